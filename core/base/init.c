@@ -1,0 +1,25 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "core/base/init.h"
+
+#include <gegl.h>
+
+static char *postponed_path;
+
+void fb_init(void) {
+  const char *path = g_getenv("GEGL_PATH");
+  postponed_path = g_strdup(path ? path : FB_GEGL_PLUGIN_DIR);
+  g_setenv("GEGL_PATH", "", TRUE);
+  g_setenv("BABL_INHIBIT_CACHE", "1", TRUE);
+  gegl_init(NULL, NULL);
+}
+
+void fb_load_gegl_operations(void) {
+  static GMutex mutex;
+  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&mutex);
+  if (!postponed_path)
+    return;
+  g_auto(GStrv) folders = g_strsplit(postponed_path, G_SEARCHPATH_SEPARATOR_S, -1);
+  for (char **folder = folders; *folder; folder++)
+    gegl_load_module_directory(*folder);
+  g_clear_pointer(&postponed_path, g_free);
+}

@@ -1,0 +1,177 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+// The vector vocabulary of kernel files, and the only place that names an instruction.
+#pragma once
+
+#include <math.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#ifdef __SSE2__
+#include <immintrin.h>
+#endif
+
+#ifdef __AVX2__
+#define FB_LANES 8
+#define FB_X86(name) _mm256_##name
+#define FB_EACH_PIXEL(r, g, b, a) r, g, b, a, r, g, b, a
+#define FB_SHUFFLE_PIXELS(r, g, b, a) r, g, b, a, (r) + 4, (g) + 4, (b) + 4, (a) + 4
+#define FB_LANE_NUMBERS 0, 1, 2, 3, 4, 5, 6, 7
+#else
+#define FB_LANES 4
+#define FB_X86(name) _mm_##name
+#define FB_EACH_PIXEL(r, g, b, a) r, g, b, a
+#define FB_SHUFFLE_PIXELS(r, g, b, a) r, g, b, a
+#define FB_LANE_NUMBERS 0, 1, 2, 3
+#endif
+
+#define FB_VEC_PIXELS (FB_LANES / 4)
+#define FB_INLINE static inline __attribute__((always_inline))
+#define FB_UNROLL _Pragma("GCC unroll 16")
+
+typedef float FbVec __attribute__((vector_size(FB_LANES * 4)));
+typedef int32_t FbInts __attribute__((vector_size(FB_LANES * 4))); // also what comparisons give
+typedef uint32_t FbBits __attribute__((vector_size(FB_LANES * 4)));
+typedef float FbPixel __attribute__((vector_size(16)));
+
+#define FB_ALPHA_LANES ((FbInts){FB_EACH_PIXEL(0, 0, 0, -1)})
+
+FB_INLINE FbVec vec_load(const float *from) {
+  FbVec v;
+  memcpy(&v, from, sizeof v);
+  return v;
+}
+
+FB_INLINE void vec_store(float *to, FbVec v) {
+  memcpy(to, &v, sizeof v);
+}
+
+FB_INLINE FbPixel pixel_load(const float *from) {
+  FbPixel v;
+  memcpy(&v, from, sizeof v);
+  return v;
+}
+
+FB_INLINE void pixel_store(float *to, FbPixel v) {
+  memcpy(to, &v, sizeof v);
+}
+
+FB_INLINE FbVec vec_splat(float x) {
+  return (FbVec){FB_EACH_PIXEL(x, x, x, x)};
+}
+
+// The same four values in each pixel of a vector.
+FB_INLINE FbVec vec_pixel(const float rgba[4]) {
+  return (FbVec){FB_EACH_PIXEL(rgba[0], rgba[1], rgba[2], rgba[3])};
+}
+
+FB_INLINE FbVec vec_select(FbInts mask, FbVec yes, FbVec no) {
+#ifdef __AVX2__
+  return _mm256_blendv_ps(no, yes, (FbVec)mask);
+#else
+  return (FbVec)((mask & (FbInts)yes) | (~mask & (FbInts)no));
+#endif
+}
+
+// Both give `b` where `a` is NaN.
+FB_INLINE FbVec vec_min(FbVec a, FbVec b) {
+#ifdef __SSE2__
+  return FB_X86(min_ps)(a, b);
+#else
+  return vec_select(a < b, a, b);
+#endif
+}
+
+FB_INLINE FbVec vec_max(FbVec a, FbVec b) {
+#ifdef __SSE2__
+  return FB_X86(max_ps)(a, b);
+#else
+  return vec_select(a > b, a, b);
+#endif
+}
+
+// NaN becomes `low`.
+FB_INLINE FbVec vec_clamp(FbVec v, float low, float high) {
+  return vec_min(vec_max(v, vec_splat(low)), vec_splat(high));
+}
+
+FB_INLINE FbVec vec_abs(FbVec v) {
+  return (FbVec)((FbInts)v & INT32_MAX);
+}
+
+FB_INLINE FbVec vec_lerp(FbVec from, FbVec to, FbVec share) {
+  return from + (to - from) * share;
+}
+
+FB_INLINE FbVec vec_sqrt(FbVec v) {
+#ifdef __SSE2__
+  return FB_X86(sqrt_ps)(v);
+#else
+  for (int i = 0; i < FB_LANES; i++)
+    v[i] = sqrtf(v[i]);
+  return v;
+#endif
+}
+
+FB_INLINE bool vec_any(FbInts mask) {
+#ifdef __SSE2__
+  return FB_X86(movemask_ps)((FbVec)mask) != 0;
+#else
+  return (mask[0] | mask[1] | mask[2] | mask[3]) != 0;
+#endif
+}
+
+FB_INLINE FbInts vec_truncate(FbVec v) {
+  return __builtin_convertvector(v, FbInts);
+}
+
+FB_INLINE FbVec vec_from_ints(FbInts v) {
+  return __builtin_convertvector(v, FbVec);
+}
+
+// For values that fit an int32_t.
+FB_INLINE FbInts vec_floor(FbVec v) {
+  const FbInts whole = vec_truncate(v);
+  return whole + (vec_from_ints(whole) > v);
+}
+
+FB_INLINE FbVec vec_gather(const float *table, FbInts index) {
+  FbVec v = {0};
+  FB_UNROLL
+  for (int i = 0; i < FB_LANES; i++)
+    v[i] = table[index[i]];
+  return v;
+}
+
+// Each pixel's alpha, in all four of its lanes.
+FB_INLINE FbVec vec_alpha(FbVec v) {
+  return __builtin_shufflevector(v, v, FB_SHUFFLE_PIXELS(3, 3, 3, 3));
+}
+
+// Each pixel's four lanes added up, in all four.
+FB_INLINE FbVec vec_pixel_sum(FbVec v) {
+  v += __builtin_shufflevector(v, v, FB_SHUFFLE_PIXELS(1, 0, 3, 2));
+  return v + __builtin_shufflevector(v, v, FB_SHUFFLE_PIXELS(2, 3, 0, 1));
+}
+
+// One value for each pixel of a vector, in all four of its lanes.
+FB_INLINE FbVec vec_per_pixel(const float *values) {
+#if FB_LANES == 8
+  return __builtin_shufflevector(vec_splat(values[0]), vec_splat(values[1]), 0, 1, 2, 3, 12, 13, 14,
+                                 15);
+#else
+  return vec_splat(values[0]);
+#endif
+}
+
+FB_INLINE FbVec vec_premultiply(FbVec v) {
+  return vec_select(FB_ALPHA_LANES, v, v * vec_alpha(v));
+}
+
+// Mixes a word so that each bit of the result depends on all of its bits.
+FB_INLINE FbBits vec_hash(FbBits x) {
+  x = (x ^ (x >> 16)) * 0x85ebca6bU;
+  x = (x ^ (x >> 13)) * 0xc2b2ae35U;
+  return x ^ (x >> 16);
+}

@@ -1,0 +1,31 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include "core/settings/key.h"
+
+typedef enum {
+  FB_DEPTH_AUTO,
+  FB_DEPTH_DISTANCE,
+  FB_DEPTH_RECIPROCAL,
+  FB_DEPTH_LINEAR,
+  FB_DEPTH_INVERSE,
+} FbDepthType;
+
+typedef enum { FB_FIT_AUTO, FB_FIT_POSITION, FB_FIT_STRETCH } FbDepthFit;
+
+// How the numbers in a depth map become distances.
+typedef struct {
+  const char *file; // read in place of the depth drawable
+  FbDepthType type;
+  bool invert;      // swaps near and far
+  double scale;     // for distance and reciprocal
+  double near, far; // for linear and inverse
+  double min, max;  // the stored values that stand for 0 and 1; NAN takes them from the data
+  bool radial;      // the values run along the ray, not along the camera's axis
+  FbDepthFit fit;
+  double fov; // degrees across the longer side
+} FbDepthSettings;
+
+extern const FbKey fb_depth_keys[];
+
+bool fb_depth_settings_check(const FbDepthSettings *settings, GError **error);

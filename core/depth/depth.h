@@ -1,0 +1,45 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+// A depth map, read and lined up with the filtered layer. Immutable, so any thread may use it.
+#pragma once
+
+#include "core/filter.h"
+
+typedef struct FbDepth FbDepth;
+
+typedef struct {
+  FbDepthType type; // never auto: with `invert`, the explicit keys that give this same result
+  bool invert;
+  // Auto could not tell which end is near. Scripts fail on that; the dialog shows the guess.
+  bool guessed;
+  bool has_sky;
+  float nearest, farthest; // z, without the sky
+  // Where a centre that the user left alone goes: the layer's middle pixel, or the nearest large
+  // surface if that is sky.
+  int default_x, default_y;
+  // For the dialog, translated: what the map was taken for, and advice (or NULL), such as that
+  // importing it as a layer has ruined it.
+  const char *summary, *advice;
+} FbDepthInfo;
+
+// Reads job->inputs->depth, or the file that the settings name. Slow parts are kept in the memo.
+// The result does not depend on the view's scale.
+FbDepth *fb_depth_prepare(const FbJob *job, GError **error);
+FbDepth *fb_depth_ref(const FbDepth *depth);
+void fb_depth_unref(const FbDepth *depth);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FbDepth, fb_depth_unref)
+
+const FbDepthInfo *fb_depth_info(const FbDepth *depth);
+
+// z, along the camera's axis, for `rect` of the view, which it must lie within. z is positive, has
+// no holes, and is infinite for sky. Rows of `z` are `stride` floats apart and have FB_ROW_SLACK.
+// A scaled view gets the depth near each pixel's middle, never a blend across an edge.
+void fb_depth_read(const FbDepth *depth, FbScratch *scratch, FbView view, FbRect rect, float *z,
+                   ptrdiff_t stride);
+
+// The same z, for one pixel of the layer; outside it, for the nearest border pixel.
+float fb_depth_at(const FbDepth *depth, int x, int y);
+
+// The camera's focal length, in pixels.
+static inline double fb_focal_length(FbSize layer, double fov) {
+  return MAX(layer.width, layer.height) / 2.0 / tan(fov * G_PI / 360);
+}

@@ -1,0 +1,40 @@
+gegl_dep = dependency('gegl-0.4', include_type: 'system')
+core_deps = [
+  dependency('gio-2.0', version: '>= 2.74', include_type: 'system'),
+  gegl_dep,
+  dependency('lcms2', include_type: 'system'),
+  dependency('pango', include_type: 'system'),
+  cc.find_library('m'),
+]
+core_sources = files('render.c')
+kernel_sources = []
+
+foreach folder : ['base', 'pixels', 'settings', 'stages', 'blur', 'depth', 'frost', 'spread']
+  subdir(folder)
+endforeach
+
+# Each kernel file is compiled once for each instruction set; base/isa.h picks one at run time.
+instruction_sets = {'baseline': []}
+if host_machine.cpu_family() == 'x86_64'
+  instruction_sets += {'avx2': ['-mavx2', '-mfma']}
+endif
+
+kernel_libraries = []
+foreach name, flags : instruction_sets
+  kernel_libraries += static_library('kernels-' + name, kernel_sources,
+    c_args: ['-DFB_ISA_NAME=' + name, '-ffp-contract=fast'] + flags,
+    include_directories: root_include,
+    dependencies: core_deps,
+  )
+endforeach
+
+core_dep = declare_dependency(
+  link_with: static_library('core', core_sources,
+    c_args: '-DFB_GEGL_PLUGIN_DIR="@0@"'.format(gegl_dep.get_variable('pluginsdir')),
+    link_whole: kernel_libraries,
+    include_directories: root_include,
+    dependencies: core_deps,
+  ),
+  include_directories: root_include,
+  dependencies: core_deps,
+)

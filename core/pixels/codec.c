@@ -1,0 +1,92 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "core/pixels/codec.h"
+
+#include "core/pixels/codec-kernels.h"
+
+#include <string.h>
+
+enum { CHUNK = 256 }; // pixels that pass through the stack at a time
+
+// Returns the samples as floats: in `buffer`, unless they are floats already.
+static const float *samples_to_floats(const FbFormat *format, const uint8_t *native, float *buffer,
+                                      int count) {
+  const int samples = count * format->channels;
+  if (format->type == FB_FLOAT)
+    return (const float *)native;
+  if (format->type == FB_U8)
+    fb_codec_kernels()->bytes_to_floats(native, buffer, samples);
+  else if (format->type == FB_U16)
+    fb_codec_kernels()->shorts_to_floats((const uint16_t *)native, buffer, samples);
+  else
+    babl_process(format->to_float, native, buffer, samples);
+  return buffer;
+}
+
+static void floats_to_samples(const FbFormat *format, const float *floats, uint8_t *native,
+                              int count) {
+  const int samples = count * format->channels;
+  if (format->type == FB_FLOAT)
+    memcpy(native, floats, (size_t)samples * sizeof(float));
+  else if (format->type == FB_U16)
+    fb_codec_kernels()->floats_to_shorts(floats, (uint16_t *)native, samples);
+  else
+    babl_process(format->from_float, floats, native, samples);
+}
+
+static size_t bytes_of(const FbFormat *format, int count) {
+  return (size_t)count * (size_t)format->bytes_per_pixel;
+}
+
+static void decode_stored(const FbFormat *format, const uint8_t *native, float *rgba, int count) {
+  float buffer[4 * CHUNK];
+  for (int done = 0; done < count; done += CHUNK) {
+    const int n = MIN(count - done, CHUNK);
+    const float *floats = samples_to_floats(format, native + bytes_of(format, done), buffer, n);
+    fb_codec_kernels()->widen(floats, format->channels, rgba + 4 * done, n);
+  }
+}
+
+void fb_decode_row(const FbFormat *format, const uint8_t *native, float *rgba, int count,
+                   FbAlphaForm form) {
+  const FbCodecKernels *kernels = fb_codec_kernels();
+  if (format->type == FB_U8) {
+    kernels->decode_bytes(format, native, rgba, count, form);
+    return;
+  }
+  const float *straight = (const float *)native;
+  if (format->type != FB_FLOAT || format->channels != 4 || format->curved || form == FB_STRAIGHT) {
+    decode_stored(format, native, rgba, count);
+    straight = rgba;
+  }
+  if (format->curved)
+    kernels->apply_curves(&format->curves->to_linear, rgba, count);
+  if (form == FB_PREMULTIPLIED)
+    kernels->premultiply(straight, rgba, count);
+}
+
+void fb_encode_row(const FbFormat *format, float *rgba, uint8_t *native, int count) {
+  const FbCodecKernels *kernels = fb_codec_kernels();
+  if (format->type == FB_U8) {
+    kernels->encode_bytes(format, rgba, native, count);
+    return;
+  }
+  if (format->curved)
+    kernels->apply_curves(&format->curves->from_linear, rgba, count);
+  if (format->channels != 4)
+    kernels->narrow(rgba, format->channels, rgba, count);
+  floats_to_samples(format, rgba, native, count);
+}
+
+void fb_read_channel(const FbFormat *format, const uint8_t *native, int channel, float *values,
+                     int count) {
+  float buffer[4 * CHUNK];
+  for (int done = 0; done < count; done += CHUNK) {
+    const int n = MIN(count - done, CHUNK);
+    const float *floats = samples_to_floats(format, native + bytes_of(format, done), buffer, n);
+    if (format->channels == 1)
+      memcpy(values + done, floats, (size_t)n * sizeof(float));
+    else
+      for (int i = 0; i < n; i++)
+        values[done + i] = floats[i * format->channels + channel];
+  }
+}

@@ -1,0 +1,29 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include "core/base/error.h"
+#include "core/base/rect.h"
+#include "core/pixels/format.h"
+
+// Pixels in memory, in their native format: all of a layer, or the part that a render needs.
+// Once it has been given to a render, a picture must not change.
+typedef struct FbPicture {
+  const FbFormat *format;
+  FbSize size; // of the whole layer
+  FbRect area; // the part that is held
+  size_t stride;
+  uint8_t *pixels;
+  unsigned serial; // tells pictures apart in memo keys
+} FbPicture;
+
+// The pixels are not cleared, and rows have no padding.
+FbPicture *fb_picture_new(const FbFormat *format, FbSize size, FbRect area, GError **error);
+FbPicture *fb_picture_ref(const FbPicture *picture);
+void fb_picture_unref(const FbPicture *picture);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FbPicture, fb_picture_unref)
+
+// (x, y) is in the layer's coordinates, and must be within `area`.
+static inline uint8_t *fb_picture_at(const FbPicture *picture, int x, int y) {
+  return picture->pixels + (size_t)(y - picture->area.y) * picture->stride +
+         (size_t)(x - picture->area.x) * (size_t)picture->format->bytes_per_pixel;
+}

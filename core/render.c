@@ -1,0 +1,22 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "core/render.h"
+
+#include "core/stages/encode.h"
+
+FbRect fb_render_reads(const FbSettings *settings, FbSize layer, bool has_depth, FbRect rect) {
+  // Depth is analysed and enlarged with the help of the whole picture.
+  const FbRect whole = fb_rect_of_size(layer);
+  return has_depth ? whole
+                   : fb_rect_intersect(settings->filter->reads(settings, layer, rect), whole);
+}
+
+FbStage *fb_render_chain(const FbJob *job, GError **error) {
+  const bool has_depth = fb_has_depth(job->settings, job->inputs->depth.picture);
+  if (!fb_settings_check(job->settings, job->view.layer, has_depth, error))
+    return NULL;
+  return job->settings->filter->build(job, error);
+}
+
+bool fb_render(FbStage *chain, const FbPicture *target, GCancellable *cancellable, GError **error) {
+  return fb_encode(chain, target, cancellable, error);
+}

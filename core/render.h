@@ -1,0 +1,17 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+// The one way to pixels, for previews, final renders and GEGL operations alike.
+#pragma once
+
+#include "core/filter.h"
+
+// The part of the layer that a full-size render of `rect` reads. `settings` have passed
+// fb_settings_check().
+FbRect fb_render_reads(const FbSettings *settings, FbSize layer, bool has_depth, FbRect rect);
+
+// Checks the settings and prepares the whole-picture pieces, or finds them in the memo. The chain
+// serves any number of renders, one at a time; going from top to bottom repeats the least work.
+FbStage *fb_render_chain(const FbJob *job, GError **error);
+
+// Fills `target->area`, which is in the view's coordinates. The target may have any format in the
+// picture's colour space; a grey one takes red.
+bool fb_render(FbStage *chain, const FbPicture *target, GCancellable *cancellable, GError **error);

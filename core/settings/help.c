@@ -1,0 +1,19 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "core/settings/help.h"
+
+#include "core/filter.h"
+
+char *fb_filter_help(const FbFilter *filter) {
+  GString *help = g_string_new(_(filter->blurb));
+  g_string_append_printf(help, "\n\n%s\n",
+                         _("“settings” is key=value words with shell quoting. A key that is left "
+                           "out has its default."));
+  FB_FOR_EACH_KEY (key, filter) {
+    g_autofree char *values = fb_key_describe_values(key);
+    g_string_append_c(help, '\n');
+    // Translators: a key, what it allows, its default, and what it does.
+    g_string_append_printf(help, _("%s: %s; default %s. %s"), key->name, values,
+                           *key->fallback ? key->fallback : _("none"), _(key->help));
+  }
+  return g_string_free(help, FALSE);
+}

@@ -1,0 +1,1 @@
+core_sources += files('help.c', 'key.c', 'length.c', 'settings.c')

@@ -1,0 +1,134 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "core/spread/spread-settings.h"
+
+#include "core/settings/settings.h"
+
+static bool with_depth(const FbSettings *settings, bool has_depth) {
+  return has_depth;
+}
+
+static bool with_color(const FbSettings *settings, bool has_depth) {
+  return settings->output < FB_OUTPUT_MASK;
+}
+
+static bool with_noise(const FbSettings *settings, bool has_depth) {
+  return settings->spread.noise.value > 0;
+}
+
+static bool with_own_noise(const FbSettings *settings, bool has_depth) {
+  return with_noise(settings, has_depth) && !settings->spread.noise_layer;
+}
+
+static bool with_ground(const FbSettings *settings, bool has_depth) {
+  return has_depth && with_noise(settings, has_depth) &&
+         (settings->spread.noise_space == FB_NOISE_GROUND || settings->spread.noise_layer);
+}
+
+static bool with_fade(const FbSettings *settings, bool has_depth) {
+  return with_color(settings, has_depth) && settings->spread.fade.value > 0;
+}
+
+static bool with_boundary(const FbSettings *settings, bool has_depth) {
+  return with_fade(settings, has_depth) && settings->spread.boundary_opacity > 0;
+}
+
+static bool with_frames(const FbSettings *settings, bool has_depth) {
+  return with_color(settings, has_depth) && settings->spread.frames > 1;
+}
+
+static const FbChoice units[] = {
+    {"pixels", N_("Pixels")}, {"percent", N_("Percent")}, {"scene", N_("Scene units")}, {0}};
+
+static const FbChoice spaces[] = {{"volume", N_("Volume")}, {"ground", N_("Ground")}, {0}};
+
+static const FbChoice styles[] = {{"band", N_("Flat band")}, {"glow", N_("Glow")}, {0}};
+
+static const FbChoice outputs[] = {
+    {"replace", N_("This layer")},  {"layer", N_("New layer")},   {"mask", N_("New channel")},
+    {"selection", N_("Selection")}, {"depth", N_("Depth layer")}, {0},
+};
+
+static const FbChoice easings[] = {
+    {"smooth", N_("Gentle at both ends")},
+    {"linear", N_("Steady")},
+    {"in", N_("Gentle start")},
+    {"out", N_("Gentle finish")},
+    {0},
+};
+
+// clang-format off
+const FbKey fb_spread_keys[] = {
+  {"center-x", N_("Center X"), N_("The center of the sphere, in percent of the width."),
+   FB_KEY_NUMBER, FB_FIELD(spread.center_x), "50", {-500, 600}, {0, 100}, "%",
+   .scope = FB_SCOPE_PICTURE},
+  {"center-y", N_("Center Y"), N_("The center of the sphere, in percent of the height."),
+   FB_KEY_NUMBER, FB_FIELD(spread.center_y), "50", {-500, 600}, {0, 100}, "%",
+   .scope = FB_SCOPE_PICTURE},
+  {"center-z", N_("Center Z"),
+   N_("The distance of the center, in scene units. 0 puts it on the surface."),
+   FB_KEY_NUMBER, FB_FIELD(spread.center_z), "0", {0, INFINITY}, {0, 100},
+   .active = with_depth, .scope = FB_SCOPE_PICTURE},
+  {"units", N_("Units"),
+   N_("What lengths are measured in: pixels or percent of the longer side, as seen at the "
+      "center's distance, or the units of the depth map."),
+   FB_KEY_CHOICE, FB_FIELD(units), "percent", .choices = units},
+  {"radius", N_("Radius"), N_("The picture keeps its color within this distance of the center."),
+   FB_KEY_LENGTH, FB_FIELD(spread.radius), "25", {0, INFINITY}, {0, 300}},
+  {"fade", N_("Fade"), N_("The width of the soft edge."),
+   FB_KEY_LENGTH, FB_FIELD(spread.fade), "5", {0, INFINITY}, {0, 100}},
+  {"intensity", N_("Intensity"), N_("How much of the effect shows, over the original."),
+   FB_KEY_NUMBER, FB_FIELD(spread.intensity), "100", {0, 100}, .unit = "%", .active = with_color},
+  {"invert", N_("Invert"), N_("Drains the color inside the sphere, and keeps it outside."),
+   FB_KEY_BOOLEAN, FB_FIELD(spread.invert), "false"},
+
+  {"noise", N_("Noise"), N_("How far noise eats into the radius."),
+   FB_KEY_LENGTH, FB_FIELD(spread.noise), "4", {0, INFINITY}, {0, 100}},
+  {"noise-size", N_("Noise size"), N_("The size of a blotch, or of one tile of the noise layer."),
+   FB_KEY_LENGTH, FB_FIELD(spread.noise_size), "5", {0, INFINITY, true}, {0.1, 100},
+   .active = with_noise},
+  {"noise-space", N_("Noise space"),
+   N_("Noise fills the volume, or lies on the ground and rises straight up."),
+   FB_KEY_CHOICE, FB_FIELD(spread.noise_space), "volume", .choices = spaces,
+   .active = with_own_noise},
+  {"noise-layer", N_("Noise layer"),
+   N_("A layer whose red values are tiled over the ground, in place of built-in noise."),
+   FB_KEY_LAYER, FB_FIELD(spread.noise_layer), "", .active = with_noise, .scope = FB_SCOPE_HOST},
+  {"pitch", N_("Camera pitch"), N_("How far the camera looks down. This levels the ground."),
+   FB_KEY_NUMBER, FB_FIELD(spread.pitch), "0", {-90, 90}, .unit = "°",
+   .active = with_ground, .scope = FB_SCOPE_PICTURE},
+  {"seed", N_("Seed"), N_("Each seed gives another pattern of noise."),
+   FB_KEY_WHOLE, FB_FIELD(spread.seed), "0", {0, UINT32_MAX}, {0, 100}, .active = with_own_noise},
+
+  {"boundary-opacity", N_("Boundary opacity"), N_("How strongly the soft edge is colored."),
+   FB_KEY_NUMBER, FB_FIELD(spread.boundary_opacity), "0", {0, 100}, .unit = "%",
+   .active = with_fade},
+  {"boundary-color", N_("Boundary color"), N_("The color of the soft edge."),
+   FB_KEY_COLOR, FB_FIELD(spread.boundary_color), "#33ccff", .active = with_boundary},
+  {"boundary-brightness", N_("Boundary brightness"), N_("How much the soft edge lights up."),
+   FB_KEY_NUMBER, FB_FIELD(spread.boundary_brightness), "0", {0, 10}, .active = with_boundary},
+  {"boundary-style", N_("Boundary style"),
+   N_("A flat band that tints the picture, or a glow that gives light and falls off smoothly."),
+   FB_KEY_CHOICE, FB_FIELD(spread.boundary_style), "band", .choices = styles,
+   .active = with_boundary},
+
+  {"output", N_("Output"),
+   N_("Where the result goes. The channel and the selection hold the sphere itself, and the depth "
+      "layer holds the depth as it was understood, white for near."),
+   FB_KEY_CHOICE, FB_FIELD(output), "replace", .choices = outputs, .scope = FB_SCOPE_HOST},
+  {"frames", N_("Frames"),
+   N_("More than 1 makes a new image in which the sphere grows, a layer for each frame: to the "
+      "radius if one is set, else until all is in color."),
+   FB_KEY_WHOLE, FB_FIELD(spread.frames), "1", {1, 1000}, {1, 120},
+   .active = with_color, .scope = FB_SCOPE_HOST},
+  {"frame-time", N_("Frame time"), N_("How long each frame shows, in milliseconds."),
+   FB_KEY_WHOLE, FB_FIELD(spread.frame_time), "40", {10, 60000}, {10, 500},
+   .active = with_frames, .scope = FB_SCOPE_HOST},
+  {"easing", N_("Easing"), N_("How the pace of the animation changes."),
+   FB_KEY_CHOICE, FB_FIELD(spread.easing), "smooth", .choices = easings,
+   .active = with_frames, .scope = FB_SCOPE_HOST},
+  {"reverse", N_("Reverse"), N_("Plays the animation backwards, so that the sphere shrinks."),
+   FB_KEY_BOOLEAN, FB_FIELD(spread.reverse), "false",
+   .active = with_frames, .scope = FB_SCOPE_HOST},
+  {0},
+};
+// clang-format on

@@ -1,0 +1,38 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "core/stages/encode.h"
+
+typedef struct {
+  const FbStage *chain;
+  const FbPicture *target;
+} Encoding;
+
+static void encode_tile(FbRect rect, FbScratch *scratch, void *data) {
+  const Encoding *encoding = data;
+  const FbPicture *target = encoding->target;
+  const FbTile tile = fb_tile_new(scratch, rect);
+  fb_stage_fill(encoding->chain, scratch, &tile);
+  for (int y = rect.y; y < fb_rect_bottom(rect); y++)
+    fb_encode_row(target->format, fb_tile_row(&tile, y), fb_picture_at(target, rect.x, y),
+                  rect.width);
+}
+
+FbSize fb_encode_piece_size(const FbStage *chain) {
+  const int host_tile = 128, widest = 8192, most_pixels = 4 << 20;
+  const int height = fb_round_up(chain->tile_size.height, host_tile);
+  return (FbSize){MIN(widest, fb_round_up(most_pixels / height, 8 * host_tile)), height};
+}
+
+bool fb_encode(FbStage *chain, const FbPicture *target, GCancellable *cancellable, GError **error) {
+  const FbRect area = target->area;
+  const FbSize step = fb_encode_piece_size(chain);
+  Encoding encoding = {chain, target};
+  // Pieces bound the memory that stages hold between preparing and filling.
+  for (int x = area.x; x < fb_rect_right(area); x += step.width)
+    for (int y = area.y; y < fb_rect_bottom(area); y += step.height) {
+      const FbRect piece = fb_rect_intersect((FbRect){x, y, step.width, step.height}, area);
+      if (!fb_stage_prepare(chain, piece, cancellable, error) ||
+          !fb_parallel_tiles(piece, chain->tile_size, encode_tile, &encoding, cancellable, error))
+        return false;
+    }
+  return true;
+}

@@ -1,0 +1,12 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+// The end of every chain.
+#pragma once
+
+#include "core/pixels/picture.h"
+#include "core/stages/stage.h"
+
+// Fills `target->area` from a chain that ends in straight alpha, on all threads.
+bool fb_encode(FbStage *chain, const FbPicture *target, GCancellable *cancellable, GError **error);
+
+// The size of the pieces in which a large area is best rendered: top to bottom, then left to right.
+FbSize fb_encode_piece_size(const FbStage *chain);

@@ -1,0 +1,59 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "core/stages/stage.h"
+
+#include <string.h>
+
+// Wide for the memory prefetcher, and small enough for the level 2 cache.
+static const FbSize plain_tile_size = {1024, 8};
+
+FbTile fb_tile_new(FbScratch *scratch, FbRect rect) {
+  // An odd number of cache lines keeps a column of pixels from sharing a few cache sets.
+  const ptrdiff_t stride = (ptrdiff_t)4 * (fb_round_up(rect.width + FB_ROW_SLACK, 8) + 4);
+  return (FbTile){rect, fb_scratch_new(scratch, float, stride *rect.height), stride};
+}
+
+void fb_tile_clear(const FbTile *tile) {
+  for (int y = tile->rect.y; y < fb_rect_bottom(tile->rect); y++)
+    memset(fb_tile_row(tile, y), 0, sizeof(float[4]) * (size_t)tile->rect.width);
+}
+
+void *fb_stage_alloc(size_t size, const FbStageClass *class, FbStage *input) {
+  FbStage *stage = g_malloc0(size);
+  *stage = (FbStage){class, input, input ? input->tile_size : plain_tile_size};
+  return stage;
+}
+
+void fb_stage_free(FbStage *stage) {
+  while (stage) {
+    FbStage *input = stage->input;
+    if (stage->class->clear)
+      stage->class->clear(stage);
+    g_free(stage);
+    stage = input;
+  }
+}
+
+void fb_stage_fill(const FbStage *stage, FbScratch *scratch, const FbTile *tile) {
+  const unsigned mark = fb_scratch_mark(scratch);
+  stage->class->fill(stage, scratch, tile);
+  fb_scratch_release(scratch, mark);
+}
+
+static FbRect needs(const FbStage *stage, FbRect rect) {
+  return stage->class->needs && !fb_rect_is_empty(rect) ? stage->class->needs(stage, rect) : rect;
+}
+
+bool fb_stage_prepare(FbStage *stage, FbRect rect, GCancellable *cancellable, GError **error) {
+  for (; stage && !fb_rect_is_empty(rect); stage = stage->input) {
+    if (stage->class->prepare)
+      return stage->class->prepare(stage, rect, cancellable, error);
+    rect = needs(stage, rect);
+  }
+  return true;
+}
+
+FbRect fb_stage_reads(const FbStage *stage, FbRect rect) {
+  for (; stage; stage = stage->input)
+    rect = needs(stage, rect);
+  return rect;
+}

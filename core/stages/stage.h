@@ -1,0 +1,65 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+// A filter is a chain of stages. Each fills tiles of working pixels from the stage before it, and
+// knows neither its filter nor its host. A pixel's value never depends on the tile it falls in.
+#pragma once
+
+#include "core/base/parallel.h"
+#include "core/pixels/codec.h"
+
+#include <stddef.h>
+
+// Working pixels (see codec.h). Each row has FB_ROW_SLACK more that a stage may overwrite.
+typedef struct {
+  FbRect rect;
+  float *pixels;
+  ptrdiff_t stride; // in floats; may be negative
+} FbTile;
+
+FbTile fb_tile_new(FbScratch *scratch, FbRect rect);
+
+static inline float *fb_tile_at(const FbTile *tile, int x, int y) {
+  return tile->pixels + (y - tile->rect.y) * tile->stride + (ptrdiff_t)4 * (x - tile->rect.x);
+}
+
+static inline float *fb_tile_row(const FbTile *tile, int y) {
+  return fb_tile_at(tile, tile->rect.x, y);
+}
+
+static inline FbTile fb_tile_part(const FbTile *tile, FbRect rect) {
+  return (FbTile){rect, fb_tile_at(tile, rect.x, rect.y), tile->stride};
+}
+
+void fb_tile_clear(const FbTile *tile);
+
+typedef struct FbStage FbStage;
+
+typedef struct {
+  // Runs on many threads at once, and takes memory only from `scratch`.
+  void (*fill)(const FbStage *stage, FbScratch *scratch, const FbTile *tile);
+  // What it reads of its input to fill `rect`. NULL: the same rectangle.
+  FbRect (*needs)(const FbStage *stage, FbRect rect);
+  // Runs on one thread, before tiles within `rect` are filled. NULL: prepares the input.
+  bool (*prepare)(FbStage *stage, FbRect rect, GCancellable *cancellable, GError **error);
+  // Frees what the stage holds besides its input. May be NULL.
+  void (*clear)(FbStage *stage);
+} FbStageClass;
+
+// The first member of every stage.
+struct FbStage {
+  const FbStageClass *class;
+  FbStage *input;   // owned; NULL at the start of a chain
+  FbSize tile_size; // what the chain up to here works best in; at first, the input's
+};
+
+void *fb_stage_alloc(size_t size, const FbStageClass *class, FbStage *input);
+#define fb_stage_new(Type, class, input) ((Type *)fb_stage_alloc(sizeof(Type), class, input))
+
+// Frees the whole chain.
+void fb_stage_free(FbStage *stage);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FbStage, fb_stage_free)
+
+void fb_stage_fill(const FbStage *stage, FbScratch *scratch, const FbTile *tile);
+bool fb_stage_prepare(FbStage *stage, FbRect rect, GCancellable *cancellable, GError **error);
+
+// What the start of the chain is asked for when `rect` is filled.
+FbRect fb_stage_reads(const FbStage *stage, FbRect rect);

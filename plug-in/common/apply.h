@@ -1,0 +1,27 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+// One call of a filter on an image, for every host.
+#pragma once
+
+#include "core/render.h"
+#include "plug-in/common/drawable.h"
+
+typedef struct {
+  FbImageId image;
+  FbItemId drawable, depth; // depth may be FB_NO_ID
+  FbSettings settings;
+
+  // The rest is for the dialog, and scripts leave it empty.
+  const FbInputs *inputs; // pixels that are in memory already
+  FbMemo *memo;
+  GCancellable *cancellable;
+  // Called on this thread, at least every 0.1 s until the image starts to change.
+  void (*progress)(double fraction, void *data);
+  void *progress_data;
+} FbCall;
+
+// Refuses at once what cannot work: a drawable that is gone, a group or locked, a limit passed.
+bool fb_call_check(const FbCall *call, GError **error);
+
+// Returns the drawable that holds the result, having made one undo step. On failure it returns
+// FB_NO_ID, and the image is as it was.
+FbItemId fb_call_apply(const FbCall *call, GError **error);

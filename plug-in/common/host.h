@@ -1,0 +1,51 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+// What a version of GIMP does for the code in this folder. Only the main thread may call it.
+#pragma once
+
+#include "core/pixels/picture.h"
+
+#include <gegl.h>
+
+// GIMP's own identifiers. An item is a layer, a group, a mask, a channel or a selection.
+typedef int32_t FbImageId, FbItemId;
+enum { FB_NO_ID = -1 };
+
+typedef enum { FB_ITEM_LAYER, FB_ITEM_GROUP, FB_ITEM_MASK, FB_ITEM_CHANNEL } FbItemKind;
+
+typedef struct {
+  FbItemKind kind;
+  FbImageId image;
+  FbRect bounds;      // on the canvas
+  const Babl *format; // the layout of its pixels; the colour space is the image's
+  bool attached;      // it has been added to its image
+  bool indexed, visible, pixels_locked, alpha_locked;
+} FbItemInfo;
+
+// False if there is no such drawable.
+bool fb_host_item_info(FbItemId item, FbItemInfo *info);
+char *fb_host_item_name(FbItemId item);
+GeglBuffer *fb_host_item_buffer(FbItemId item);
+
+// The part of the item within the selection's bounds, in its own coordinates; all of it if nothing
+// is selected.
+FbRect fb_host_selected_area(FbItemId item);
+
+// Pixels written to the shadow reach the item, through the selection, only when it is merged.
+GeglBuffer *fb_host_shadow_buffer(FbItemId item);
+void fb_host_merge_shadow(FbItemId item, FbRect area);
+
+// FB_NO_ID if there is none.
+FbItemId fb_host_layer_named(FbImageId image, const char *name);
+
+// Of FbImageId, the newest first.
+GArray *fb_host_images(void);
+bool fb_host_image_exists(FbImageId image);
+FbSize fb_host_image_size(FbImageId image);
+// The image's ICC profile, or NULL if it has none of its own.
+GBytes *fb_host_image_profile(FbImageId image);
+
+void fb_host_undo_begin(FbImageId image);
+void fb_host_undo_end(FbImageId image);
+
+void fb_host_progress_begin(const char *text);
+void fb_host_progress(double fraction);

@@ -1,0 +1,19 @@
+test_env = environment({
+  'FROSTBLOOM_TEST_DATA': get_option('test_data'),
+  'XDG_CONFIG_HOME': meson.current_build_dir() / 'config',
+  'LC_ALL': 'C.UTF-8',
+  'LANGUAGE': '',
+  'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
+  'LSAN_OPTIONS': 'suppressions=@0@:print_suppressions=0'.format(
+    meson.current_source_dir() / 'support/leaks.supp'),
+})
+
+support_dep = declare_dependency(
+  link_with: static_library('test-support', 'support/support.c', dependencies: core_dep),
+  dependencies: core_dep,
+)
+
+# The suite "core" needs neither GIMP nor a display, and also runs under the sanitizers.
+subdir('core')
+subdir('depth')
+subdir('ui')
