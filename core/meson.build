@@ -9,7 +9,8 @@ core_deps = [
 core_sources = files('render.c')
 kernel_sources = []
 
-foreach folder : ['base', 'pixels', 'settings', 'stages', 'blur', 'depth', 'frost', 'spread']
+foreach folder : ['base', 'pixels', 'settings', 'stages', 'blur', 'depth', 'frost', 'spread',
+                  'presets']
   subdir(folder)
 endforeach
 

@@ -2,6 +2,7 @@
 #include "core/settings/settings.h"
 
 #include "core/filter.h"
+#include "core/presets/presets.h"
 
 #include <string.h>
 
@@ -64,9 +65,9 @@ bool fb_settings_given(const FbSettings *settings, const char *name) {
 }
 
 static bool refuse_key(const FbFilter *filter, const char *name, GError **error) {
-  g_autoptr(GString) names = g_string_new(NULL);
+  g_autoptr(GString) names = g_string_new("preset");
   FB_FOR_EACH_KEY (key, filter) {
-    g_string_append_printf(names, "%s%s", names->len ? ", " : "", key->name);
+    g_string_append_printf(names, ", %s", key->name);
   }
   return fb_fail(error, FB_ERROR_SETTING, _("%s has no key “%s”. Its keys are %s."),
                  _(filter->title), name, names->str);
@@ -113,19 +114,46 @@ static const char *value_of(const char *name) {
   return name + strlen(name) + 1;
 }
 
-bool fb_settings_parse(FbSettings *settings, const char *words, GError **error) {
+static bool apply_preset(FbSettings *settings, const char *name, GError **error) {
+  const uint64_t units_bit = bit_of(settings, fb_filter_find_key(settings->filter, "units"));
+  const FbSettings before = *settings;
+  if (!fb_preset_apply(settings, name, error))
+    return false;
+  settings->units = before.units;
+  settings->given = (settings->given & ~units_bit) | (before.given & units_bit);
+  return true;
+}
+
+// Units come before the rest, wherever they stand, because lengths are read in them.
+typedef enum { PRESET_PASS, UNITS_PASS, LAST_PASS } Pass;
+
+static Pass pass_of(const char *name, Pass first) {
+  if (first == PRESET_PASS && g_ascii_strcasecmp(name, "preset") == 0)
+    return PRESET_PASS;
+  return g_ascii_strcasecmp(name, "units") == 0 ? UNITS_PASS : LAST_PASS;
+}
+
+static bool parse_from(Pass first, FbSettings *settings, const char *words, GError **error) {
   g_auto(GStrv) names = split_words(words ? words : "", error);
   if (!names)
     return false;
   FbSettings parsed = *settings;
-  // Units come first, wherever they stand, because lengths are read in them.
-  for (int pass = 0; pass < 2; pass++)
+  for (Pass pass = first; pass <= LAST_PASS; pass++)
     for (char **name = names; *name; name++)
-      if ((g_ascii_strcasecmp(*name, "units") == 0) == (pass == 0) &&
-          !fb_settings_set(&parsed, *name, value_of(*name), error))
+      if (pass_of(*name, first) == pass &&
+          !(pass == PRESET_PASS ? apply_preset(&parsed, value_of(*name), error)
+                                : fb_settings_set(&parsed, *name, value_of(*name), error)))
         return false;
   *settings = parsed;
   return true;
+}
+
+bool fb_settings_parse(FbSettings *settings, const char *words, GError **error) {
+  return parse_from(PRESET_PASS, settings, words, error);
+}
+
+bool fb_settings_parse_keys(FbSettings *settings, const char *words, GError **error) {
+  return parse_from(UNITS_PASS, settings, words, error);
 }
 
 bool fb_settings_check(const FbSettings *settings, FbSize layer, bool has_depth, GError **error) {

@@ -47,8 +47,11 @@ FbSettings fb_settings_defaults(const FbFilter *filter);
 
 // On failure these leave the settings as they were.
 bool fb_settings_set(FbSettings *settings, const char *name, const char *text, GError **error);
-// Applies `key=value` words with shell quoting. NULL is no words.
+// Applies `key=value` words with shell quoting. NULL is no words. `preset=NAME` applies first, and
+// does not change what the other words' lengths are measured in.
 bool fb_settings_parse(FbSettings *settings, const char *words, GError **error);
+// The same, but for `preset`: for the words that a preset itself holds.
+bool fb_settings_parse_keys(FbSettings *settings, const char *words, GError **error);
 
 void fb_settings_reset(FbSettings *settings, const FbKey *key);
 bool fb_settings_given(const FbSettings *settings, const char *name);

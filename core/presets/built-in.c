@@ -1,0 +1,29 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "core/presets/built-in.h"
+
+#include "core/filter.h"
+
+// Lengths are in percent, so that a preset looks the same on a picture of any size.
+// clang-format off
+const FbBuiltInPreset fb_built_in_presets[] = {
+  {&fb_frosted_glass, "light-frost", N_("Light frost"), "units=percent radius=0.6"},
+  {&fb_frosted_glass, "heavy-frost", N_("Heavy frost"), "units=percent radius=6"},
+  {&fb_frosted_glass, "soft-focus", N_("Soft focus"), "units=percent radius=1.5 mix=45"},
+  {&fb_frosted_glass, "anamorphic", N_("Anamorphic"), "units=percent radius=0.8 aspect=2"},
+  {&fb_frosted_glass, "patterned-glass", N_("Patterned glass"),
+   "units=percent radius=2.5 smoothness=4"},
+  {&fb_frosted_glass, "shader", N_("Unity shader"),
+   "units=percent radius=20 smoothness=50 edge=wrap"},
+
+  {&fb_color_spread, "color-splash", N_("Color splash"), "fade=2 noise=0"},
+  {&fb_color_spread, "soft-spotlight", N_("Soft spotlight"), "radius=12 fade=35 noise=0"},
+  {&fb_color_spread, "scanner-ring", N_("Scanner ring"),
+   "fade=4 noise=0 boundary-style=glow boundary-opacity=100 boundary-brightness=1"},
+  {&fb_color_spread, "ink-bloom", N_("Ink bloom"), "radius=36 fade=1.5 noise=22 noise-size=7"},
+  {&fb_color_spread, "burning-edge", N_("Burning edge"),
+   "radius=32 fade=2.5 noise=12 noise-size=4 boundary-style=glow boundary-color=#ff6a10 "
+   "boundary-opacity=100 boundary-brightness=1.5"},
+  {&fb_color_spread, "blight", N_("Blight"), "radius=32 fade=6 noise=14 invert=true"},
+  {0},
+};
+// clang-format on

@@ -1,0 +1,101 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "plug-in/interactive/host-dialog.h"
+
+#include <libgimp/gimp.h>
+#include <string.h>
+
+static FbTheme theme(void) {
+  g_autofree char *name = gimp_gimprc_query("theme");
+  // An unset theme is GIMP's default, the dark one.
+  g_autofree char *lower = g_ascii_strdown(name ? name : "dark", -1);
+  if (strstr(lower, "dark") || strstr(lower, "gray"))
+    return FB_THEME_DARK;
+  return strstr(lower, "light") ? FB_THEME_LIGHT : FB_THEME_SYSTEM;
+}
+
+static FbMonitor monitor(void) {
+  g_autoptr(GObject) object = G_OBJECT(gimp_get_color_configuration());
+  if (!object)
+    return (FbMonitor){.managed = true};
+  GimpColorConfig *config = GIMP_COLOR_CONFIG(object);
+  g_autoptr(GObject) profile = G_OBJECT(gimp_color_config_get_display_color_profile(config, NULL));
+  size_t size = 0;
+  const uint8_t *icc =
+      profile ? gimp_color_profile_get_icc_profile(GIMP_COLOR_PROFILE(profile), &size) : NULL;
+  return (FbMonitor){
+      .managed = gimp_color_config_get_mode(config) != GIMP_COLOR_MANAGEMENT_OFF,
+      .from_display = gimp_color_config_get_display_profile_from_gdk(config),
+      .profile = icc ? g_bytes_new(icc, size) : NULL,
+      .intent = (int)gimp_color_config_get_display_intent(config),
+      .black_point_compensation = gimp_color_config_get_display_bpc(config),
+  };
+}
+
+void fb_host_desktop(FbDesktop *desktop) {
+  desktop->theme = theme();
+  desktop->display_name = gimp_display_name();
+  desktop->wm_class = gimp_wm_class();
+  desktop->parent_window = (uint32_t)gimp_progress_get_window_handle();
+  desktop->user_time = gimp_user_time();
+  desktop->monitor_number = gimp_monitor_number();
+  desktop->monitor = monitor();
+  desktop->check_size = 4 << gimp_check_size();
+  gimp_checks_get_shades(gimp_check_type(), &desktop->check_greys[0], &desktop->check_greys[1]);
+}
+
+char *fb_host_image_name(FbImageId image) {
+  return gimp_image_get_name(image);
+}
+
+static GArray *take_items(int *items, int count) {
+  GArray *list = g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(FbItemId)), items, count);
+  g_free(items);
+  return list;
+}
+
+GArray *fb_host_layers(FbImageId image, FbItemId parent) {
+  int count = 0;
+  int *items = parent == FB_NO_ID ? gimp_image_get_layers(image, &count)
+                                  : gimp_item_get_children(parent, &count);
+  return take_items(items, count);
+}
+
+GArray *fb_host_channels(FbImageId image) {
+  int count = 0;
+  int *items = gimp_image_get_channels(image, &count);
+  return take_items(items, count);
+}
+
+FbItemId fb_host_layer_mask(FbItemId layer) {
+  return gimp_layer_get_mask(layer);
+}
+
+FbItemId fb_host_selection(FbImageId image) {
+  return gimp_selection_is_empty(image) ? FB_NO_ID : gimp_image_get_selection(image);
+}
+
+GdkPixbuf *fb_host_thumbnail(FbItemId item, int size) {
+  return gimp_drawable_get_thumbnail(item, size, size, GIMP_PIXBUF_SMALL_CHECKS);
+}
+
+void fb_host_remember(const char *key, const char *text) {
+  gimp_set_data(key, text, (uint32_t)strlen(text) + 1);
+}
+
+char *fb_host_recall(const char *key) {
+  const int size = gimp_get_data_size(key);
+  if (size <= 0)
+    return NULL;
+  char *text = g_malloc0((size_t)size + 1);
+  gimp_get_data(key, text);
+  return text;
+}
+
+const char *fb_host_script_images(void) {
+  return "(cadr (gimp-image-list))";
+}
+
+char *fb_host_script_call(const char *filter_name, bool has_depth, const char *words) {
+  return g_strdup_printf("(plug-in-%s RUN-NONINTERACTIVE image layer %s\n    %s)", filter_name,
+                         has_depth ? "depth" : "-1", words);
+}
