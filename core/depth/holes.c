@@ -1,0 +1,102 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "core/depth/holes.h"
+
+#include "core/base/memory.h"
+#include "core/base/parallel.h"
+#include "core/depth/value-kernels.h"
+#include "core/pixels/codec.h"
+
+enum { MOST_PATCHES = 1 << 20 };
+
+static void sweep(FbSize size, int way, float *cost, float *values, float *toll) {
+  static const struct {
+    int dx, dy;
+    float length;
+  } behind[] = {{-1, 0, 1}, {0, -1, 1}, {-1, -1, (float)G_SQRT2}, {1, -1, (float)G_SQRT2}};
+  for (int y = way > 0 ? 0 : size.height - 1; y >= 0 && y < size.height; y += way)
+    for (int x = way > 0 ? 0 : size.width - 1; x >= 0 && x < size.width; x += way) {
+      const int here = y * size.width + x;
+      for (int k = 0; k < 4 && cost[here] > 0; k++) {
+        const int from_x = x + way * behind[k].dx, from_y = y + way * behind[k].dy;
+        if (from_x < 0 || from_x >= size.width || from_y < 0 || from_y >= size.height)
+          continue;
+        const int from = from_y * size.width + from_x;
+        const float total = cost[from] + behind[k].length * (toll ? toll[from] : 1);
+        if (total >= cost[here])
+          continue;
+        cost[here] = total;
+        if (values) {
+          values[here] = values[from];
+          toll[here] = toll[from];
+        }
+      }
+    }
+}
+
+void fb_spread_cheapest(FbSize size, float *cost, float *values, float *toll) {
+  sweep(size, 1, cost, values, toll);
+  sweep(size, -1, cost, values, toll);
+}
+
+// Each patch takes the first of its own pixels that is no hole, or NaN.
+static void seed_patches(FbRect tile, FbScratch *scratch, void *data) {
+  const FbDepthField *field = data;
+  const int shift = field->patch_shift, side = 1 << shift;
+  const FbRect area = fb_rect_intersect(
+      (FbRect){tile.x << shift, tile.y << shift, tile.width << shift, tile.height << shift},
+      fb_rect_of_size(fb_depth_map_size(&field->map)));
+  float *values = fb_scratch_new(scratch, float, area.width + FB_ROW_SLACK);
+  bool missing = true;
+  for (int y = area.y; y < fb_rect_bottom(area); y++) {
+    const bool first_row = y % side == 0;
+    if (!first_row && !missing)
+      continue;
+    float *patches = field->patches + (ptrdiff_t)(y >> shift) * field->patch_count.width + tile.x;
+    fb_depth_map_row(&field->map, area.x, y, area.width, values);
+    fb_depth_value_kernels()->sort(&field->rule, values, area.width);
+    missing = false;
+    for (int i = 0; i < tile.width; i++) {
+      float value = first_row ? NAN : patches[i];
+      for (int x = i << shift; isnan(value) && x < MIN((i + 1) << shift, area.width); x++)
+        value = values[x];
+      patches[i] = value;
+      missing |= isnan(value);
+    }
+  }
+}
+
+// A sensor's holes are mostly the shadows that near things cast on what is behind them, so far
+// values spread faster.
+static float toll_of(const FbDepthField *field, FbDepthType type, float value) {
+  if (!fb_depth_type_is_absolute(type) || isnan(value))
+    return 1;
+  const FbDepthRange range = field->range;
+  const float within = CLAMP(value, range.low, range.high);
+  const float nearness =
+      MAX(type == FB_DEPTH_DISTANCE ? range.low / within : within / range.high, 1e-3F);
+  return nearness * nearness * nearness;
+}
+
+bool fb_depth_patch_holes(FbDepthField *field, FbDepthType type, GCancellable *cancellable,
+                          GError **error) {
+  FbSize size = fb_depth_map_size(&field->map);
+  for (; (int64_t)size.width * size.height > MOST_PATCHES; field->patch_shift++)
+    size = (FbSize){(size.width + 1) / 2, (size.height + 1) / 2};
+  field->patch_count = size;
+  const size_t count = (size_t)size.width * (size_t)size.height;
+  field->patches = fb_alloc(count * sizeof(float), error);
+  if (!field->patches || !fb_parallel_tiles(fb_rect_of_size(size), (FbSize){512, 32}, seed_patches,
+                                            field, cancellable, error))
+    return false;
+  float *cost = fb_alloc(2 * count * sizeof(float), error);
+  if (!cost)
+    return false;
+  float *toll = cost + count;
+  for (size_t i = 0; i < count; i++) {
+    cost[i] = isnan(field->patches[i]) ? INFINITY : 0;
+    toll[i] = toll_of(field, type, field->patches[i]);
+  }
+  fb_spread_cheapest(size, cost, field->patches, toll);
+  fb_free(cost);
+  return true;
+}

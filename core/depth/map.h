@@ -1,0 +1,46 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+// The numbers in a depth picture, as its file stored them. The pixels stay in their own format.
+#pragma once
+
+#include "core/pixels/picture.h"
+
+typedef struct FbColorMap FbColorMap;
+
+typedef struct {
+  const FbPicture *picture;
+  FbRect area;        // the part of the picture that is the map; positions count from its corner
+  float white;        // the type's maximum, or 1 for floats
+  bool to_srgb;       // undoes GIMP's conversion to the photo's profile and curve
+  float matrix[3][3]; // for that, from the photo's linear RGB
+  FbColorMap *colors; // NULL for a grey map
+} FbDepthMap;
+
+static inline FbSize fb_depth_map_size(const FbDepthMap *map) {
+  return (FbSize){map->area.width, map->area.height};
+}
+
+static inline bool fb_depth_map_is_float(const FbDepthMap *map) {
+  return map->white == 1;
+}
+
+FbDepthMap fb_depth_map_of_picture(const FbPicture *picture);
+
+// Transparent pixels give NaN. `values` has FB_ROW_SLACK.
+void fb_depth_map_row(const FbDepthMap *map, int x, int y, int count, float *values);
+void fb_depth_map_pick(const FbDepthMap *map, const int *columns, int y, int count, float *values);
+
+// Copies the native pixels at `columns`, which count from `row`, side by side.
+void fb_gather_pixels(const FbFormat *format, const uint8_t *row, const int *columns, int count,
+                      uint8_t *pixels);
+
+// Which of `length` cells holds the middle of cell `index`, of `count` cells over the same span.
+static inline int fb_cell_at_middle(int index, int count, int length) {
+  return (int)((2 * (int64_t)index + 1) * length / (2 * (int64_t)count));
+}
+
+// `size`, scaled down if need be so that neither side is longer than `side`.
+static inline FbSize fb_size_within(FbSize size, int side) {
+  const double scale = MIN(1, (double)side / MAX(size.width, size.height));
+  return (FbSize){MAX(1, (int)(size.width * scale + 0.5)),
+                  MAX(1, (int)(size.height * scale + 0.5))};
+}

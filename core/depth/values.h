@@ -1,0 +1,27 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+// What stored values stand for: which are holes or sky, and the distance of the rest.
+#pragma once
+
+#include <stdbool.h>
+
+// Once sorted, a hole is NaN and a renderer's background is this, which sums can still hold.
+#define FB_DEPTH_BACKGROUND 1e30F
+
+typedef struct {
+  float lowest, highest; // anything outside is a hole
+  float background_from; // this and above is background
+  float background_also; // and so is exactly this; NAN for none
+  float sky_up_to;       // sky too, but keeps its value, as the far end of a disparity
+} FbDepthRule;
+
+typedef struct {
+  float low, high; // of the surfaces; low > high if there are none
+  bool holes, sky;
+} FbDepthRange;
+
+// z is `numerator` ÷ y, or y if that is 0, where y = clamp((v − origin) · gain, …) + offset.
+typedef struct {
+  float origin, gain, least, most, offset;
+  float numerator;
+  float sky_up_to;
+} FbDepthFormula;
