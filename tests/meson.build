@@ -13,6 +13,8 @@ support_dep = declare_dependency(
   dependencies: core_dep,
 )
 
+subdir('scene')
+
 # The suite "core" needs neither GIMP nor a display, and also runs under the sanitizers.
 subdir('core')
 subdir('depth')
