@@ -1,1 +1,2 @@
-core_sources += files('frost-settings.c')
+core_sources += files('frost.c', 'frost-settings.c', 'mix.c')
+kernel_sources += files('mix-kernels.c')

@@ -1,14 +1,14 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "core/spread/sphere.h"
 
-static FbPoint unproject(const FbSphere *sphere, double x, double y, double z) {
+FbPoint fb_sphere_unproject(const FbSphere *sphere, double x, double y, double z) {
   return (FbPoint){(x - sphere->layer.width / 2.0) * z / sphere->focal,
                    (y - sphere->layer.height / 2.0) * z / sphere->focal, z};
 }
 
 FbPoint fb_sphere_surface(const FbSphere *sphere, int x, int y) {
   const double z = sphere->depth ? fb_depth_at(sphere->depth, x, y) : sphere->focal;
-  return isinf(z) ? (FbPoint){0, 0, z} : unproject(sphere, x + 0.5, y + 0.5, z);
+  return isinf(z) ? (FbPoint){0, 0, z} : fb_sphere_unproject(sphere, x + 0.5, y + 0.5, z);
 }
 
 double fb_sphere_distance(const FbSphere *sphere, FbPoint point) {
@@ -37,7 +37,7 @@ static bool place_center(FbSphere *sphere, const FbSettings *settings, GError **
                      "“center-y” onto a surface, or set “center-z”."));
   sphere->pixel_x = x + 0.5;
   sphere->pixel_y = y + 0.5;
-  sphere->center = unproject(sphere, sphere->pixel_x, sphere->pixel_y, z);
+  sphere->center = fb_sphere_unproject(sphere, sphere->pixel_x, sphere->pixel_y, z);
   sphere->ruler.pixels_per_scene = sphere->focal / z;
   return true;
 }

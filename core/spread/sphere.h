@@ -22,6 +22,9 @@ bool fb_sphere_init(FbSphere *sphere, const FbJob *job, GError **error);
 void fb_sphere_clear(FbSphere *sphere);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FbSphere, fb_sphere_clear)
 
+// The point at depth z behind position (x, y) of the layer.
+FbPoint fb_sphere_unproject(const FbSphere *sphere, double x, double y, double z);
+
 // The surface seen in the middle of pixel (x, y) of the layer, in scene units. Sky has infinite z.
 FbPoint fb_sphere_surface(const FbSphere *sphere, int x, int y);
 

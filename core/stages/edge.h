@@ -5,6 +5,10 @@
 
 typedef enum { FB_EDGE_MIRROR, FB_EDGE_EXTEND, FB_EDGE_WRAP, FB_EDGE_TRANSPARENT } FbEdge;
 
+static inline bool fb_edge_is_periodic(FbEdge edge) {
+  return edge == FB_EDGE_MIRROR || edge == FB_EDGE_WRAP;
+}
+
 // Continues `input` without end, past `bounds`.
 FbStage *fb_edge_stage(FbStage *input, FbRect bounds, FbEdge edge);
 

@@ -1,6 +1,10 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "core/stages/encode.h"
 
+#include "core/stages/decode.h"
+
+#include <string.h>
+
 typedef struct {
   const FbStage *chain;
   const FbPicture *target;
@@ -16,9 +20,20 @@ static void encode_tile(FbRect rect, FbScratch *scratch, void *data) {
                   rect.width);
 }
 
+// Not even rounding may touch pixels that a filter leaves alone.
+static bool copy_verbatim(const FbPicture *source, const FbPicture *target) {
+  const FbRect area = target->area;
+  if (!source || source->format != target->format || !fb_rect_contains(source->area, area))
+    return false;
+  for (int y = area.y; y < fb_rect_bottom(area); y++)
+    memcpy(fb_picture_at(target, area.x, y), fb_picture_at(source, area.x, y),
+           (size_t)area.width * (size_t)target->format->bytes_per_pixel);
+  return true;
+}
+
 FbSize fb_encode_piece_size(const FbStage *chain) {
   const int host_tile = 128, widest = 8192, most_pixels = 4 << 20;
-  const int height = fb_round_up(chain->tile_size.height, host_tile);
+  const int height = fb_round_up(MAX(chain->tile_size.height, chain->band), host_tile);
   return (FbSize){MIN(widest, fb_round_up(most_pixels / height, 8 * host_tile)), height};
 }
 
@@ -26,6 +41,8 @@ bool fb_encode(FbStage *chain, const FbPicture *target, GCancellable *cancellabl
   const FbRect area = target->area;
   const FbSize step = fb_encode_piece_size(chain);
   Encoding encoding = {chain, target};
+  if (copy_verbatim(fb_chain_verbatim(chain), target))
+    return true;
   // Pieces bound the memory that stages hold between preparing and filling.
   for (int x = area.x; x < fb_rect_right(area); x += step.width)
     for (int y = area.y; y < fb_rect_bottom(area); y += step.height) {

@@ -1,1 +1,4 @@
-core_sources += files('encode.c', 'stage.c')
+core_sources += files(
+  'cache.c', 'decode.c', 'edge.c', 'encode.c', 'enlarge.c', 'reduce.c', 'source.c', 'stage.c',
+)
+kernel_sources += files('resample-kernels.c')

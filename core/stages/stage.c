@@ -19,7 +19,8 @@ void fb_tile_clear(const FbTile *tile) {
 
 void *fb_stage_alloc(size_t size, const FbStageClass *class, FbStage *input) {
   FbStage *stage = g_malloc0(size);
-  *stage = (FbStage){class, input, input ? input->tile_size : plain_tile_size};
+  *stage =
+      (FbStage){class, input, input ? input->tile_size : plain_tile_size, input ? input->band : 0};
   return stage;
 }
 

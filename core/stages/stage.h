@@ -47,8 +47,10 @@ typedef struct {
 // The first member of every stage.
 struct FbStage {
   const FbStageClass *class;
-  FbStage *input;   // owned; NULL at the start of a chain
-  FbSize tile_size; // what the chain up to here works best in; at first, the input's
+  FbStage *input; // owned; NULL at the start of a chain
+  // What the chain up to here works best in; at first, the input's.
+  FbSize tile_size;
+  int band; // the rows to prepare at a time, if more than a tile's
 };
 
 void *fb_stage_alloc(size_t size, const FbStageClass *class, FbStage *input);

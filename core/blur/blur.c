@@ -1,0 +1,63 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+// A small disc is summed exactly. A large one is summed on a reduced picture, so that the cost
+// stays level as the radius grows.
+#include "core/blur/blur.h"
+
+#include "core/blur/sharpen.h"
+#include "core/blur/sweep.h"
+#include "core/stages/cache.h"
+#include "core/stages/enlarge.h"
+
+#include <math.h>
+
+// The error of reducing goes with cell size ÷ radius, and the cost with radius ÷ cell size³.
+static int cell_size_for(double radius) {
+  if (radius < 64)
+    return 1;
+  return radius < 128 ? 2 : MAX(3, (int)ceil(radius / 80));
+}
+
+typedef struct {
+  double cell;      // in pixels
+  double radius;    // in cells
+  int first, count; // the cells from which the edge mode gives all others
+} Axis;
+
+static Axis reduce_axis(double radius, int length, FbEdge edge) {
+  const int cell = cell_size_for(radius), count = (length + cell - 1) / cell;
+  // Two cells out, the filter no longer reaches the picture.
+  if (!fb_edge_is_periodic(edge))
+    return (Axis){cell, radius / cell, -2, count + 4};
+  // Cells must fit the picture exactly to repeat as it does. A single cell is flat at any radius.
+  const double fitted = (double)length / count;
+  return (Axis){fitted, radius / (count == 1 ? cell : fitted), 0, count};
+}
+
+static FbStage *reduced_disc(FbStage *endless, const FbBlur *blur) {
+  const Axis x = reduce_axis(blur->radius_x, blur->size.width, blur->edge);
+  const Axis y = reduce_axis(blur->radius_y, blur->size.height, blur->edge);
+  const FbCellSize cell = {x.cell, y.cell};
+  const FbRect cells = {x.first, y.first, x.count, y.count};
+
+  // Wrapping after the cache would make it hold every row at once, which only a disc that is
+  // large beside the picture is worth.
+  FbStage *stage = fb_reduce_stage(endless, cell, FB_REDUCE_TENT);
+  if (blur->edge == FB_EDGE_WRAP && 8 * y.radius < y.count && 8 * x.radius < x.count)
+    stage = fb_cache_stage(stage);
+  else
+    stage = fb_edge_stage(fb_cache_stage(stage), cells, blur->edge);
+
+  stage = fb_sweep_stage(stage, fb_disc_sweep(x.radius, y.radius));
+  stage = fb_enlarge_stage(fb_cache_stage(fb_sharpen_stage(stage, cell)), cell);
+  stage->band = 512;
+  return stage;
+}
+
+FbStage *fb_blur_stage(FbStage *input, const FbBlur *blur) {
+  FbStage *endless = fb_edge_stage(input, fb_rect_of_size(blur->size), blur->edge);
+  if (blur->smoothness < FB_TRUE_DISC)
+    return fb_sweep_stage(endless, fb_grid_sweep(blur));
+  if (cell_size_for(MAX(blur->radius_x, blur->radius_y)) == 1)
+    return fb_sweep_stage(endless, fb_disc_sweep(blur->radius_x, blur->radius_y));
+  return reduced_disc(endless, blur);
+}

@@ -1,0 +1,37 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "core/blur/sharpen.h"
+
+#include "core/blur/blur-kernels.h"
+
+// The two tents and the cell itself spread a point by a variance of 5/12, which 5/24 would cancel
+// in smooth areas. A little more fits the frequencies where the error peaks.
+static const float strength = 0.27F;
+
+typedef struct {
+  FbStage stage;
+  float across, down;
+} Sharpen;
+
+static FbRect sharpen_needs(const FbStage *stage, FbRect rect) {
+  return fb_rect_grow(rect, 1, 1);
+}
+
+static void sharpen_fill(const FbStage *stage, FbScratch *scratch, const FbTile *tile) {
+  const Sharpen *self = (const Sharpen *)stage;
+  const FbRect rect = tile->rect;
+  const FbTile soft = fb_tile_new(scratch, sharpen_needs(stage, rect));
+  fb_stage_fill(stage->input, scratch, &soft);
+  for (int y = rect.y; y < fb_rect_bottom(rect); y++)
+    fb_blur_kernels()->sharpen(fb_tile_at(&soft, rect.x, y), soft.stride, self->across, self->down,
+                               fb_tile_row(tile, y), rect.width);
+}
+
+static const FbStageClass sharpen_class = {.fill = sharpen_fill, .needs = sharpen_needs};
+
+FbStage *fb_sharpen_stage(FbStage *input, FbCellSize cell) {
+  Sharpen *self = fb_stage_new(Sharpen, &sharpen_class, input);
+  self->across = cell.x > 1 ? strength : 0;
+  self->down = cell.y > 1 ? strength : 0;
+  self->stage.tile_size.width = input->tile_size.width / 2 - 2;
+  return &self->stage;
+}

@@ -1,0 +1,115 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "core/blur/sweep.h"
+
+#include "core/blur/blur-kernels.h"
+
+typedef struct {
+  FbStage stage;
+  FbSweep sweep;
+  FbSize reach;
+  bool *column_is_read; // by distance
+} Sweep;
+
+FbSweep fb_sweep_new(int kind) {
+  return (FbSweep){kind, g_array_new(FALSE, FALSE, sizeof(FbStep)),
+                   g_array_new(FALSE, FALSE, sizeof(FbTap)), 1};
+}
+
+void fb_sweep_clear(FbSweep *sweep) {
+  g_array_unref(sweep->steps);
+  g_array_unref(sweep->taps);
+}
+
+// How many steps input row `y` must take before it has nothing more for `rect`.
+static int steps_for_row(const FbSweep *sweep, int y, FbRect rect) {
+  int count = (int)sweep->steps->len;
+  for (; count > 0; count--) {
+    const int row = g_array_index(sweep->steps, FbStep, count - 1).row;
+    if ((unsigned)(y + row - rect.y) < (unsigned)rect.height ||
+        (unsigned)(y - row - rect.y) < (unsigned)rect.height)
+      break;
+  }
+  return count;
+}
+
+// The stretches of a row that the taps read; a wide grid leaves gaps. Ends with an empty one.
+static const FbRect *spans_to_read(const Sweep *self, FbRect rect, FbScratch *scratch) {
+  FbRect *spans = fb_scratch_new(scratch, FbRect, 2 * self->sweep.taps->len + 2);
+  int count = 0;
+  for (int column = -self->reach.width; column <= self->reach.width; column++) {
+    if (!self->column_is_read[ABS(column)])
+      continue;
+    const FbRect span = {rect.x + column, 0, rect.width, 1};
+    if (count > 0 && span.x <= fb_rect_right(spans[count - 1]) + FB_ROW_SLACK)
+      spans[count - 1] = fb_rect_union(spans[count - 1], span);
+    else
+      spans[count++] = span;
+  }
+  spans[count] = (FbRect){0};
+  return spans;
+}
+
+static FbRect sweep_needs(const FbStage *stage, FbRect rect) {
+  const FbSize reach = ((const Sweep *)stage)->reach;
+  return fb_rect_grow(rect, reach.width, reach.height);
+}
+
+static void sweep_fill(const FbStage *stage, FbScratch *scratch, const FbTile *tile) {
+  enum { BATCH = 12 };
+  const Sweep *self = (const Sweep *)stage;
+  const FbRect from = sweep_needs(stage, tile->rect);
+  const FbRect *spans = spans_to_read(self, tile->rect, scratch);
+  FbTile batch = fb_tile_new(scratch, (FbRect){from.x, from.y, from.width, BATCH});
+  fb_tile_clear(tile);
+
+  for (int y = from.y; y < fb_rect_bottom(from);) {
+    int n_steps[BATCH], rows = 0;
+    for (; rows < BATCH && y + rows < fb_rect_bottom(from); rows++) {
+      n_steps[rows] = steps_for_row(&self->sweep, y + rows, tile->rect);
+      if (n_steps[rows] == 0)
+        break;
+    }
+    batch.rect = (FbRect){from.x, y, from.width, rows};
+    for (const FbRect *span = spans; span->width > 0 && rows > 0; span++) {
+      const FbTile part = fb_tile_part(&batch, (FbRect){span->x, y, span->width, rows});
+      fb_stage_fill(stage->input, scratch, &part);
+    }
+    fb_blur_kernels()->sweep(&self->sweep, &batch, n_steps, tile);
+    y += MAX(rows, 1);
+  }
+}
+
+static void sweep_clear(FbStage *stage) {
+  Sweep *self = (Sweep *)stage;
+  fb_sweep_clear(&self->sweep);
+  g_free(self->column_is_read);
+}
+
+static const FbStageClass sweep_class = {
+    .fill = sweep_fill, .needs = sweep_needs, .clear = sweep_clear};
+
+// Rows above and below a tile are swept for it too, so tiles grow taller with the reach.
+static FbSize tile_size_for(FbSize reach) {
+  if (reach.height <= 6)
+    return (FbSize){512, 32};
+  if (reach.height <= 12)
+    return (FbSize){256, 128};
+  return (FbSize){256,
+                  reach.height <= 32 ? 256 : CLAMP(fb_round_up(3 * reach.height, 512), 512, 2048)};
+}
+
+FbStage *fb_sweep_stage(FbStage *input, FbSweep sweep) {
+  Sweep *self = fb_stage_new(Sweep, &sweep_class, input);
+  self->sweep = sweep;
+  for (unsigned i = 0; i < sweep.taps->len; i++)
+    self->reach.width = MAX(self->reach.width, g_array_index(sweep.taps, FbTap, i).column);
+  for (unsigned i = 0; i < sweep.steps->len; i++)
+    self->reach.height = MAX(self->reach.height, g_array_index(sweep.steps, FbStep, i).row);
+
+  self->column_is_read = g_new0(bool, self->reach.width + 1);
+  self->column_is_read[0] = sweep.kind == FB_SWEEP_DISC;
+  for (unsigned i = 0; i < sweep.taps->len; i++)
+    self->column_is_read[g_array_index(sweep.taps, FbTap, i).column] = true;
+  self->stage.tile_size = tile_size_for(self->reach);
+  return &self->stage;
+}

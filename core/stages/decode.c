@@ -1,0 +1,43 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "core/stages/decode.h"
+
+typedef struct {
+  FbStage stage;
+  FbPicture *picture;
+  FbAlphaForm form;
+} Decode;
+
+static void decode_fill(const FbStage *stage, FbScratch *scratch, const FbTile *tile) {
+  const Decode *self = (const Decode *)stage;
+  const FbPicture *picture = self->picture;
+  const FbRect held = fb_rect_intersect(tile->rect, picture->area);
+  if (!fb_rect_equal(held, tile->rect))
+    fb_tile_clear(tile);
+  for (int y = held.y; y < fb_rect_bottom(held) && held.width > 0; y++) {
+    float *row = fb_tile_at(tile, held.x, y);
+    fb_decode_row(picture->format, fb_picture_at(picture, held.x, y), row, held.width, self->form);
+  }
+  // Decoding may have run over into what was cleared.
+  const int right = fb_rect_right(held), spoilt = fb_rect_right(tile->rect) - right;
+  if (spoilt > 0 && !fb_rect_is_empty(held)) {
+    const FbTile rest = fb_tile_part(tile, (FbRect){right, held.y, spoilt, held.height});
+    fb_tile_clear(&rest);
+  }
+}
+
+static void decode_clear(FbStage *stage) {
+  fb_picture_unref(((Decode *)stage)->picture);
+}
+
+static const FbStageClass decode_class = {.fill = decode_fill, .clear = decode_clear};
+
+FbStage *fb_decode_stage(const FbPicture *picture, FbAlphaForm form) {
+  Decode *self = fb_stage_new(Decode, &decode_class, NULL);
+  self->picture = fb_picture_ref(picture);
+  self->form = form;
+  return &self->stage;
+}
+
+const FbPicture *fb_chain_verbatim(const FbStage *chain) {
+  return chain->class == &decode_class ? ((const Decode *)chain)->picture : NULL;
+}

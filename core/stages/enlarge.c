@@ -1,0 +1,60 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "core/stages/enlarge.h"
+
+#include "core/stages/resample-kernels.h"
+
+#include <math.h>
+
+typedef struct {
+  FbStage stage;
+  FbCellSize cell;
+} Enlarge;
+
+// The cell whose middle comes last before the pixel's, and the share of the way to the next.
+static int cell_before(int pixel, double size, float *share) {
+  const double position = (pixel + 0.5) / size - 0.5;
+  const int cell = (int)(position + 2) - 2; // rounds down, as a pixel is never far below zero
+  if (share)
+    *share = (float)(position - cell);
+  return cell;
+}
+
+static FbRect enlarge_needs(const FbStage *stage, FbRect rect) {
+  const FbCellSize cell = ((const Enlarge *)stage)->cell;
+  const int x = cell_before(rect.x, cell.x, NULL), y = cell_before(rect.y, cell.y, NULL);
+  return (FbRect){x, y, cell_before(fb_rect_right(rect) - 1, cell.x, NULL) + 2 - x,
+                  cell_before(fb_rect_bottom(rect) - 1, cell.y, NULL) + 2 - y};
+}
+
+static void enlarge_fill(const FbStage *stage, FbScratch *scratch, const FbTile *tile) {
+  const FbResampleKernels *kernels = fb_resample_kernels();
+  const FbCellSize cell = ((const Enlarge *)stage)->cell;
+  const FbRect rect = tile->rect;
+  const FbTile cells = fb_tile_new(scratch, enlarge_needs(stage, rect));
+  fb_stage_fill(stage->input, scratch, &cells);
+
+  int *left = fb_scratch_new(scratch, int, rect.width);
+  float *shares = fb_scratch_new(scratch, float, rect.width);
+  for (int i = 0; i < rect.width; i++)
+    left[i] = cell_before(rect.x + i, cell.x, &shares[i]) - cells.rect.x;
+
+  const FbTile stretched = fb_tile_new(scratch, (FbRect){0, 0, rect.width, 2});
+  for (int y = rect.y, next = cells.rect.y; y < fb_rect_bottom(rect); y++) {
+    float share = 0;
+    const int above = cell_before(y, cell.y, &share);
+    for (; next <= above + 1; next++)
+      kernels->stretch_row(fb_tile_row(&cells, next), left, shares,
+                           fb_tile_row(&stretched, next & 1), rect.width);
+    kernels->mix_rows(fb_tile_row(&stretched, above & 1), fb_tile_row(&stretched, ~above & 1),
+                      share, fb_tile_row(tile, y), rect.width);
+  }
+}
+
+static const FbStageClass enlarge_class = {.fill = enlarge_fill, .needs = enlarge_needs};
+
+FbStage *fb_enlarge_stage(FbStage *input, FbCellSize cell) {
+  Enlarge *self = fb_stage_new(Enlarge, &enlarge_class, input);
+  self->cell = cell;
+  self->stage.tile_size = (FbSize){512, 32};
+  return &self->stage;
+}

@@ -1,0 +1,72 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "core/stages/resample-kernels.h"
+
+#include "core/base/simd.h"
+
+enum { WIDE = 4 }; // vectors in flight, to hide the latency of a chain of sums
+
+static void add_rows(const float *rows, ptrdiff_t stride, const float *weights, int n_rows,
+                     bool fresh, float *sum, int count) {
+  for (int i = 0; i < 4 * count; i += WIDE * FB_LANES) {
+    FbVec total[WIDE];
+    FB_UNROLL
+    for (int k = 0; k < WIDE; k++)
+      total[k] = fresh ? vec_splat(0) : vec_load(sum + i + k * FB_LANES);
+    for (int row = 0; row < n_rows; row++) {
+      FB_UNROLL
+      for (int k = 0; k < WIDE; k++)
+        total[k] += weights[row] * vec_load(rows + row * stride + i + k * FB_LANES);
+    }
+    FB_UNROLL
+    for (int k = 0; k < WIDE; k++)
+      vec_store(sum + i + k * FB_LANES, total[k]);
+  }
+}
+
+static void reduce_row(const float *row, const FbFootprint *footprints, float *result, int count) {
+  for (int i = 0; i < count; i++) {
+    const FbFootprint print = footprints[i];
+    const float *pixels = row + 4 * print.first;
+    FbPixel even = {0}, odd = {0};
+    int k = 0;
+    for (; k + 1 < print.count; k += 2) {
+      even += print.weights[k] * pixel_load(pixels + 4 * k);
+      odd += print.weights[k + 1] * pixel_load(pixels + 4 * k + 4);
+    }
+    if (k < print.count)
+      even += print.weights[k] * pixel_load(pixels + 4 * k);
+    pixel_store(result + 4 * i, even + odd);
+  }
+}
+
+static void stretch_row(const float *row, const int *left, const float *shares, float *result,
+                        int count) {
+  for (int i = 0; i < count; i++) {
+    const FbPixel from = pixel_load(row + 4 * left[i]), to = pixel_load(row + 4 * left[i] + 4);
+    pixel_store(result + 4 * i, from + (to - from) * shares[i]);
+  }
+}
+
+static void mix_rows(const float *from, const float *to, float share, float *result, int count) {
+  for (int i = 0; i < 4 * count; i += FB_LANES)
+    vec_store(result + i, vec_lerp(vec_load(from + i), vec_load(to + i), vec_splat(share)));
+}
+
+static bool unpremultiply(float *rgba, int count, bool opaque) {
+  // Sums of many weights miss 1 by a little, and an opaque picture must stay opaque.
+  const float solid = opaque ? 0 : 1 - 4e-6F, weightless = 1e-20F;
+  FbInts all_have_weight = ~(FbInts){0};
+  for (int i = 4 * count; i % FB_LANES; i++)
+    rgba[i] = 1;
+  for (int i = 0; i < 4 * count; i += FB_LANES) {
+    const FbVec v = vec_load(rgba + i), alpha = vec_alpha(v);
+    const FbInts has_weight = alpha > weightless;
+    const FbVec straight = vec_select(FB_ALPHA_LANES & (alpha < solid), v, v / alpha);
+    vec_store(rgba + i, (FbVec)((FbInts)straight & has_weight));
+    all_have_weight &= has_weight;
+  }
+  return vec_any(~all_have_weight);
+}
+
+const FbResampleKernels FB_KERNELS(fb_resample_kernels) = {add_rows, reduce_row, stretch_row,
+                                                           mix_rows, unpremultiply};
