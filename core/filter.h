@@ -13,6 +13,7 @@ typedef struct {
   FbView view;
   FbMemo *memo;
   GCancellable *cancellable;
+  bool unattended; // nobody sees a preview, so a guess at which end of depth is near is an error
 } FbJob;
 
 struct FbFilter {

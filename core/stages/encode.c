@@ -32,9 +32,9 @@ static bool copy_verbatim(const FbPicture *source, const FbPicture *target) {
 }
 
 FbSize fb_encode_piece_size(const FbStage *chain) {
-  const int host_tile = 128, widest = 8192, most_pixels = 4 << 20;
-  const int height = fb_round_up(MAX(chain->tile_size.height, chain->band), host_tile);
-  return (FbSize){MIN(widest, fb_round_up(most_pixels / height, 8 * host_tile)), height};
+  const int widest = 8192, most_pixels = 4 << 20;
+  const int height = fb_round_up(MAX(chain->tile_size.height, chain->band), FB_HOST_TILE);
+  return (FbSize){MIN(widest, fb_round_up(most_pixels / height, 8 * FB_HOST_TILE)), height};
 }
 
 bool fb_encode(FbStage *chain, const FbPicture *target, GCancellable *cancellable, GError **error) {

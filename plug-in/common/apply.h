@@ -11,6 +11,7 @@ typedef struct {
   FbSettings settings;
 
   // The rest is for the dialog, and scripts leave it empty.
+  bool interactive;       // shows a new image, and accepts a guess at which end of depth is near
   const FbInputs *inputs; // pixels that are in memory already
   FbMemo *memo;
   GCancellable *cancellable;

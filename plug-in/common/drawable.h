@@ -18,5 +18,8 @@ bool fb_drawable_open(FbDrawable *drawable, FbItemId id, const char *role, GErro
 FbPicture *fb_drawable_read(const FbDrawable *drawable, FbRect area, GCancellable *cancellable,
                             GError **error);
 
+// Stores `picture` in a drawable's buffer or shadow, moved by (dx, dy), and releases the buffer.
+void fb_buffer_take_pixels(GeglBuffer *buffer, const FbPicture *picture, int dx, int dy);
+
 // How `depth` lies against `layer`. The picture is left for the caller to fill in.
 FbDepthInput fb_drawable_as_depth(const FbDrawable *depth, const FbDrawable *layer);

@@ -44,6 +44,26 @@ FbSize fb_host_image_size(FbImageId image);
 // The image's ICC profile, or NULL if it has none of its own.
 GBytes *fb_host_image_profile(FbImageId image);
 
+// New items are in no image's stack until they are inserted, so making them changes nothing.
+// A copy of a layer that can be written to; of a group, an empty layer in its place.
+FbItemId fb_host_layer_copy(FbItemId layer, const char *name);
+FbItemId fb_host_layer_new(FbImageId image, const char *name, FbRect bounds, bool alpha);
+FbItemId fb_host_channel_new(FbImageId image, const char *name); // hidden, and empty
+void fb_host_item_delete(FbItemId item);
+
+// Directly above `sibling`, or on top for FB_NO_ID.
+void fb_host_layer_insert(FbImageId image, FbItemId layer, FbItemId sibling);
+// Leaves the active drawable as it is.
+void fb_host_channel_insert(FbImageId image, FbItemId channel);
+// Uses up a new channel to replace the selection, which it returns.
+FbItemId fb_host_select_channel(FbImageId image, FbItemId channel);
+
+// An empty image with the mode, precision, resolution and profile of `model`. It keeps no undo
+// steps until it is finished.
+FbImageId fb_host_image_new(FbImageId model, FbSize size);
+void fb_host_image_finish(FbImageId image, bool show);
+void fb_host_image_delete(FbImageId image);
+
 void fb_host_undo_begin(FbImageId image);
 void fb_host_undo_end(FbImageId image);
 

@@ -1,0 +1,44 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "plug-in/common/apply.h"
+
+#include "plug-in/common/gather.h"
+#include "plug-in/common/output.h"
+
+static bool open_and_check(FbSources *sources, const FbCall *call, GError **error) {
+  const FbSettings *settings = &call->settings;
+  return fb_sources_open(sources, call, error) &&
+         fb_settings_check(settings, sources->layer.size,
+                           fb_has_depth(settings, sources->depth.id != FB_NO_ID), error) &&
+         fb_output_check(settings, &sources->layer, error);
+}
+
+bool fb_call_check(const FbCall *call, GError **error) {
+  FbSources sources;
+  return open_and_check(&sources, call, error);
+}
+
+FbItemId fb_call_apply(const FbCall *call, GError **error) {
+  FbSources sources;
+  if (!open_and_check(&sources, call, error))
+    return FB_NO_ID;
+  const FbDrawable *layer = &sources.layer;
+  const FbRect area = fb_output_area(&call->settings, layer);
+  // As with GIMP's own filters, a selection that misses the layer leaves nothing to do.
+  if (fb_rect_is_empty(area) && call->settings.output == FB_OUTPUT_REPLACE)
+    return layer->id;
+
+  fb_host_progress_begin(_(call->settings.filter->title));
+  g_auto(FbInputs) inputs = {0};
+  if (!call->inputs && !fb_sources_read(&sources, call, area, &inputs, error))
+    return FB_NO_ID;
+  g_autoptr(FbMemo) memo = fb_memo_new();
+  const FbJob job = {
+      .settings = &call->settings,
+      .inputs = call->inputs ? call->inputs : &inputs,
+      .view = {layer->size, layer->size},
+      .memo = call->memo ? call->memo : memo,
+      .cancellable = call->cancellable,
+      .unattended = !call->interactive,
+  };
+  return fb_output_write(&job, layer, call, error);
+}

@@ -1,0 +1,76 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "plug-in/common/drawable.h"
+
+#include "core/stages/encode.h"
+
+// GIMP 2.10 leaves the colour space out of a drawable's format. Like GIMP, babl takes a profile
+// that is not made of curves and a matrix for sRGB.
+static const Babl *space_of(FbImageId image) {
+  g_autoptr(GBytes) profile = fb_host_image_profile(image);
+  const char *why = NULL;
+  return profile
+             ? babl_space_from_icc(g_bytes_get_data(profile, NULL), (int)g_bytes_get_size(profile),
+                                   BABL_ICC_INTENT_RELATIVE_COLORIMETRIC, &why)
+             : NULL;
+}
+
+static bool is_coverage(const FbItemInfo *info) {
+  return info->kind == FB_ITEM_MASK || info->kind == FB_ITEM_CHANNEL;
+}
+
+bool fb_drawable_open(FbDrawable *drawable, FbItemId id, const char *role, GError **error) {
+  FbItemInfo info;
+  if (!fb_host_item_info(id, &info))
+    return fb_fail(error, FB_ERROR_INPUT,
+                   _("“%s” is not a layer, mask or channel of an open image. It may have been "
+                     "deleted."),
+                   role);
+  if (info.indexed)
+    return fb_fail(error, FB_ERROR_INPUT,
+                   _("“%s” belongs to an indexed image. Convert that with Image > Mode > RGB."),
+                   role);
+  const FbFormat *format =
+      is_coverage(&info)
+          ? fb_format_stored(fb_format_get(info.format))
+          : fb_format_named(babl_format_get_encoding(info.format), space_of(info.image));
+  *drawable = (FbDrawable){id, info, {info.bounds.width, info.bounds.height}, format};
+  return true;
+}
+
+FbPicture *fb_drawable_read(const FbDrawable *drawable, FbRect area, GCancellable *cancellable,
+                            GError **error) {
+  g_autoptr(FbPicture) picture = fb_picture_new(drawable->format, drawable->size, area, error);
+  for (int y = area.y - area.y % FB_HOST_TILE; picture && y < fb_rect_bottom(area);
+       y += FB_HOST_TILE) {
+    if (g_cancellable_set_error_if_cancelled(cancellable, error))
+      return NULL;
+    // A buffer keeps every tile that it has fetched, so each strip gets a fresh one.
+    g_autoptr(GeglBuffer) buffer = fb_host_item_buffer(drawable->id);
+    const FbRect strip = fb_rect_intersect(area, (FbRect){area.x, y, area.width, FB_HOST_TILE});
+    gegl_buffer_get(buffer, GEGL_RECTANGLE(strip.x, strip.y, strip.width, strip.height), 1, NULL,
+                    fb_picture_at(picture, strip.x, strip.y), (int)picture->stride,
+                    GEGL_ABYSS_NONE);
+  }
+  return g_steal_pointer(&picture);
+}
+
+void fb_buffer_take_pixels(GeglBuffer *buffer, const FbPicture *picture, int dx, int dy) {
+  const FbRect area = picture->area;
+  gegl_buffer_set(buffer, GEGL_RECTANGLE(area.x + dx, area.y + dy, area.width, area.height), 0,
+                  NULL, picture->pixels, (int)picture->stride);
+  g_object_unref(buffer);
+}
+
+FbDepthInput fb_drawable_as_depth(const FbDrawable *depth, const FbDrawable *layer) {
+  const FbRect bounds = depth->info.bounds;
+  const FbRect canvas = fb_rect_of_size(fb_host_image_size(layer->info.image));
+  const bool same_image = depth->info.image == layer->info.image;
+  return (FbDepthInput){
+      .x = bounds.x - layer->info.bounds.x,
+      .y = bounds.y - layer->info.bounds.y,
+      .same_image = same_image,
+      .lined_up = same_image &&
+                  (fb_rect_equal(bounds, layer->info.bounds) || fb_rect_equal(bounds, canvas)),
+      .coverage = is_coverage(&depth->info),
+  };
+}

@@ -1,0 +1,20 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+// Finds and reads the pictures that a call needs.
+#pragma once
+
+#include "plug-in/common/apply.h"
+
+// The drawables that a call names. Those it does not use have FB_NO_ID.
+typedef struct {
+  FbDrawable layer, depth, noise;
+} FbSources;
+
+bool fb_sources_open(FbSources *sources, const FbCall *call, GError **error);
+
+// Reads what a render of `area` needs. Release the result with fb_inputs_clear(), whether or not
+// this succeeds.
+bool fb_sources_read(const FbSources *sources, const FbCall *call, FbRect area, FbInputs *inputs,
+                     GError **error);
+
+void fb_inputs_clear(FbInputs *inputs);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FbInputs, fb_inputs_clear)

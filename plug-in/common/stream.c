@@ -1,0 +1,93 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "plug-in/common/stream.h"
+
+#include "core/stages/encode.h"
+
+enum { N_PIECES = 3 }; // one being sent, one being rendered, and one to even out their paces
+
+typedef struct {
+  const FbJob *job;
+  const FbDestination *to;
+  GAsyncQueue *rendered; // pieces, then the stream itself to mark the end
+  GAsyncQueue *spare;
+  GError *error;
+} Stream;
+
+// Spare pieces lend their memory to the next, whose pages are then already mapped.
+static FbPicture *piece_for(Stream *stream, FbRect rect, FbSize largest, int number) {
+  const FbFormat *format = stream->to->format;
+  FbPicture *piece = number >= N_PIECES ? g_async_queue_pop(stream->spare)
+                                        : fb_picture_new(format, stream->job->view.size,
+                                                         fb_rect_of_size(largest), &stream->error);
+  if (piece) {
+    piece->area = rect;
+    piece->stride = (size_t)rect.width * (size_t)format->bytes_per_pixel;
+  }
+  return piece;
+}
+
+static void render_pieces(Stream *stream, FbStage *chain) {
+  const FbRect area = stream->to->area;
+  const FbSize step = fb_encode_piece_size(chain);
+  const FbSize largest = {MIN(step.width, area.width), MIN(step.height, area.height)};
+  // Pieces follow the destination's tiles, so that GIMP is not asked for a tile it is about to get.
+  const int left = area.x - fb_modulo(area.x + stream->to->dx, FB_HOST_TILE);
+  const int top = area.y - fb_modulo(area.y + stream->to->dy, FB_HOST_TILE);
+  for (int x = left, number = 0; x < fb_rect_right(area); x += step.width)
+    for (int y = top; y < fb_rect_bottom(area); y += step.height) {
+      const FbRect rect = fb_rect_intersect((FbRect){x, y, step.width, step.height}, area);
+      g_autoptr(FbPicture) piece = piece_for(stream, rect, largest, number++);
+      if (!piece || !fb_render(chain, piece, stream->job->cancellable, &stream->error))
+        return;
+      g_async_queue_push(stream->rendered, g_steal_pointer(&piece));
+    }
+}
+
+static void *render_thread(void *data) {
+  Stream *stream = data;
+  g_autoptr(FbStage) chain = fb_render_chain(stream->job, &stream->error);
+  if (chain)
+    render_pieces(stream, chain);
+  g_async_queue_push(stream->rendered, stream);
+  return NULL;
+}
+
+static void send_pieces(Stream *stream, const FbCall *call) {
+  const FbDestination *to = stream->to;
+  const double per_pixel = (to->progress_to - to->progress_from) / to->area.width / to->area.height;
+  double done = to->progress_from;
+  for (;;) {
+    void *next = g_async_queue_timeout_pop(stream->rendered, 50 * G_TIME_SPAN_MILLISECOND);
+    if (next == stream)
+      return;
+    FbPicture *piece = next;
+    if (piece && !g_cancellable_is_cancelled(call->cancellable)) {
+      fb_buffer_take_pixels(to->shadow ? fb_host_shadow_buffer(to->item)
+                                       : fb_host_item_buffer(to->item),
+                            piece, to->dx, to->dy);
+      done += per_pixel * piece->area.width * piece->area.height;
+      fb_host_progress(done);
+    }
+    if (piece)
+      g_async_queue_push(stream->spare, piece);
+    if (call->progress)
+      call->progress(done, call->progress_data);
+  }
+}
+
+bool fb_stream(const FbJob *job, const FbDestination *to, const FbCall *call, GError **error) {
+  if (fb_rect_is_empty(to->area))
+    return true;
+  g_autoptr(GAsyncQueue) rendered = g_async_queue_new();
+  g_autoptr(GAsyncQueue) spare = g_async_queue_new_full((GDestroyNotify)fb_picture_unref);
+  Stream stream = {job, to, rendered, spare};
+  GThread *thread = g_thread_try_new("render", render_thread, &stream, error);
+  if (!thread)
+    return false;
+  send_pieces(&stream, call);
+  g_thread_join(thread);
+  if (!stream.error)
+    return !g_cancellable_set_error_if_cancelled(call->cancellable, error);
+  g_propagate_error(error, stream.error);
+  return false;
+}
