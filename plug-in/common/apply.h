@@ -13,6 +13,7 @@ typedef struct {
   // The rest is for the dialog, and scripts leave it empty.
   bool interactive;       // shows a new image, and accepts a guess at which end of depth is near
   const FbInputs *inputs; // pixels that are in memory already
+  FbItemId hide;          // a layer that would cover the result, hidden in the same step; or 0
   FbMemo *memo;
   GCancellable *cancellable;
   // Called on this thread, at least every 0.1 s until the image starts to change.

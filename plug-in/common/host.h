@@ -24,6 +24,7 @@ typedef struct {
 // False if there is no such drawable.
 bool fb_host_item_info(FbItemId item, FbItemInfo *info);
 char *fb_host_item_name(FbItemId item);
+void fb_host_item_set_visible(FbItemId item, bool visible);
 GeglBuffer *fb_host_item_buffer(FbItemId item);
 
 // The part of the item within the selection's bounds, in its own coordinates; all of it if nothing

@@ -48,7 +48,8 @@ static FbItemId make_item(const FbSettings *settings, const FbDrawable *layer) {
   }
 }
 
-static FbItemId commit(FbOutput output, const FbDrawable *layer, const FbDestination *to) {
+static FbItemId commit(const FbCall *call, const FbDrawable *layer, const FbDestination *to) {
+  const FbOutput output = call->settings.output;
   const FbImageId image = layer->info.image;
   const bool beside_a_layer = layer->info.kind <= FB_ITEM_GROUP;
   FbItemId result = to->item;
@@ -61,6 +62,8 @@ static FbItemId commit(FbOutput output, const FbDrawable *layer, const FbDestina
     result = fb_host_select_channel(image, to->item);
   if (to->shadow && !fb_rect_is_empty(to->area))
     fb_host_merge_shadow(to->item, to->area);
+  if (call->hide > 0)
+    fb_host_item_set_visible(call->hide, false);
   fb_host_undo_end(image);
   return result;
 }
@@ -85,7 +88,7 @@ FbItemId fb_output_write(const FbJob *job, const FbDrawable *layer, const FbCall
       .progress_to = 1,
   };
   if (fb_stream(job, &to, call, error))
-    return commit(output, layer, &to);
+    return commit(call, layer, &to);
   if (target.id != layer->id)
     fb_host_item_delete(target.id);
   return FB_NO_ID;

@@ -56,6 +56,10 @@ char *fb_host_item_name(FbItemId item) {
   return gimp_item_get_name(item);
 }
 
+void fb_host_item_set_visible(FbItemId item, bool visible) {
+  gimp_item_set_visible(item, visible);
+}
+
 GeglBuffer *fb_host_item_buffer(FbItemId item) {
   return gimp_drawable_get_buffer(item);
 }
