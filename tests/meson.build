@@ -16,6 +16,7 @@ support_dep = declare_dependency(
 subdir('scene')
 
 # The suite "core" needs neither GIMP nor a display, and also runs under the sanitizers.
+subdir('reference')
 subdir('core')
 subdir('depth')
 subdir('ui')

@@ -4,7 +4,6 @@
 #include "core/settings/settings.h"
 
 #include <pango/pango.h>
-#include <stdio.h>
 #include <string.h>
 
 static bool same_word(const char *a, const char *b) {
@@ -30,7 +29,17 @@ static bool parse_choice(const char *text, const FbChoice *choices, int *index) 
 }
 
 static bool parse_color(const char *text, FbColor *color) {
-  PangoColor parsed;
+  g_auto(GStrv) parts = g_regex_split_simple("^rgb\\( *(\\d+)[, ]+(\\d+)[, ]+(\\d+) *\\)$", text,
+                                             G_REGEX_CASELESS, 0);
+  guint64 rgb[3];
+  if (g_strv_length(parts) == 5) {
+    for (int c = 0; c < 3; c++)
+      if (!g_ascii_string_to_unsigned(parts[c + 1], 10, 0, 255, &rgb[c], NULL))
+        return false;
+    *color = (FbColor){(uint8_t)rgb[0], (uint8_t)rgb[1], (uint8_t)rgb[2]};
+    return true;
+  }
+  PangoColor parsed; // knows the names and the # forms
   if (!pango_color_parse(&parsed, text))
     return false;
   *color = (FbColor){parsed.red >> 8, parsed.green >> 8, parsed.blue >> 8};

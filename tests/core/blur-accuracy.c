@@ -1,0 +1,108 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+// Frosted Glass against the reference.
+#include "tests/reference/reference.h"
+#include "tests/support/patterns.h"
+
+typedef struct {
+  double largest;
+  double rms_levels; // of 8-bit sRGB
+} Errors;
+
+// Compares every pixel while that is quick, and otherwise the middle and a random sample.
+static Errors measure(const FbPicture *picture, const FbSettings *settings) {
+  const FbSize size = picture->size;
+  g_autoptr(FbPicture) result = test_try_render(settings, &(FbInputs){picture}, NULL);
+  g_autoptr(RefImage) source = ref_image_of(picture);
+  g_autoptr(RefImage) ours = ref_image_of(result);
+  g_autoptr(GArray) kernel = ref_frost_kernel(settings, size);
+  const int pixels = size.width * size.height, budget = 4000000;
+  const int count = MIN(pixels, MAX(budget / (int)kernel->len, 12));
+
+  Errors errors = {0};
+  for (int i = 0; i < count; i++) {
+    int at = size.height / 2 * size.width + size.width / 2;
+    if (count == pixels || i > 0)
+      at = count == pixels ? i : g_test_rand_int_range(0, pixels);
+    const int x = at % size.width, y = at / size.width;
+    const RefPixel want = ref_frost(source, settings, kernel, x, y), got = ref_at(ours, x, y);
+    errors.largest = fmax(errors.largest, ref_difference(want, got));
+    errors.rms_levels +=
+        pow(255 * (ref_linear_to_srgb(want.g * want.a) - ref_linear_to_srgb(got.g * got.a)), 2);
+  }
+  errors.rms_levels = sqrt(errors.rms_levels / count);
+  return errors;
+}
+
+static void check(const FbPicture *picture, double radius, double aspect, int smoothness,
+                  const char *edge, double mix) {
+  g_autofree char *words = g_strdup_printf("radius=%g aspect=%g smoothness=%d edge=%s mix=%g",
+                                           radius, aspect, smoothness, edge, mix);
+  const FbSettings settings = test_settings(&fb_frosted_glass, words);
+  const Errors errors = measure(picture, &settings);
+  g_test_message("%s, %d × %d: %.6f, %.3f", words, picture->size.width, picture->size.height,
+                 errors.largest, errors.rms_levels);
+  g_assert_cmpfloat(errors.largest, <=, radius * fmax(aspect, 1) <= 16 ? 0.0001 : 0.004);
+  g_assert_cmpfloat(errors.rms_levels, <=, 0.5);
+}
+
+static void test_awkward_sizes(void) {
+  static const FbSize sizes[] = {{1, 1}, {23, 1}, {1, 19}, {2, 3}, {16, 16}};
+  static const double radii[] = {0.3, 1, 2.5, 16, 40, 70, 150};
+  for (size_t s = 0; s < G_N_ELEMENTS(sizes); s++)
+    for (size_t r = 0; r < G_N_ELEMENTS(radii); r++) {
+      const char *encoding = (s + r) % 3 ? "RGBA float" : "RGB float";
+      g_autoptr(FbPicture) picture =
+          test_picture(encoding, sizes[s].width, sizes[s].height, paint_random, NULL);
+      for (int edge = 0; edge < 4; edge++)
+        check(picture, radii[r], 1, r % 2 && edge == (int)s % 4 ? 7 : 100, test_edges[edge], 100);
+    }
+}
+
+static double random_scale(double low, double high) {
+  return exp(g_test_rand_double_range(log(low), log(high)));
+}
+
+static void check_random(double least_radius, double most_radius, bool grid, int rounds) {
+  for (int i = 0; i < rounds; i++) {
+    g_autoptr(FbPicture) picture =
+        test_picture(i % 3 ? "RGBA float" : "RGB float", (int)random_scale(3, 700),
+                     (int)random_scale(3, 300), paint_random, NULL);
+    const double larger = random_scale(least_radius, most_radius);
+    const double aspect = i % 2 ? 1 : random_scale(0.01, 100);
+    check(picture, larger / fmax(aspect, 1), aspect, grid ? (int)random_scale(2, 100) : 100,
+          test_edges[g_test_rand_int_range(0, 4)], i % 5 ? 100 : g_test_rand_int_range(0, 100));
+  }
+}
+
+static void test_random_small_discs(void) {
+  check_random(0.05, 64, false, 30);
+}
+
+static void test_random_large_discs(void) {
+  check_random(64, 600, false, 16);
+}
+
+static void test_random_grids(void) {
+  check_random(0.2, 3000, true, 30);
+}
+
+static void test_hard_pictures(void) {
+  static const double radii[] = {4, 16, 16.5, 30, 63.9, 64, 90, 128, 200};
+  const int width = 512;
+  g_autoptr(FbPicture) rings = test_picture("RGB float", width, width, paint_zone_plate, &width);
+  g_autoptr(FbPicture) shapes = test_picture("RGB float", 400, 300, paint_shapes, NULL);
+  for (size_t i = 0; i < G_N_ELEMENTS(radii); i++) {
+    check(rings, radii[i], 1, 100, "mirror", 100);
+    check(shapes, radii[i], 1, 100, test_edges[i % 4], 100);
+  }
+}
+
+int main(int argc, char **argv) {
+  test_init(&argc, &argv);
+  test_add_for_each_isa("/blur/awkward-sizes", test_awkward_sizes);
+  test_add_for_each_isa("/blur/random-small-discs", test_random_small_discs);
+  test_add_for_each_isa("/blur/random-large-discs", test_random_large_discs);
+  test_add_for_each_isa("/blur/random-grids", test_random_grids);
+  test_add_for_each_isa("/blur/hard-pictures", test_hard_pictures);
+  return g_test_run();
+}
