@@ -7,3 +7,7 @@ scene_dep = declare_dependency(
 )
 
 scene_program = executable('frostbloom-scene', 'main.c', dependencies: scene_dep)
+
+test('scene', executable('test-scene', 'test-scene.c', dependencies: [scene_dep, support_dep]),
+  suite: 'core', protocol: 'tap', env: test_env,
+)

@@ -28,7 +28,7 @@ void add_lantern(Mesh *mesh, V3 center, float radius, V3 color) {
 }
 
 void add_spark(Mesh *mesh, V3 center, float radius, V3 color) {
-  mesh_add_ball(mesh, center, vec_splat(radius), color * 7, 4, &glowing);
+  mesh_add_ball(mesh, center, vec_splat(radius), color * color * 3.5f, 4, &glowing);
 }
 
 static void add_railing(Mesh *mesh, Arc deck) {
@@ -70,7 +70,7 @@ static Vertex range_surface(float u, float v, const void *shape) {
   const float height = range->height * crest * sinf(v * 2);
   const V3 mist = {0.5f, 0.2f, 0.32f};
   return (Vertex){.position = {x, height, z},
-                  .color = mix(range->color, mist, 0.3f * ramp(0.5f * range->height, 0, height))};
+                  .color = mix(range->color, mist, 0.1f * ramp(0.4f * range->height, 0, height))};
 }
 
 void add_mountains(Mesh *mesh, float distance, float height, V3 color) {

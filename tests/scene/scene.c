@@ -47,11 +47,11 @@ static V3 shade_surface(const Mesh *mesh, Ray ray, Hit hit) {
   const V3 sheen = sky_gradient(mirrored) * fresnel(ray.along, normal) +
                    ramp(0.85f, 1.2f, dot(mirrored, LIGHT_KEY));
   const V3 lit = color * (point.light + material->glow) + sheen * point.light * material->gloss;
-  return mix(lit, (V3){0.3f, 0.14f, 0.35f}, hit.distance / (hit.distance + 220));
+  return mix(lit, (V3){0.3f, 0.14f, 0.35f}, hit.distance / (hit.distance + 400));
 }
 
 static V3 water_normal(V3 place) {
-  const float x = place[0] * 1.6f, z = place[2] * 4.5f, ripple = 0.3f / (4 + 0.35f * place[2]);
+  const float x = place[0] * 1.6f, z = place[2] * 4.5f, ripple = 0.42f / (4 + 0.35f * place[2]);
   return unit((V3){(sky_noise(x, z, 2) - 0.5f) * ripple, 1,
                    (sky_noise(x + 40, z + 9, 2) - 0.5f) * ripple * 1.5f});
 }
@@ -64,7 +64,7 @@ static V3 shade_water(const Tracer *tracer, Ray ray, float distance) {
   const V3 seen = bvh_trace(tracer->bvh, mirrored, HORIZON, &hit)
                       ? shade_surface(tracer->mesh, mirrored, hit)
                       : sky_color(mirrored.along);
-  return mix((V3){0.002f, 0.03f, 0.045f}, seen, 0.28f + 0.72f * fresnel(ray.along, normal));
+  return mix((V3){0.001f, 0.014f, 0.028f}, seen, 0.19f + 0.81f * fresnel(ray.along, normal));
 }
 
 static Sample trace(const Tracer *tracer, Ray ray) {
@@ -90,7 +90,7 @@ static V3 tone_map(V3 color) {
 }
 
 static void render_pixel(const Tracer *tracer, int x, int y) {
-  static const float offsets[4][2] = {{0.3f, 0.08f}, {0.92f, 0.3f}, {0.7f, 0.92f}, {0.08f, 0.7f}};
+  static const float offsets[4][2] = {{0.3f, 0.08f}, {0.7f, 0.92f}, {0.92f, 0.3f}, {0.08f, 0.7f}};
   const Ray ray = camera_ray(tracer, x + 0.5f, y + 0.5f);
   const Sample middle = trace(tracer, ray);
   const float z = middle.distance * dot(ray.along, tracer->forward);
@@ -99,11 +99,16 @@ static void render_pixel(const Tracer *tracer, int x, int y) {
   const V3 halos = light_halos(tracer->mesh, ray, middle.distance);
   const int extra = tracer->quality == SCENE_FINE ? 4 : 0;
   V3 sum = tone_map(middle.color + halos);
-  for (int i = 0; i < extra; i++) {
+  const V3 first = sum;
+  int count = 1;
+  for (int i = 0; i < extra; i++, count++) {
+    // Two opposite samples that agree with the middle one show that there is no edge here.
+    if (i == 2 && norm(sum - first * 3) < 0.004f)
+      break;
     const Ray beside = camera_ray(tracer, x + offsets[i][0], y + offsets[i][1]);
     sum += tone_map(trace(tracer, beside).color + halos);
   }
-  const FbInts tones = vec_truncate(vec_clamp(sum / (1.0f + extra), 0, 1) * (TONES - 1) + 0.5f);
+  const FbInts tones = vec_truncate(vec_clamp(sum / (float)count, 0, 1) * (TONES - 1) + 0.5f);
   for (int channel = 0; channel < 3; channel++)
     fb_picture_at(tracer->scene->color, x, y)[channel] = tracer->srgb[tones[channel]];
 }
