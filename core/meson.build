@@ -10,7 +10,7 @@ core_sources = files('render.c')
 kernel_sources = []
 
 foreach folder : ['base', 'pixels', 'settings', 'stages', 'blur', 'depth', 'frost', 'spread',
-                  'presets']
+                  'vary', 'presets']
   subdir(folder)
 endforeach
 

@@ -4,6 +4,7 @@
 #include "core/settings/key.h"
 #include "core/settings/length.h"
 #include "core/stages/edge.h"
+#include "core/vary/vary-settings.h"
 
 #define FB_MAX_BLUR_RADIUS 10000
 
@@ -13,6 +14,7 @@ typedef struct {
   int64_t smoothness; // samples across the disc; 100 is the true disc
   double mix;         // % of the blur in the result
   FbEdge edge;
+  FbVarySettings vary;
 } FbFrostSettings;
 
 extern const FbKey fb_frost_keys[];
