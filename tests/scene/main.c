@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-// Writes the scene as color.png and depth.png. scene.h says how to read the depth.
+// Writes the scene as color.png, depth.png and bright.exr, which scene.h describes.
 #include "core/base/init.h"
 #include "tests/scene/scene.h"
 
@@ -22,8 +22,7 @@ static FbPicture *encode_depth(const FbPicture *depth, GError **error) {
   return file;
 }
 
-static bool save_png(const FbPicture *picture, const char *folder, const char *name,
-                     GError **error) {
+static bool save(const FbPicture *picture, const char *folder, const char *name, GError **error) {
   g_autofree char *path = g_build_filename(folder, name, NULL);
   // GEGL's savers report no errors, so find out first whether the file can be written.
   if (!g_file_set_contents(path, "", 0, error))
@@ -34,8 +33,11 @@ static bool save_png(const FbPicture *picture, const char *folder, const char *n
   g_autoptr(GeglNode) graph = gegl_node_new();
   GeglNode *source =
       gegl_node_new_child(graph, "operation", "gegl:buffer-source", "buffer", buffer, NULL);
-  GeglNode *saver = gegl_node_new_child(graph, "operation", "gegl:png-save", "path", path,
-                                        "bitdepth", picture->format->type == FB_U8 ? 8 : 16, NULL);
+  const FbSampleType type = picture->format->type;
+  GeglNode *saver = gegl_node_new_child(
+      graph, "operation", type == FB_FLOAT ? "gegl:exr-save" : "gegl:png-save", "path", path, NULL);
+  if (type == FB_U8)
+    gegl_node_set(saver, "bitdepth", 8, NULL);
   gegl_node_link(source, saver);
   gegl_node_process(saver);
   return true;
@@ -52,8 +54,8 @@ static bool write_scene(const char *folder, FbSize size, GError **error) {
     return false;
   g_autoptr(FbPicture) depth = encode_depth(scene.depth, error);
   fb_load_gegl_operations();
-  return depth && save_png(scene.color, folder, "color.png", error) &&
-         save_png(depth, folder, "depth.png", error);
+  return depth && save(scene.color, folder, "color.png", error) &&
+         save(depth, folder, "depth.png", error) && save(scene.bright, folder, "bright.exr", error);
 }
 
 static bool parse_side(const char *text, int *side, GError **error) {

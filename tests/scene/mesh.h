@@ -9,6 +9,7 @@ typedef struct {
   float translucency; // how much light from behind comes through
   float glow;         // light of its own
   float veins;        // how dark the fine lines are
+  float flare;        // how much of its color Scene.bright adds
   bool shadowed;
 } Material;
 

@@ -3,6 +3,7 @@
 #include "tests/scene/things.h"
 
 static const Material paper = {.glow = 1, .veins = 0.45f};
+static const Material bulb = {.glow = 1, .flare = 9};
 static const V3 lacquer = {0.75f, 0.035f, 0.015f}, dark_wood = {0.05f, 0.018f, 0.012f};
 
 // Brightest where the flame is right behind the paper.
@@ -28,7 +29,7 @@ void add_lantern(Mesh *mesh, V3 center, float radius, V3 color) {
 }
 
 void add_spark(Mesh *mesh, V3 center, float radius, V3 color) {
-  mesh_add_ball(mesh, center, vec_splat(radius), color * color * 3.5f, 4, &glowing);
+  mesh_add_ball(mesh, center, vec_splat(radius), color * color * 3.5f, 6, &bulb);
 }
 
 static void add_railing(Mesh *mesh, Arc deck) {

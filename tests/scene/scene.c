@@ -20,7 +20,7 @@ typedef struct {
 
 typedef struct {
   V3 color;
-  float distance;
+  float distance, flare;
 } Sample;
 
 static float fresnel(V3 along, V3 normal) {
@@ -71,7 +71,8 @@ static Sample trace(const Tracer *tracer, Ray ray) {
   const float water = ray.along[1] < 0 ? -ray.from[1] / ray.along[1] : INFINITY;
   Hit hit;
   if (bvh_trace(tracer->bvh, ray, MIN(water, HORIZON), &hit))
-    return (Sample){shade_surface(tracer->mesh, ray, hit), hit.distance};
+    return (Sample){shade_surface(tracer->mesh, ray, hit), hit.distance,
+                    mesh_corner(tracer->mesh, hit.triangle, 0)->material->flare};
   if (water < HORIZON)
     return (Sample){shade_water(tracer, ray, water), water};
   return (Sample){sky_color(ray.along), INFINITY};
@@ -89,6 +90,15 @@ static V3 tone_map(V3 color) {
   return color - over + 0.44f * over / (over + 0.44f);
 }
 
+static void store_color(const Tracer *tracer, int x, int y, V3 color, V3 flare) {
+  const V3 shown = vec_clamp(color, 0, 1), bright = shown + flare;
+  const FbInts tones = vec_truncate(shown * (TONES - 1) + 0.5f);
+  for (int channel = 0; channel < 3; channel++)
+    fb_picture_at(tracer->scene->color, x, y)[channel] = tracer->srgb[tones[channel]];
+  if (tracer->scene->bright)
+    memcpy(fb_picture_at(tracer->scene->bright, x, y), &bright, 3 * sizeof(float));
+}
+
 static void render_pixel(const Tracer *tracer, int x, int y) {
   static const float offsets[4][2] = {{0.3f, 0.08f}, {0.7f, 0.92f}, {0.92f, 0.3f}, {0.08f, 0.7f}};
   const Ray ray = camera_ray(tracer, x + 0.5f, y + 0.5f);
@@ -100,17 +110,17 @@ static void render_pixel(const Tracer *tracer, int x, int y) {
   const int extra = tracer->quality == SCENE_FINE ? 4 : 0;
   V3 sum = tone_map(middle.color + halos);
   const V3 first = sum;
+  V3 flare = middle.color * middle.flare;
   int count = 1;
   for (int i = 0; i < extra; i++, count++) {
     // Two opposite samples that agree with the middle one show that there is no edge here.
     if (i == 2 && norm(sum - first * 3) < 0.004f)
       break;
-    const Ray beside = camera_ray(tracer, x + offsets[i][0], y + offsets[i][1]);
-    sum += tone_map(trace(tracer, beside).color + halos);
+    const Sample beside = trace(tracer, camera_ray(tracer, x + offsets[i][0], y + offsets[i][1]));
+    sum += tone_map(beside.color + halos);
+    flare += beside.color * beside.flare;
   }
-  const FbInts tones = vec_truncate(vec_clamp(sum / (float)count, 0, 1) * (TONES - 1) + 0.5f);
-  for (int channel = 0; channel < 3; channel++)
-    fb_picture_at(tracer->scene->color, x, y)[channel] = tracer->srgb[tones[channel]];
+  store_color(tracer, x, y, sum / (float)count, flare / (float)count);
 }
 
 static void render_tile(FbRect tile, FbScratch *scratch, void *data) {
@@ -134,12 +144,17 @@ static void fill_srgb_table(uint8_t table[TONES]) {
   babl_process(babl_fish("Y float", "Y' u8"), linear, table, TONES);
 }
 
+static bool allocate(FbPicture **picture, const char *encoding, FbSize size, GError **error) {
+  *picture = fb_picture_new(fb_format_named(encoding, NULL), size, fb_rect_of_size(size), error);
+  return *picture != NULL;
+}
+
 bool scene_render(Scene *scene, FbSize size, SceneQuality quality, GError **error) {
   const FbRect area = fb_rect_of_size(size);
-  *scene = (Scene){fb_picture_new(fb_format_named("R'G'B' u8", NULL), size, area, error)};
-  if (scene->color)
-    scene->depth = fb_picture_new(fb_format_named("Y float", NULL), size, area, error);
-  if (!scene->depth)
+  *scene = (Scene){0};
+  if (!allocate(&scene->color, "R'G'B' u8", size, error) ||
+      !allocate(&scene->depth, "Y float", size, error) ||
+      (quality == SCENE_FINE && !allocate(&scene->bright, "RGB float", size, error)))
     return false;
 
   g_auto(Mesh) mesh = mesh_new();
@@ -155,4 +170,5 @@ bool scene_render(Scene *scene, FbSize size, SceneQuality quality, GError **erro
 void scene_clear(Scene *scene) {
   g_clear_pointer(&scene->color, fb_picture_unref);
   g_clear_pointer(&scene->depth, fb_picture_unref);
+  g_clear_pointer(&scene->bright, fb_picture_unref);
 }

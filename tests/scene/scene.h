@@ -24,6 +24,8 @@ typedef enum {
 typedef struct {
   FbPicture *color; // "R'G'B' u8"
   FbPicture *depth; // "Y float": z along the camera's axis at each pixel's middle; sky is infinity
+  // "RGB float", with SCENE_FINE only: `color` with the small lights far above 1, as bokeh needs.
+  FbPicture *bright;
 } Scene;
 
 // Needs fb_init(). The result does not depend on the number of threads.
