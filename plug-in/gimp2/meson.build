@@ -8,7 +8,7 @@ else
   gimp2_folder = gimp2_dep.get_variable('gimplibdir')
 endif
 
-gimp2_host = files('host.c')
+gimp2_host = files('host.c', 'host-pane.c')
 gimp2_plug_in = executable('frostbloom', 'main.c', gimp2_host,
   dependencies: [common_dep, gimp2_dep],
   install: true,
