@@ -2,7 +2,7 @@
 # shellcheck shell=bash
 # What the scripts of this project share.
 
-root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd -P)
 
 say() {
   printf '\n== %s\n' "$*"
@@ -20,7 +20,7 @@ missing_packages() {
     [[ " $* " == *" $purpose "* ]] || continue
     for package in $packages; do
       [[ $(dpkg-query -Wf '${db:Status-Status} ' "$package" 2>/dev/null) =~ (^| )installed ]] ||
-        echo "$package"
+        printf '%s ' "$package"
     done
   done <"$root/build-aux/packages.txt"
 }
@@ -32,7 +32,7 @@ install_packages() {
     return
   fi
   local missing apt=(env DEBIAN_FRONTEND=noninteractive apt-get -q)
-  mapfile -t missing < <(missing_packages "$@")
+  read -ra missing <<<"$(missing_packages "$@")"
   ((${#missing[@]})) || return 0
   say "Installing ${missing[*]}"
   if ((EUID != 0)); then
