@@ -20,10 +20,13 @@ if host_machine.cpu_family() == 'x86_64'
   instruction_sets += {'avx2': ['-mavx2', '-mfma']}
 endif
 
+# Carrying loads from one turn of a loop to the next makes GCC spill the blur's registers.
+kernel_flags = cc.get_supported_arguments('-ffp-contract=fast', '-fno-predictive-commoning')
+
 kernel_libraries = []
 foreach name, flags : instruction_sets
   kernel_libraries += static_library('kernels-' + name, kernel_sources,
-    c_args: ['-DFB_ISA_NAME=' + name, '-ffp-contract=fast'] + flags,
+    c_args: ['-DFB_ISA_NAME=' + name] + kernel_flags + flags,
     include_directories: root_include,
     dependencies: core_deps,
   )

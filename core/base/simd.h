@@ -47,6 +47,22 @@ FB_INLINE void vec_store(float *to, FbVec v) {
   memcpy(to, &v, sizeof v);
 }
 
+// Writes past the caches, without first fetching the line. `to` is aligned to a pixel, and
+// stream_fence() must follow before another thread reads it.
+FB_INLINE void pixel_stream(float *to, FbPixel v) {
+#ifdef __SSE2__
+  _mm_stream_ps(to, v);
+#else
+  memcpy(to, &v, sizeof v);
+#endif
+}
+
+FB_INLINE void stream_fence(void) {
+#ifdef __SSE2__
+  _mm_sfence();
+#endif
+}
+
 FB_INLINE FbPixel pixel_load(const float *from) {
   FbPixel v;
   memcpy(&v, from, sizeof v);

@@ -7,87 +7,132 @@
 enum { WIDE = 4, BLOCK = WIDE * FB_VEC_PIXELS };
 #define EACH_VECTOR(k) FB_UNROLL for (int k = 0; (k) < WIDE; (k)++) // NOLINT(*-parentheses)
 
-// One block of the sums, as seen from one row of the input.
-typedef struct {
-  float *top;
-  ptrdiff_t stride;
-  int row; // of the input, counted from `top`
-  unsigned height;
-} Target;
-
-FB_INLINE void add_to_row(Target target, int offset, const FbVec sum[WIDE], float weight) {
-  const int row = target.row + offset;
-  if ((unsigned)row >= target.height)
-    return;
-  float *to = target.top + row * target.stride;
+FB_INLINE void add_block(float *to, const FbVec sum[WIDE], float weight) {
   EACH_VECTOR (k) {
     vec_store(to + k * FB_LANES, vec_load(to + k * FB_LANES) + sum[k] * weight);
   }
 }
 
-FB_INLINE FbVec pair(const float *middle, ptrdiff_t column, int k) {
-  return vec_load(middle - 4 * column + k * FB_LANES) +
-         vec_load(middle + 4 * column + k * FB_LANES);
-}
+// A block's way round a quarter of the disc's outline.
+typedef struct {
+  FbVec inner[WIDE]; // the columns that the outline has left behind
+  FbVec outer[WIDE]; // the pair that it is in
+  const float *left, *right;
+  const FbStep *step;
+  const FbTap *tap;
+  float scale;
+} Walk;
 
-FB_INLINE void sweep_disc(const FbStep *step, const FbStep *end, const FbTap *tap, float scale,
-                          const float *middle, Target target) {
-  FbVec inner[WIDE], outer[WIDE], sum[WIDE];
-  EACH_VECTOR (k) {
-    inner[k] = vec_splat(0);
-    outer[k] = vec_load(middle + k * FB_LANES);
-  }
-  for (; step < end; step++) {
+// Takes `count` steps, and adds to the first `n_targets` of the targets, which move by their
+// strides. The inner loops are short enough for every test to count, hence the constant.
+FB_INLINE void walk(Walk *w, int count, int n_targets, float *targets[2],
+                    const ptrdiff_t strides[2]) {
+  for (const FbStep *end = w->step + count; w->step < end; w->step++) {
+    FbVec sum[WIDE];
     EACH_VECTOR (k) {
-      sum[k] = inner[k] + outer[k] * step->weight;
+      sum[k] = w->inner[k] + w->outer[k] * w->step->weight;
     }
-    for (const FbTap *last = tap + step->n_taps; tap < last; tap++)
+    for (int n = w->step->n_taps; n > 0; n--, w->tap++) {
+      w->left -= 4;
+      w->right += 4;
       EACH_VECTOR (k) {
-        inner[k] += outer[k];
-        outer[k] = pair(middle, tap->column, k);
-        sum[k] += outer[k] * tap->weight;
+        w->inner[k] += w->outer[k] * w->scale;
+        w->outer[k] = vec_load(w->left + k * FB_LANES) + vec_load(w->right + k * FB_LANES);
+        sum[k] += w->outer[k] * w->tap->weight;
       }
-    const int row = step->row;
-    add_to_row(target, row, sum, scale);
-    if (row > 0)
-      add_to_row(target, -row, sum, scale);
+    }
+    for (int i = 0; i < n_targets; i++) {
+      add_block(targets[i], sum, 1);
+      targets[i] += strides[i];
+    }
   }
 }
 
-FB_INLINE void sweep_grid(const FbStep *step, const FbStep *end, const FbTap *tap,
-                          const float *middle, Target target) {
-  FbVec sum[WIDE] = {0};
-  for (; step < end; step++) {
-    const FbStep now = *step;
-    if (now.restart)
-      EACH_VECTOR (k) {
-        sum[k] = vec_splat(0);
-      }
-    for (const FbTap *last = tap + now.n_taps; tap < last; tap++)
-      EACH_VECTOR (k) {
-        sum[k] += pair(middle, tap->column, k) * tap->weight;
-      }
-    add_to_row(target, now.row, sum, now.weight);
-    add_to_row(target, -now.row, sum, now.weight);
-  }
+// What one input row does for a tile: steps whose rows lie past the tile on both sides, then on
+// one side, then on neither. The middle row comes last, if it is in the tile.
+typedef struct {
+  int idle, one_sided, two_sided, middle;
+  ptrdiff_t first[2], strides[2]; // of the targets, from the top of the tile
+} Route;
+
+static Route route_of(int reach, int row, int height, ptrdiff_t stride) {
+  const int up = row, down = height - 1 - row, side = down > up ? 1 : -1;
+  const int far = MIN(MAX(up, down), reach), near = MIN(MIN(up, down), reach);
+  return (Route){reach - far,
+                 far - ABS(near) + (near < 0),
+                 MAX(near, 0),
+                 near >= 0,
+                 {(row + side * far) * stride, (row - side * near) * stride},
+                 {-side * stride, side * stride}};
 }
 
 // Goes down each block in turn, so that the sums it adds to stay in the level 1 cache.
-static void sweep(const FbSweep *plan, const FbTile *rows, const int *n_steps, const FbTile *sums) {
-  const FbStep *steps = (const FbStep *)plan->steps->data;
-  const FbTap *taps = (const FbTap *)plan->taps->data;
-  const bool disc = plan->kind == FB_SWEEP_DISC;
-  const float scale = plan->scale;
+static void sweep_disc(const FbSweep *plan, const FbTile *rows, const FbTile *sums) {
   const FbTile from = *rows, to = *sums;
+  const Walk start = {.step = (const FbStep *)plan->steps->data,
+                      .tap = (const FbTap *)plan->taps->data,
+                      .scale = plan->scale};
+  Route routes[FB_SWEEP_BATCH];
+  for (int i = 0; i < from.rect.height; i++)
+    routes[i] = route_of(start.step->row, from.rect.y + i - to.rect.y, to.rect.height, to.stride);
+
   for (int x = to.rect.x; x < fb_rect_right(to.rect); x += BLOCK) {
-    Target target = {fb_tile_at(&to, x, to.rect.y), to.stride, from.rect.y - to.rect.y,
-                     (unsigned)to.rect.height};
+    float *top = fb_tile_at(&to, x, to.rect.y);
     const float *middle = fb_tile_at(&from, x, from.rect.y);
-    for (int i = 0; i < from.rect.height; i++, target.row++, middle += from.stride)
-      if (disc)
-        sweep_disc(steps, steps + n_steps[i], taps, scale, middle, target);
-      else
-        sweep_grid(steps, steps + n_steps[i], taps, middle, target);
+    for (const Route *r = routes; r < routes + from.rect.height; r++, middle += from.stride) {
+      Walk w = start;
+      w.left = w.right = middle;
+      EACH_VECTOR (k) {
+        w.outer[k] = vec_load(middle + k * FB_LANES);
+      }
+      float *targets[2] = {top + r->first[0], top + r->first[1]};
+      const ptrdiff_t strides[2] = {r->strides[0], r->strides[1]};
+      walk(&w, r->idle, 0, targets, strides);
+      walk(&w, r->one_sided, 1, targets, strides);
+      walk(&w, r->two_sided, 2, targets, strides);
+      walk(&w, r->middle, 1, targets, strides);
+    }
+  }
+}
+
+// A grid's taps and rows lie far apart, so it goes along whole rows, which the processor can fetch
+// ahead. `sum` carries the comb from one step to the next.
+FB_INLINE void comb_pass(const float *middle, const FbTap *taps, FbStep step, bool fresh,
+                         float *sum, float *const targets[2], int n_targets, int width) {
+  for (int i = 0; i < 4 * width; i += WIDE * FB_LANES) {
+    FbVec comb[WIDE];
+    EACH_VECTOR (k) {
+      comb[k] = fresh ? vec_splat(0) : vec_load(sum + i + k * FB_LANES);
+    }
+    for (const FbTap *tap = taps; tap < taps + step.n_taps; tap++) {
+      const float *left = middle + i - 4 * tap->column, *right = middle + i + 4 * tap->column;
+      EACH_VECTOR (k) {
+        comb[k] += (vec_load(left + k * FB_LANES) + vec_load(right + k * FB_LANES)) * tap->weight;
+      }
+    }
+    if (step.n_taps > 0 && !step.restart)
+      EACH_VECTOR (k) {
+        vec_store(sum + i + k * FB_LANES, comb[k]);
+      }
+    for (int t = 0; t < n_targets; t++)
+      add_block(targets[t] + i, comb, step.weight);
+  }
+}
+
+static void sweep_grid(const FbSweep *plan, const float *middle, int y, int n_steps, float *comb,
+                       const FbTile *sums) {
+  const FbTap *taps = (const FbTap *)plan->taps->data;
+  const FbRect rect = sums->rect;
+  for (int i = 0; i < n_steps; i++) {
+    const FbStep step = g_array_index(plan->steps, FbStep, i);
+    float *targets[2];
+    int n_targets = 0;
+    for (int side = -1; side <= 1; side += 2)
+      if ((unsigned)(y + side * step.row - rect.y) < (unsigned)rect.height)
+        targets[n_targets++] = fb_tile_row(sums, y + side * step.row);
+    if (n_targets > 0 || (step.n_taps > 0 && !step.restart))
+      comb_pass(middle, taps, step, i == 0 || step.restart, comb, targets, n_targets, rect.width);
+    taps += step.n_taps;
   }
 }
 
@@ -108,4 +153,4 @@ static void sharpen(const float *soft, ptrdiff_t stride, float across, float dow
   }
 }
 
-const FbBlurKernels FB_KERNELS(fb_blur_kernels) = {sweep, sharpen};
+const FbBlurKernels FB_KERNELS(fb_blur_kernels) = {sweep_disc, sweep_grid, sharpen};

@@ -4,9 +4,14 @@
 #include "core/base/isa.h"
 #include "core/blur/sweep.h"
 
+enum { FB_SWEEP_BATCH = 32 };
+
 typedef struct {
-  // Adds to `sums` what each of `rows` gives in its first `n_steps` steps.
-  void (*sweep)(const FbSweep *sweep, const FbTile *rows, const int *n_steps, const FbTile *sums);
+  // Adds to `sums` all that `rows`, at most a batch of them, give.
+  void (*sweep_disc)(const FbSweep *sweep, const FbTile *rows, const FbTile *sums);
+  // Adds what row `y` gives in its first `n_steps` steps. `comb` is a row of working memory.
+  void (*sweep_grid)(const FbSweep *sweep, const float *row, int y, int n_steps, float *comb,
+                     const FbTile *sums);
   void (*sharpen)(const float *soft, ptrdiff_t stride, float across, float down, float *result,
                   int count);
 } FbBlurKernels;

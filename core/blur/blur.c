@@ -14,7 +14,7 @@
 static int cell_size_for(double radius) {
   if (radius < 64)
     return 1;
-  return radius < 128 ? 2 : MAX(3, (int)ceil(radius / 80));
+  return radius < 150 ? 2 : MAX(3, (int)ceil(radius / 80));
 }
 
 typedef struct {

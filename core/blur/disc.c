@@ -37,11 +37,11 @@ FbSweep fb_disc_sweep(double radius_x, double radius_y) {
   for (int row = last_pixel(ry), column = 0; row >= 0; row--) {
     const double height = fmax(row - 0.5, 0) / ry;
     const int last = last_pixel(rx * sqrt(1 - height * height));
-    const FbStep step = {row, last - column, coverage(rx, ry, column, row)};
+    const FbStep step = {row, last - column, coverage(rx, ry, column, row) * sweep.scale};
     g_array_append_val(sweep.steps, step);
     while (column < last) {
       column++;
-      const FbTap tap = {column, coverage(rx, ry, column, row)};
+      const FbTap tap = {column, coverage(rx, ry, column, row) * sweep.scale};
       g_array_append_val(sweep.taps, tap);
     }
   }

@@ -5,7 +5,7 @@
 
 // The two tents and the cell itself spread a point by a variance of 5/12, which 5/24 would cancel
 // in smooth areas. A little more fits the frequencies where the error peaks.
-static const float strength = 0.27F;
+static const float strength = 0.31F;
 
 typedef struct {
   FbStage stage;

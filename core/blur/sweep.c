@@ -54,29 +54,43 @@ static FbRect sweep_needs(const FbStage *stage, FbRect rect) {
   return fb_rect_grow(rect, reach.width, reach.height);
 }
 
-static void sweep_fill(const FbStage *stage, FbScratch *scratch, const FbTile *tile) {
-  enum { BATCH = 12 };
+static void disc_fill(const FbStage *stage, FbScratch *scratch, const FbTile *tile) {
+  const Sweep *self = (const Sweep *)stage;
+  const FbRect from = sweep_needs(stage, tile->rect);
+  const int rows = CLAMP(2 * self->reach.height, 1, FB_SWEEP_BATCH);
+  FbTile batch = fb_tile_new(scratch, (FbRect){from.x, from.y, from.width, rows});
+  for (; batch.rect.y < fb_rect_bottom(from); batch.rect.y += rows) {
+    batch.rect.height = MIN(rows, fb_rect_bottom(from) - batch.rect.y);
+    fb_stage_fill(stage->input, scratch, &batch);
+    // Sums are cleared just before their first use, while that leaves them in the cache.
+    const FbRect reached = {from.x, batch.rect.y + self->reach.height, from.width, rows};
+    const FbTile fresh = fb_tile_part(tile, fb_rect_intersect(reached, tile->rect));
+    fb_tile_clear(&fresh);
+    fb_blur_kernels()->sweep_disc(&self->sweep, &batch, tile);
+  }
+}
+
+static void grid_fill(const FbStage *stage, FbScratch *scratch, const FbTile *tile) {
   const Sweep *self = (const Sweep *)stage;
   const FbRect from = sweep_needs(stage, tile->rect);
   const FbRect *spans = spans_to_read(self, tile->rect, scratch);
-  FbTile batch = fb_tile_new(scratch, (FbRect){from.x, from.y, from.width, BATCH});
+  const FbTile comb = fb_tile_new(scratch, (FbRect){0, 0, tile->rect.width, 1});
+  FbTile row = fb_tile_new(scratch, (FbRect){from.x, from.y, from.width, 1});
   fb_tile_clear(tile);
-
-  for (int y = from.y; y < fb_rect_bottom(from);) {
-    int n_steps[BATCH], rows = 0;
-    for (; rows < BATCH && y + rows < fb_rect_bottom(from); rows++) {
-      n_steps[rows] = steps_for_row(&self->sweep, y + rows, tile->rect);
-      if (n_steps[rows] == 0)
-        break;
-    }
-    batch.rect = (FbRect){from.x, y, from.width, rows};
-    for (const FbRect *span = spans; span->width > 0 && rows > 0; span++) {
-      const FbTile part = fb_tile_part(&batch, (FbRect){span->x, y, span->width, rows});
+  for (int y = from.y; y < fb_rect_bottom(from); row.rect.y = ++y) {
+    const int n_steps = steps_for_row(&self->sweep, y, tile->rect);
+    for (const FbRect *span = spans; span->width > 0 && n_steps > 0; span++) {
+      const FbTile part = fb_tile_part(&row, (FbRect){span->x, y, span->width, 1});
       fb_stage_fill(stage->input, scratch, &part);
     }
-    fb_blur_kernels()->sweep(&self->sweep, &batch, n_steps, tile);
-    y += MAX(rows, 1);
+    fb_blur_kernels()->sweep_grid(&self->sweep, fb_tile_at(&row, tile->rect.x, y), y, n_steps,
+                                  comb.pixels, tile);
   }
+}
+
+static void sweep_fill(const FbStage *stage, FbScratch *scratch, const FbTile *tile) {
+  (((const Sweep *)stage)->sweep.kind == FB_SWEEP_DISC ? disc_fill : grid_fill)(stage, scratch,
+                                                                                tile);
 }
 
 static void sweep_clear(FbStage *stage) {

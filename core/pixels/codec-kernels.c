@@ -110,6 +110,12 @@ static void narrow(const float *rgba, int channels, float *samples, int count) {
   WITH_CHANNELS(channels, narrow_to, rgba, samples, count)
 }
 
+static void stream(const float *rgba, float *native, int count) {
+  for (int i = 0; i < 4 * count; i += 4)
+    pixel_stream(native + i, pixel_load(rgba + i));
+  stream_fence();
+}
+
 // Negative values mirror positive ones. Alpha, and what lies above the table, pass unchanged.
 static void apply_curves(const FbCurveTable *table, float *rgba, int count) {
   const int shift = FLT_MANT_DIG - 1 - FB_CURVE_STEP_BITS;
@@ -139,5 +145,5 @@ static void premultiply(const float *straight, float *rgba, int count) {
 
 const FbCodecKernels FB_KERNELS(fb_codec_kernels) = {
     decode_bytes, encode_bytes, bytes_to_floats, shorts_to_floats, floats_to_shorts,
-    widen,        narrow,       apply_curves,    premultiply,
+    widen,        narrow,       stream,          apply_curves,     premultiply,
 };

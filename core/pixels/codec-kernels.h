@@ -14,6 +14,7 @@ typedef struct {
   void (*floats_to_shorts)(const float *floats, uint16_t *shorts, int samples);
   void (*widen)(const float *samples, int channels, float *rgba, int count);
   void (*narrow)(const float *rgba, int channels, float *samples, int count);
+  void (*stream)(const float *rgba, float *native, int count);
   void (*apply_curves)(const FbCurveTable *table, float *rgba, int count);
   void (*premultiply)(const float *straight, float *rgba, int count);
 } FbCodecKernels;

@@ -74,7 +74,10 @@ void fb_encode_row(const FbFormat *format, float *rgba, uint8_t *native, int cou
     kernels->apply_curves(&format->curves->from_linear, rgba, count);
   if (format->channels != 4)
     kernels->narrow(rgba, format->channels, rgba, count);
-  floats_to_samples(format, rgba, native, count);
+  if (format->channels == 4 && format->type == FB_FLOAT)
+    kernels->stream(rgba, (float *)native, count);
+  else
+    floats_to_samples(format, rgba, native, count);
 }
 
 void fb_read_channel(const FbFormat *format, const uint8_t *native, int channel, float *values,

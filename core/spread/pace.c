@@ -88,9 +88,10 @@ bool fb_front_at_frame(FbFront *front, const FbSettings *settings, const FbSpher
     survey->limit = endless ? INFINITY : front->radius;
     if (!fb_with_scratch(measure_distances, survey, error))
       return false;
-    // The soft edge starts out within the centre, and noise must not hold the end back.
-    front->radius =
-        distance_at(survey, progress) - fade * (1 - progress) + (endless ? noise * progress : 0);
+    // At first the soft edge is mostly within the centre, and noise eats about half its amount.
+    // At the end, the radius is the given one, or leaves noise nothing to eat.
+    front->radius = distance_at(survey, progress) + (noise - fade) / 2 * (1 - progress) +
+                    (endless ? noise * progress : 0);
   }
   return true;
 }

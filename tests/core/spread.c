@@ -58,16 +58,16 @@ static void test_against_reference(void) {
     check_against_reference(sizes[round / 2 % 5], round);
 }
 
-// With these, coverage at the far end of the row is 1 - N, less a known slope.
-static const char noise_only[] = "output=mask radius=1000 noise=1000 fade=2000 noise-size=20";
-
 static void test_noise_is_pinned(void) {
-  static const float pinned[2][4] = {{0}, {0}};
+  static const float pinned[2][4] = {{0.79909F, 0.80372F, 0.70712F, 0.84485F},
+                                     {0.61853F, 0.82045F, 0.81186F, 0.87778F}};
   g_autoptr(FbPicture) blank = test_picture("Y float", 200, 100, paint_random, NULL);
   for (int seed = 0; seed < 2; seed++) {
-    g_autoptr(FbPicture) mask = spread(blank, "%s fade=2000 radius=0 seed=%d", noise_only, seed);
+    g_autoptr(FbPicture) mask =
+        spread(blank, "output=mask radius=0 noise=1000 fade=2000 noise-size=20 seed=%d", seed);
     for (int i = 0; i < 4; i++)
-      g_print("# %.5fF %f\n", test_value(mask, 13 + 50 * i, 20 * i, 0), pinned[seed][i]);
+      g_assert_cmpfloat_with_epsilon(test_value(mask, 13 + 50 * i, 20 * i, 0), pinned[seed][i],
+                                     2e-5);
   }
 }
 

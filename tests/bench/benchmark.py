@@ -1,0 +1,54 @@
+#!/usr/bin/python3
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Times Frostbloom beside its peers, on the same pixels in one run."""
+
+import argparse
+import math
+import pathlib
+import random
+import tempfile
+
+import core_cases
+import gimp_cases
+from bridge import Core
+from report import Report
+
+
+class Run:
+    """What every section is given."""
+
+    def __init__(self, options, folder):
+        self.build = options.build
+        self.plot = options.plot
+        self.folder = pathlib.Path(folder)
+        self.core = Core(options.build)
+        self.report = Report()
+        self.seed = options.seed
+
+    def radii(self, *bounds):
+        """One radius drawn from between each pair of bounds, so that no fixed list is tuned to."""
+        draw = random.Random(f"{self.seed} {bounds}")
+        return [round(math.exp(draw.uniform(math.log(low), math.log(high))), 1)
+                for low, high in zip(bounds, bounds[1:])]
+
+
+def main():
+    sections = {**core_cases.SECTIONS, **gimp_cases.SECTIONS}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(sections))
+    parser.add_argument("--build", type=pathlib.Path, required=True, help="the build folder")
+    parser.add_argument("--seed", type=int, default=1, help="draws the radii and sizes")
+    parser.add_argument("--plot", help="where the blur section draws time against radius")
+    options = parser.parse_args()
+    for name in set(options.sections) - set(sections):
+        parser.error(f"there is no section {name}")
+
+    with tempfile.TemporaryDirectory() as folder:
+        run = Run(options, folder)
+        for name in options.sections or sections:
+            sections[name](run)
+        run.report.summary()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,66 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Whole calls from Script-Fu, from the start of the plug-in to GIMP's merge."""
+
+import cv2
+
+from gimp import Gimp
+
+SIZE = (6000, 4000)
+COPY = "(plug-in-copy-pixels 1 image layer)"
+
+
+def load(run, gimp, name, array):
+    path = run.folder / f"{name}.tiff"
+    cv2.imwrite(str(path), array, [cv2.IMWRITE_TIFF_COMPRESSION, 1])
+    gimp.load(name, path)
+    path.unlink()
+
+
+def call(name, words, depth="-1"):
+    return f'(plug-in-{name} 1 image layer {depth} "{words}")'
+
+
+def gaussian(radius):
+    # The procedure takes the distance at which the curve falls to 1/255.
+    size = min(3.33 * radius / 2, 500)
+    return f"(plug-in-gauss 1 image layer {size} {size} 0)"
+
+
+def script_fu(run):
+    report = run.report
+    with Gimp.version_2(run.build) as gimp:
+        load(run, gimp, "photo", run.core.picture(SIZE, "uint8", 3))
+        gimp.run("(gimp-layer-add-alpha photo)")
+        report.section("Script-Fu in GIMP 2.10, 24 MP RGBA 8-bit")
+        for radius in sorted([30, 63.9, 149.9] + run.radii(1, 16, 256, 10000)):
+            ours, copy, gauss = gimp.race_ms(
+                [call("frosted-glass", f"radius={radius}"), COPY, gaussian(radius)])
+            report.within(f"Frosted Glass, r = {radius}", ours, "copy", copy, 1.5)
+            report.faster("  beside Gaussian Blur", ours, {"Gaussian": gauss}, 1)
+
+        load(run, gimp, "large", (65535 / run.core.depth(SIZE)).clip(0, 65535).astype("uint16"))
+        load(run, gimp, "small", (255 / run.core.depth((768, 512))).clip(0, 255).astype("uint8"))
+        for case, depth in [("no depth", "-1"), ("768 × 512 depth", "small"),
+                            ("full-size 16-bit depth", "large")]:
+            ours, copy = gimp.race_ms([call("color-spread", "", depth), COPY])
+            report.within(f"Color Spread, {case}", ours, "copy", copy, 1.5)
+
+        report.section("Peak memory of the plug-in, 24 MP RGBA 8-bit")
+        for name, words, depth, depth_mb in [
+            ("frosted-glass", "radius=30", "-1", 0),
+            ("frosted-glass", "radius=149 edge=wrap", "-1", 0),
+            ("frosted-glass", "radius=1200 smoothness=50", "-1", 0),
+            ("color-spread", "", "large", 48),
+        ]:
+            peak, limit = gimp.peak_mb(call(name, words, depth)), 96 + depth_mb + 150
+            report.row(f"{name} {words}", peak, None, f"target {limit}", limit / peak, "MB")
+
+        report.section("Small jobs in GIMP 2.10")
+        gimp.run("(gimp-image-select-rectangle photo-image 2 3000 2000 300 200)")
+        report.row("300 × 200 selection on 24 MP", *gimp.race_ms([call("frosted-glass", "")]))
+        load(run, gimp, "photo", run.core.picture((256, 256), "uint8", 3))
+        ours, copy = gimp.race_ms([call("frosted-glass", ""), COPY], 7)
+        report.within("256 × 256", ours, "copy", copy, 1.5)
+
+
+SECTIONS = {"script-fu": script_fu}
