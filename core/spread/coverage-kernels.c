@@ -33,7 +33,9 @@ static void cover(const FbCoverageParams *params, const float *z, int x, float y
       const VecPoint point = {u + u * deeper, y + y * deeper, p.focal + dz};
       beyond += p.noise.amount * noise_at(&p.noise, point);
     }
-    const FbVec surface = (FbVec)((FbInts)vec_clamp(1 - beyond * per_fade, 0, 1) & ~sky);
+    // Both ends of the fade must be exact, because the flat band starts and stops there.
+    const FbVec faded = vec_clamp((p.fade - beyond) * per_fade, 0, 1);
+    const FbVec surface = (FbVec)((FbInts)vec_select(beyond <= 0, vec_splat(1), faded) & ~sky);
     const FbVec t = vec_select(sky, vec_splat(p.sky), surface);
     vec_store(kept + i, p.invert ? 1 - t : t);
     vec_store(boundary + i, boundary_of(surface, p.glow));

@@ -26,7 +26,8 @@ static void assert_frosted(int32_t drawable, const char *words) {
 }
 
 static void assert_spread(int32_t layer) {
-  const char *words = "noise=0 fade=20 center-x=30 boundary-opacity=50 boundary-color=silver";
+  const char *words =
+      "noise=0 radius=24.3 fade=20.1 center-x=30 boundary-opacity=50 boundary-color=silver";
   const FbSettings settings = test_settings(&fb_color_spread, words);
   g_autoptr(FbPicture) before = stage_pixels(layer);
   stage_call(&fb_color_spread, layer, -1, words);
