@@ -1,2 +1,3 @@
 subdir('common')
+subdir('interactive')
 subdir('gimp2')

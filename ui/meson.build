@@ -1,0 +1,12 @@
+ui_deps = [core_dep, dependency('gtk+-3.0', version: '>= 3.24', include_type: 'system')]
+ui_sources = files('desktop.c', 'dialog.c', 'document.c', 'messages.c', 'model.c', 'pairing.c',
+  'widgets.c')
+
+foreach folder : ['render', 'preview', 'controls', 'filters']
+  subdir(folder)
+endforeach
+
+ui_dep = declare_dependency(
+  link_with: static_library('ui', ui_sources, dependencies: ui_deps),
+  dependencies: ui_deps,
+)

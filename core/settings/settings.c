@@ -91,7 +91,8 @@ static char **split_words(const char *words, GError **error) {
     fb_fail(error, FB_ERROR_SETTING, _("The settings are not UTF-8 text."));
     return NULL;
   }
-  if (!g_shell_parse_argv(words, NULL, &list, &cause)) {
+  g_autofree char *spaced = g_strdelimit(g_strdup(words), "\r", ' '); // from a file with CR LF
+  if (!g_shell_parse_argv(spaced, NULL, &list, &cause)) {
     if (cause->code == G_SHELL_ERROR_EMPTY_STRING)
       return g_new0(char *, 1);
     fb_fail(error, FB_ERROR_SETTING, _("The settings cannot be read: %s"), cause->message);
@@ -154,6 +155,11 @@ bool fb_settings_parse(FbSettings *settings, const char *words, GError **error) 
 
 bool fb_settings_parse_keys(FbSettings *settings, const char *words, GError **error) {
   return parse_from(UNITS_PASS, settings, words, error);
+}
+
+bool fb_settings_animate(const FbSettings *settings) {
+  return settings->filter == &fb_color_spread && settings->spread.frames > 1 &&
+         settings->output < FB_OUTPUT_MASK;
 }
 
 bool fb_settings_check(const FbSettings *settings, FbSize layer, bool has_depth, GError **error) {

@@ -56,6 +56,9 @@ bool fb_settings_parse_keys(FbSettings *settings, const char *words, GError **er
 void fb_settings_reset(FbSettings *settings, const FbKey *key);
 bool fb_settings_given(const FbSettings *settings, const char *name);
 
+// Is the result a series of frames?
+bool fb_settings_animate(const FbSettings *settings);
+
 // Refuses what is wrong only in combination, or on a layer of this size. Needs no pixels.
 bool fb_settings_check(const FbSettings *settings, FbSize layer, bool has_depth, GError **error);
 

@@ -47,6 +47,10 @@ char *fb_host_image_name(FbImageId image) {
   return gimp_image_get_name(image);
 }
 
+char *fb_host_image_file(FbImageId image) {
+  return gimp_image_get_filename(image);
+}
+
 static GArray *take_items(int *items, int count) {
   GArray *list = g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(FbItemId)), items, count);
   g_free(items);

@@ -2,7 +2,8 @@
 // Registers both filters with GIMP 2.10, and answers its calls.
 #include "core/base/init.h"
 #include "core/settings/help.h"
-#include "plug-in/common/apply.h"
+#include "plug-in/interactive/interactive.h"
+#include "plug-in/interactive/language.h"
 
 #include <libgimp/gimp.h>
 
@@ -25,12 +26,16 @@ static void query(void) {
   static const GimpParamDef results[] = {
       {GIMP_PDB_DRAWABLE, "result", "The drawable that holds the result"}};
 
+  g_autofree char *locale = fb_language_init(gimp_get_progname());
+  gimp_plugin_domain_register(GETTEXT_PACKAGE, locale);
   for (size_t i = 0; i < G_N_ELEMENTS(filters); i++) {
     g_autofree char *name = procedure_name(filters[i]);
     g_autofree char *help = fb_filter_help(filters[i]);
     gimp_install_procedure(name, filters[i]->blurb, help, "The Frostbloom developers",
-                           "GPL-3.0-or-later", "2027", NULL, "RGB*, GRAY*", GIMP_PLUGIN,
-                           G_N_ELEMENTS(arguments), G_N_ELEMENTS(results), arguments, results);
+                           "GPL-3.0-or-later", "2027", fb_menu_label(filters[i]), "RGB*, GRAY*",
+                           GIMP_PLUGIN, G_N_ELEMENTS(arguments), G_N_ELEMENTS(results), arguments,
+                           results);
+    gimp_plugin_menu_register(name, fb_menu_path(filters[i]));
   }
 }
 
@@ -38,34 +43,48 @@ static const FbFilter *filter_for(const char *procedure) {
   return g_str_has_suffix(procedure, filters[0]->name) ? filters[0] : filters[1];
 }
 
-static void run(const char *name, int n_arguments, const GimpParam *arguments, int *n_results,
-                GimpParam **results) {
-  static GimpParam values[2];
-  *results = values;
-  *n_results = G_N_ELEMENTS(values);
-  fb_init();
-
+// From the menu, the last two arguments are left out.
+static FbItemId answer(const char *name, int n_arguments, const GimpParam *arguments,
+                       GError **error) {
+  const GimpRunMode mode = arguments[0].data.d_int32;
   FbCall call = {
       .image = arguments[1].data.d_image,
       .drawable = arguments[2].data.d_drawable,
-      .depth = arguments[3].data.d_drawable,
+      .depth = n_arguments > 3 ? arguments[3].data.d_drawable : FB_NO_ID,
       .settings = fb_settings_defaults(filter_for(name)),
   };
-  GError *error = NULL; // its message must outlive this function
-  FbItemId result = FB_NO_ID;
-  if (fb_settings_parse(&call.settings, arguments[4].data.d_string, &error))
-    result = fb_call_apply(&call, &error);
+  if (!fb_settings_parse(&call.settings, n_arguments > 4 ? arguments[4].data.d_string : "", error))
+    return FB_NO_ID;
+  if (mode == GIMP_RUN_NONINTERACTIVE)
+    return fb_call_apply(&call, error);
+  const FbItemId result =
+      mode == GIMP_RUN_INTERACTIVE ? fb_run_dialog(&call, error) : fb_run_last_values(&call, error);
+  gimp_displays_flush();
+  return result;
+}
 
-  if (error) {
-    const bool bad_call = g_error_matches(error, FB_ERROR, FB_ERROR_SETTING);
-    values[0] =
-        (GimpParam){GIMP_PDB_STATUS,
-                    {.d_status = bad_call ? GIMP_PDB_CALLING_ERROR : GIMP_PDB_EXECUTION_ERROR}};
-    values[1] = (GimpParam){GIMP_PDB_STRING, {.d_string = error->message}};
-  } else {
-    values[0] = (GimpParam){GIMP_PDB_STATUS, {.d_status = GIMP_PDB_SUCCESS}};
-    values[1] = (GimpParam){GIMP_PDB_DRAWABLE, {.d_drawable = result}};
-  }
+static GimpPDBStatusType status_of(const GError *error) {
+  if (!error)
+    return GIMP_PDB_SUCCESS;
+  if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    return GIMP_PDB_CANCEL;
+  return g_error_matches(error, FB_ERROR, FB_ERROR_SETTING) ? GIMP_PDB_CALLING_ERROR
+                                                            : GIMP_PDB_EXECUTION_ERROR;
+}
+
+static void run(const char *name, int n_arguments, const GimpParam *arguments, int *n_results,
+                GimpParam **results) {
+  static GimpParam values[2];
+  g_free(fb_language_init(gimp_get_progname()));
+  fb_init();
+
+  GError *error = NULL; // its message must outlive this function
+  const FbItemId result = answer(name, n_arguments, arguments, &error);
+  values[0] = (GimpParam){GIMP_PDB_STATUS, {.d_status = status_of(error)}};
+  values[1] = error ? (GimpParam){GIMP_PDB_STRING, {.d_string = error->message}}
+                    : (GimpParam){GIMP_PDB_DRAWABLE, {.d_drawable = result}};
+  *results = values;
+  *n_results = status_of(error) == GIMP_PDB_CANCEL ? 1 : G_N_ELEMENTS(values);
 }
 
 const GimpPlugInInfo PLUG_IN_INFO = {.query_proc = query, .run_proc = run};

@@ -8,9 +8,10 @@ else
   gimp2_folder = gimp2_dep.get_variable('gimplibdir')
 endif
 
+plug_in_folder = gimp2_folder / 'plug-ins' / 'frostbloom'
 gimp2_host = files('host.c', 'host-pane.c')
-gimp2_plug_in = executable('frostbloom', 'main.c', gimp2_host,
-  dependencies: [common_dep, gimp2_dep],
+gimp2_plug_in = executable('frostbloom', 'main.c', 'host-dialog.c', gimp2_host,
+  dependencies: [interactive_dep, gimp2_dep],
   install: true,
-  install_dir: gimp2_folder / 'plug-ins' / 'frostbloom',
+  install_dir: plug_in_folder,
 )

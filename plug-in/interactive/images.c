@@ -1,0 +1,149 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "plug-in/interactive/images.h"
+
+#include "plug-in/common/output.h"
+#include "plug-in/interactive/listing.h"
+#include "plug-in/interactive/script.h"
+#include "ui/pairing.h"
+
+G_STATIC_ASSERT((int)FB_NO_LAYER == (int)FB_NO_ID);
+
+static FbCall call_for(const FbImages *self, const FbOrder *order, GCancellable *cancellable) {
+  return (FbCall){self->image,     order->target,       order->depth,
+                  order->settings, .interactive = true, .cancellable = cancellable};
+}
+
+static void forget_pixels(FbImages *self) {
+  fb_inputs_clear(&self->pixels.inputs);
+  g_clear_pointer(&self->pixels.selection, fb_picture_unref);
+  g_clear_pointer(&self->checked, g_free);
+  g_clear_error(&self->problem);
+}
+
+static bool read_selection(FbImages *self, GCancellable *cancellable, GError **error) {
+  const FbDrawable *layer = &self->sources.layer;
+  const FbItemId id = fb_host_selection(self->image);
+  FbDrawable selection;
+  if (id == FB_NO_ID || id == layer->id)
+    return true;
+  FbPicture *picture = fb_drawable_open(&selection, id, "selection", error)
+                           ? fb_drawable_read(&selection, layer->info.bounds, cancellable, error)
+                           : NULL;
+  if (picture) { // from the canvas's coordinates to the layer's
+    picture->size = layer->size;
+    picture->area = fb_rect_of_size(layer->size);
+  }
+  self->pixels.selection = picture;
+  return picture != NULL;
+}
+
+static bool holds(const FbImages *self, const FbSources *sources) {
+  return self->pixels.inputs.picture && sources->layer.id == self->sources.layer.id &&
+         sources->depth.id == self->sources.depth.id && sources->noise.id == self->sources.noise.id;
+}
+
+static bool load(FbImages *self, const FbCall *call, GError **error) {
+  FbSources sources;
+  if (!fb_sources_open(&sources, call, error))
+    return false;
+  if (holds(self, &sources))
+    return true;
+  forget_pixels(self);
+  self->sources = sources;
+  if (fb_sources_read(&sources, call, fb_rect_of_size(sources.layer.size), &self->pixels.inputs,
+                      error) &&
+      read_selection(self, call->cancellable, error))
+    return true;
+  forget_pixels(self);
+  return false;
+}
+
+// If the rest cannot be read, the layer alone is still worth showing.
+static GError *load_and_check(FbImages *self, const FbCall *call) {
+  GError *problem = NULL;
+  if (load(self, call, &problem)) {
+    fb_output_check(&call->settings, &self->sources.layer, &problem);
+  } else {
+    FbCall plain = *call;
+    plain.depth = FB_NO_ID;
+    plain.settings = fb_settings_defaults(call->settings.filter);
+    load(self, &plain, NULL);
+  }
+  return problem;
+}
+
+// All of an order that GIMP has a say in.
+static char *spell_out(const FbOrder *order) {
+  GString *text = g_string_new(NULL);
+  g_string_printf(text, "%d %d", order->target, fb_order_depth_drawable(order));
+  FB_FOR_EACH_KEY (key, order->settings.filter) {
+    g_autofree char *value =
+        key->scope == FB_SCOPE_HOST ? fb_key_format(key, &order->settings) : g_strdup("");
+    g_string_append_printf(text, " %s", value);
+  }
+  return g_string_free(text, FALSE);
+}
+
+static bool read_pixels(FbDocument *document, const FbOrder *order, FbPixels *pixels,
+                        GCancellable *cancellable, GError **error) {
+  FbImages *self = (FbImages *)document;
+  g_autofree char *wanted = spell_out(order);
+  if (g_strcmp0(wanted, self->checked) != 0) {
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->mutex);
+    const FbCall call = call_for(self, order, cancellable);
+    GError *problem = load_and_check(self, &call);
+    g_clear_error(&self->problem);
+    g_free(self->checked);
+    self->problem = problem;
+    self->checked = g_steal_pointer(&wanted);
+  }
+  *pixels = self->sources.layer.id == order->target ? self->pixels : (FbPixels){0};
+  if (self->problem)
+    g_propagate_error(error, g_error_copy(self->problem));
+  return !self->problem;
+}
+
+static GdkPixbuf *thumbnail(FbDocument *document, int layer, int size) {
+  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&((FbImages *)document)->mutex);
+  FbItemInfo info;
+  return fb_host_item_info(layer, &info) ? fb_host_thumbnail(layer, size) : NULL;
+}
+
+static char *script(FbDocument *document, const FbOrder *order, FbRuler ruler) {
+  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&((FbImages *)document)->mutex);
+  return fb_script_for(document, order, ruler);
+}
+
+// The pixels are read afresh, because the user may have painted since the preview read them.
+static bool apply(FbDocument *document, const FbOrder *order, const FbProgress *progress,
+                  GError **error) {
+  FbImages *self = (FbImages *)document;
+  FbCall call = call_for(self, order, progress->cancellable);
+  call.hide = MAX(fb_pair_layer_to_hide(document, order), 0);
+  call.progress = progress->report;
+  call.progress_data = progress->data;
+  forget_pixels(self);
+  self->result = fb_call_apply(&call, error);
+  return self->result != FB_NO_ID;
+}
+
+bool fb_images_open(FbImages *self, const FbCall *call, GError **error) {
+  *self = (FbImages){{.read = read_pixels, thumbnail, script, apply}, call->image, FB_NO_ID};
+  g_mutex_init(&self->mutex);
+  const FbCall plain = {call->image, call->drawable, call->depth,
+                        fb_settings_defaults(call->settings.filter)};
+  FbSources sources;
+  if (!fb_sources_open(&sources, &plain, error))
+    return false;
+  g_autofree char *file = fb_host_image_file(call->image);
+  self->document.folder = file ? g_path_get_dirname(file) : NULL;
+  self->document.layers = fb_list_layers(call->image, call->drawable);
+  return true;
+}
+
+void fb_images_clear(FbImages *self) {
+  forget_pixels(self);
+  g_clear_pointer(&self->document.layers, g_ptr_array_unref);
+  g_free(self->document.folder);
+  g_mutex_clear(&self->mutex);
+}

@@ -1,0 +1,23 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+// GIMP's open images, as the dialog's document.
+#pragma once
+
+#include "plug-in/common/gather.h"
+#include "ui/document.h"
+
+typedef struct {
+  FbDocument document;
+  FbImageId image;
+  FbItemId result; // of the last apply
+
+  GMutex mutex;  // held while GIMP is being asked anything
+  char *checked; // spells out the order that `sources` were opened for
+  GError *problem;
+  FbSources sources; // what `pixels` came from
+  FbPixels pixels;
+} FbImages;
+
+// `call` gives the image and its active drawable.
+bool fb_images_open(FbImages *images, const FbCall *call, GError **error);
+void fb_images_clear(FbImages *images);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FbImages, fb_images_clear)

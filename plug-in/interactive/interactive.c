@@ -1,0 +1,59 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "plug-in/interactive/interactive.h"
+
+#include "plug-in/interactive/host-dialog.h"
+#include "plug-in/interactive/images.h"
+#include "plug-in/interactive/recall.h"
+#include "ui/dialog.h"
+#include "ui/pairing.h"
+
+static FbOrder first_order(FbDocument *document, const FbCall *call, GError **damage) {
+  const bool listed = fb_document_layer(document, call->depth) != NULL;
+  FbOrder order = {call->settings, call->drawable, listed ? call->depth : FB_NO_LAYER};
+  if (order.settings.given)
+    fb_pair_layers(document, &order);
+  else
+    fb_recall_order(document, &order, damage);
+  return order;
+}
+
+static bool show_dialog(FbDocument *document, const FbCall *call, FbDesktop *desktop,
+                        GError **error) {
+  g_autoptr(GError) damage = NULL;
+  const FbOrder order = first_order(document, call, &damage);
+  // The pixels are read and the depth is prepared while GTK starts.
+  g_autoptr(FbRenderer) renderer = fb_renderer_new(document, &desktop->monitor);
+  fb_renderer_request(renderer, &(FbRequest){order, .size = {1, 1}});
+  if (!fb_desktop_open(desktop, error))
+    return false;
+  g_autoptr(FbModel) model = fb_model_new(document, renderer, &order);
+  fb_model_notify(model, damage ? damage->message : NULL);
+  if (!fb_dialog_run(fb_dialog_new(model, desktop))) {
+    g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_CANCELLED, _("The dialog was closed."));
+    return false;
+  }
+  g_autoptr(GError) failure = NULL;
+  if (!fb_remember_order(&model->order, model->ruler, &failure) && !damage)
+    g_message("%s", failure->message); // GIMP shows it
+  return true;
+}
+
+FbItemId fb_run_dialog(const FbCall *call, GError **error) {
+  g_auto(FbImages) images = {0};
+  g_auto(FbDesktop) desktop = {0};
+  if (!fb_images_open(&images, call, error))
+    return FB_NO_ID;
+  fb_host_desktop(&desktop);
+  return show_dialog(&images.document, call, &desktop, error) ? images.result : FB_NO_ID;
+}
+
+FbItemId fb_run_last_values(const FbCall *call, GError **error) {
+  g_auto(FbImages) images = {0};
+  if (!fb_images_open(&images, call, error))
+    return FB_NO_ID;
+  FbDocument *document = &images.document;
+  FbOrder order = {fb_settings_defaults(call->settings.filter), call->drawable, FB_NO_LAYER};
+  if (fb_recall_order(document, &order, error))
+    document->apply(document, &order, &(FbProgress){0}, error);
+  return images.result;
+}

@@ -1,0 +1,12 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+// Last values. The look is kept in a file. What belongs to one picture is kept by GIMP, until it
+// quits, and comes back only on the same image.
+#pragma once
+
+#include "ui/document.h"
+
+// Fills in `order`, whose target is the active drawable, and finds depth if none is remembered.
+// If the file is damaged this fails, and `order` is still fit for use.
+bool fb_recall_order(FbDocument *document, FbOrder *order, GError **error);
+
+bool fb_remember_order(const FbOrder *order, FbRuler ruler, GError **error);

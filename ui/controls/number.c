@@ -1,0 +1,152 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "ui/controls/number.h"
+
+#include "ui/controls/taper.h"
+
+typedef struct {
+  FbModel *model;
+  const FbKey *key;
+  GtkWidget *slider, *entry, *unit;
+  bool refreshing, typing, refused;
+} Number;
+
+static bool is_automatic(const FbKey *key) {
+  return g_str_equal(key->fallback, "auto");
+}
+
+static void show_text(const Number *self, double value) {
+  // In the user's own notation, which may have a decimal comma.
+  const bool derived = self->key->kind == FB_KEY_LENGTH &&
+                       !fb_settings_given(&self->model->order.settings, self->key->name);
+  g_autofree char *text =
+      isnan(value) ? g_strdup("")
+                   : g_strdup_printf("%.10g", derived ? fb_round_digits(value, 4) : value);
+  if (!g_str_equal(text, gtk_entry_get_text(GTK_ENTRY(self->entry))))
+    gtk_entry_set_text(GTK_ENTRY(self->entry), text);
+}
+
+static void refresh(GtkWidget *box) {
+  Number *self = fb_widget_state(box);
+  const double value = fb_model_number(self->model, self->key);
+  const FbTaper taper = fb_taper_of(self->model, self->key);
+  GtkRange *slider = GTK_RANGE(self->slider);
+  self->refreshing = true;
+  self->refused &= self->model->refusal != NULL;
+  // The knob stays under the hand while the value that it rounds to is the same.
+  if (fb_taper_value(taper, gtk_range_get_value(slider)) != value)
+    gtk_range_set_value(slider, isnan(value) ? 0 : fb_taper_position(taper, value));
+  if (!self->typing && !self->refused)
+    show_text(self, value);
+  fb_widget_set_class(self->entry, GTK_STYLE_CLASS_ERROR, self->refused);
+  if (self->key->kind == FB_KEY_LENGTH)
+    fb_label_update(self->unit, fb_units_symbol(self->model->order.settings.units));
+  self->refreshing = false;
+}
+
+static void slide(Number *self) {
+  if (self->refreshing)
+    return;
+  const double position = gtk_range_get_value(GTK_RANGE(self->slider));
+  const double value = fb_taper_value(fb_taper_of(self->model, self->key), position);
+  self->typing = false;
+  if (value != fb_model_number(self->model, self->key))
+    fb_model_set_number(self->model, self->key->name, value);
+}
+
+// g_strtod() takes the locale's decimal mark as well as a point. Full-width digits become plain.
+static char *in_script_notation(const char *typed) {
+  g_autofree char *text = g_strstrip(g_utf8_normalize(typed, -1, G_NORMALIZE_ALL));
+  char *end = NULL;
+  const double value = g_strtod(text, &end);
+  return end != text && !*end ? fb_format_number(value) : g_steal_pointer(&text);
+}
+
+// The start of a number, such as "" or "0." on the way to 0.5, is no mistake yet.
+static bool is_unfinished(const char *typed) {
+  return g_regex_match_simple("^\\s*-?[01]?[.,]?0*$", typed, 0, 0);
+}
+
+static bool take_text(Number *self, bool finished) {
+  const char *typed = gtk_entry_get_text(GTK_ENTRY(self->entry));
+  g_autofree char *text = in_script_notation(!*typed && is_automatic(self->key) ? "auto" : typed);
+  FbSettings trial = self->model->order.settings;
+  const bool allowed = fb_key_parse(self->key, &trial, text, NULL);
+  self->typing = !finished;
+  self->refused = !allowed && (finished || !is_unfinished(typed));
+  if (allowed || self->refused)
+    fb_model_set(self->model, self->key->name, text);
+  return allowed;
+}
+
+static void type(Number *self) {
+  if (!self->refreshing)
+    take_text(self, false);
+}
+
+static void activate(Number *self) {
+  if (self->typing && !take_text(self, true))
+    g_signal_stop_emission_by_name(self->entry, "activate");
+}
+
+static gboolean leave(Number *self) {
+  if (self->typing || self->refused) {
+    self->typing = self->refused = false;
+    fb_model_refuse(self->model, NULL);
+  }
+  return GDK_EVENT_PROPAGATE;
+}
+
+// By 1, or by less where that would be a leap.
+static void step(Number *self, int steps) {
+  const FbKey *key = self->key;
+  const double value = fb_model_number(self->model, key);
+  if (isnan(value))
+    return;
+  const double span = fb_taper_of(self->model, key).max;
+  const double size = key->kind == FB_KEY_WHOLE || span > 20 ? 1 : pow(10, floor(log10(span)) - 2);
+  const double next = CLAMP(value + steps * size, key->range.min, key->range.max);
+  self->typing = false;
+  if (next > key->range.min || !key->range.above_min)
+    fb_model_set_number(self->model, key->name, fb_round_digits(next, 10));
+}
+
+static gboolean press_key(Number *self, const GdkEventKey *event) {
+  const unsigned key = event->keyval;
+  const int steps = (key == GDK_KEY_Up) - (key == GDK_KEY_Down) +
+                    10 * ((key == GDK_KEY_Page_Up) - (key == GDK_KEY_Page_Down));
+  if (steps)
+    step(self, steps);
+  return steps != 0;
+}
+
+static GtkWidget *entry_new(Number *self) {
+  GtkWidget *entry =
+      g_object_new(GTK_TYPE_ENTRY, "name", self->key->name, "width-chars", 6, "max-width-chars", 6,
+                   "xalign", 1.0, "valign", GTK_ALIGN_CENTER, "activates-default", TRUE,
+                   "input-purpose", GTK_INPUT_PURPOSE_NUMBER, NULL);
+  if (is_automatic(self->key))
+    gtk_entry_set_placeholder_text(GTK_ENTRY(entry), _("auto"));
+  fb_on(entry, "changed", type, self);
+  fb_on(entry, "activate", activate, self);
+  fb_on(entry, "focus-out-event", leave, self);
+  fb_on(entry, "key-press-event", press_key, self);
+  return entry;
+}
+
+GtkWidget *fb_number_new(FbModel *model, const FbKey *key, GtkWidget **focus) {
+  GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 3);
+  Number *self = fb_widget_attach(box, sizeof *self);
+  *self = (Number){model, key, fb_slider_new(0.01, 0.1)};
+  self->entry = *focus = entry_new(self);
+  self->unit =
+      g_object_new(GTK_TYPE_LABEL, "label", key->unit, "width-chars", 2, "xalign", 0.0, NULL);
+  g_autofree char *name = g_strconcat(key->name, "-slider", NULL);
+  gtk_widget_set_name(self->slider, name);
+  fb_widget_describe(self->slider, _(key->label), _(key->help));
+  fb_on(self->slider, "value-changed", slide, self);
+  gtk_container_add(GTK_CONTAINER(box), self->slider);
+  gtk_container_add(GTK_CONTAINER(box), self->entry);
+  gtk_container_add(GTK_CONTAINER(box), self->unit);
+  fb_model_watch(model, refresh, box);
+  return box;
+}

@@ -1,0 +1,95 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "ui/desktop.h"
+
+#include <gtk/gtk.h>
+#ifdef GDK_WINDOWING_X11
+#include <gdk/gdkx.h>
+#endif
+
+// GIMP's controls are denser than GTK's.
+static const char compact_css[] =
+    ".frostbloom entry, .frostbloom button { min-height: 22px; min-width: 16px; }"
+    ".frostbloom entry { padding: 0 5px; }"
+    ".frostbloom button { padding: 0 8px; }"
+    ".frostbloom button.image-button { padding: 0 4px; }"
+    ".frostbloom button.color { padding: 2px; }"
+    ".frostbloom scale { padding: 8px 9px; }"
+    ".frostbloom .dialog-action-area button { min-height: 26px; min-width: 64px; }"
+    ".frostbloom .reset:disabled { opacity: 0; }"
+    ".frostbloom .group-title { font-weight: bold; }"
+    ".frostbloom .note { font-size: 92%; }"
+    ".frostbloom .caution { color: mix(@warning_color, @theme_fg_color, 0.35); }"
+    ".frostbloom .message { padding: 6px 10px; border-radius: 4px; color: white; }"
+    ".frostbloom .message.problem { background: #9c2f28; }"
+    ".frostbloom .message.notice { background: #75560e; }"
+    ".frostbloom .canvas { background: shade(@theme_bg_color, 0.72); }";
+
+// Adwaita, in the greys of GIMP's own themes.
+static const char *const theme_css[] = {
+    [FB_THEME_SYSTEM] = "",
+    [FB_THEME_DARK] = ".frostbloom.background { background-color: #454545; }",
+    [FB_THEME_LIGHT] = ".frostbloom.background { background-color: #e8e8e8; }",
+};
+
+static void apply_theme(FbTheme theme) {
+  if (theme != FB_THEME_SYSTEM)
+    g_object_set(gtk_settings_get_default(), "gtk-theme-name", "Adwaita",
+                 "gtk-application-prefer-dark-theme", theme == FB_THEME_DARK, NULL);
+  g_autoptr(GtkCssProvider) provider = gtk_css_provider_new();
+  g_autofree char *css = g_strconcat(compact_css, theme_css[theme], NULL);
+  gtk_css_provider_load_from_data(provider, css, -1, NULL);
+  gtk_style_context_add_provider_for_screen(gdk_screen_get_default(), GTK_STYLE_PROVIDER(provider),
+                                            GTK_STYLE_PROVIDER_PRIORITY_APPLICATION);
+}
+
+// By the "ICC Profiles in X" convention; other window systems have no such property.
+static GBytes *profile_of_display(int monitor) {
+  g_autofree char *name =
+      monitor > 0 ? g_strdup_printf("_ICC_PROFILE_%d", monitor) : g_strdup("_ICC_PROFILE");
+  uint8_t *icc = NULL;
+  int size = 0;
+  const bool found = gdk_property_get(gdk_get_default_root_window(), gdk_atom_intern(name, FALSE),
+                                      GDK_NONE, 0, 64 << 20, FALSE, NULL, NULL, &size, &icc);
+  return found ? g_bytes_new_take(icc, (size_t)size) : NULL;
+}
+
+bool fb_desktop_open(FbDesktop *desktop, GError **error) {
+  char *words[] = {"frostbloom", "--display", (char *)desktop->display_name, NULL};
+  char **argv = words;
+  int argc = desktop->display_name ? 3 : 1;
+  gtk_disable_setlocale(); // GIMP has set it, and other threads are using it
+  if (!gtk_init_check(&argc, &argv))
+    return fb_fail(error, FB_ERROR_INPUT, _("There is no display to show the dialog on."));
+  if (desktop->wm_class)
+    gdk_set_program_class(desktop->wm_class);
+  apply_theme(desktop->theme);
+
+  FbMonitor *monitor = &desktop->monitor;
+  GBytes *profile = monitor->from_display ? profile_of_display(desktop->monitor_number) : NULL;
+  if (profile) {
+    g_bytes_unref(monitor->profile);
+    monitor->profile = profile;
+  }
+  return true;
+}
+
+void fb_desktop_clear(FbDesktop *desktop) {
+  g_clear_pointer(&desktop->monitor.profile, g_bytes_unref);
+}
+
+static void keep_above(GtkWidget *window, uint32_t parent_id) {
+#ifdef GDK_WINDOWING_X11
+  GdkDisplay *display = gtk_widget_get_display(window);
+  if (!parent_id || !GDK_IS_X11_DISPLAY(display))
+    return;
+  g_autoptr(GdkWindow) parent = gdk_x11_window_foreign_new_for_display(display, parent_id);
+  gtk_widget_realize(window);
+  if (parent)
+    gdk_window_set_transient_for(gtk_widget_get_window(window), parent);
+#endif
+}
+
+void fb_desktop_present(const FbDesktop *desktop, void *window) {
+  keep_above(window, desktop->parent_window);
+  gtk_window_present_with_time(window, desktop->user_time);
+}

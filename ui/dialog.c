@@ -1,0 +1,181 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "ui/dialog.h"
+
+#include "ui/controls/panel.h"
+#include "ui/preview/preview.h"
+
+enum { RESPONSE_COPY = 1 };
+
+typedef struct {
+  GtkDialog *dialog;
+  FbModel *model;
+  const FbDesktop *desktop;
+  GtkWidget *body, *progress, *copy;
+  GCancellable *closing;
+  int wish; // a response that waits for the preview to catch up; 0 for none
+  bool applied;
+  unsigned copied_timer;
+} Dialog;
+
+static void refresh(GtkWidget *widget) {
+  const Dialog *self = fb_widget_state(widget);
+  const FbModel *model = self->model;
+  // While a newer frame is on its way, the last one's problem may be solved already.
+  const bool stuck = model->refusal || (fb_model_is_settled(model) && fb_model_problem(model));
+  const bool ready = !stuck && gtk_widget_get_sensitive(self->body);
+  gtk_dialog_set_response_sensitive(self->dialog, GTK_RESPONSE_OK, ready);
+  gtk_dialog_set_response_sensitive(self->dialog, RESPONSE_COPY, ready);
+}
+
+static gboolean forget_copied(void *data) {
+  Dialog *self = data;
+  self->copied_timer = 0;
+  gtk_button_set_label(GTK_BUTTON(self->copy), _("Cop_y as Script-Fu"));
+  return G_SOURCE_REMOVE;
+}
+
+static void copy_script(Dialog *self) {
+  FbDocument *document = self->model->document;
+  const FbOrder order = fb_model_final_order(self->model);
+  g_autofree char *script = document->script(document, &order, self->model->ruler);
+  GtkClipboard *clipboard = gtk_widget_get_clipboard(self->copy, GDK_SELECTION_CLIPBOARD);
+  gtk_clipboard_set_text(clipboard, script, -1);
+  gtk_clipboard_set_can_store(clipboard, NULL, 0);
+  gtk_clipboard_store(clipboard); // so that it outlasts the plug-in
+  gtk_widget_set_size_request(self->copy, gtk_widget_get_allocated_width(self->copy), -1);
+  gtk_button_set_label(GTK_BUTTON(self->copy), _("Copied"));
+  g_clear_handle_id(&self->copied_timer, g_source_remove);
+  self->copied_timer = g_timeout_add(1000, forget_copied, self);
+}
+
+static void show_progress(double fraction, void *data) {
+  const Dialog *self = data;
+  gtk_progress_bar_set_fraction(GTK_PROGRESS_BAR(self->progress), fraction);
+  // Bounded, because a window that animates always has something pending.
+  for (int i = 0; i < 20 && g_main_context_iteration(NULL, FALSE); i++)
+    continue;
+}
+
+static void set_busy(Dialog *self, bool busy) {
+  gtk_widget_set_sensitive(self->body, !busy);
+  gtk_widget_set_opacity(self->progress, busy);
+  refresh(GTK_WIDGET(self->dialog));
+}
+
+// A failure leaves the dialog open, with the settings and the reason in sight.
+static void apply(Dialog *self) {
+  FbModel *model = self->model;
+  const FbOrder order = fb_model_final_order(model);
+  g_autoptr(GError) error = NULL;
+  const FbProgress progress = {self->closing, show_progress, self};
+  fb_model_pause(model);
+  set_busy(self, true);
+  self->applied = model->document->apply(model->document, &order, &progress, &error);
+  if (self->applied || g_cancellable_is_cancelled(self->closing))
+    return;
+  set_busy(self, false);
+  fb_model_notify(model, error->message);
+  fb_model_resume(model);
+}
+
+static void grant_wish(Dialog *self) {
+  const int wish = self->wish;
+  self->wish = 0;
+  if (fb_model_problem(self->model))
+    return;
+  if (wish == GTK_RESPONSE_OK)
+    apply(self);
+  else
+    copy_script(self);
+}
+
+static void respond(Dialog *self, int response) {
+  if (response != GTK_RESPONSE_OK && response != RESPONSE_COPY) {
+    g_cancellable_cancel(self->closing);
+    gtk_widget_hide(GTK_WIDGET(self->dialog));
+    return;
+  }
+  // Enter in an entry twice must not apply twice.
+  if (gtk_widget_get_sensitive(self->body))
+    self->wish = response;
+}
+
+bool fb_dialog_run(GtkWidget *dialog) {
+  Dialog *self = fb_widget_state(dialog);
+  fb_desktop_present(self->desktop, dialog);
+  while (!self->applied && !g_cancellable_is_cancelled(self->closing))
+    if (self->wish && fb_model_is_settled(self->model))
+      grant_wish(self);
+    else
+      g_main_context_iteration(NULL, TRUE);
+  const bool applied = self->applied;
+  gtk_widget_destroy(dialog);
+  gdk_display_flush(gdk_display_get_default());
+  return applied;
+}
+
+static void clear(Dialog *self) {
+  g_object_run_dispose(G_OBJECT(self->model)); // no widget hears of it while others are going
+  g_clear_handle_id(&self->copied_timer, g_source_remove);
+  g_clear_object(&self->closing);
+}
+
+static void add_buttons(Dialog *self) {
+  const char *copy = fb_mnemonic_reserve(self->model, _("Cop_y as Script-Fu"));
+  const char *cancel = fb_mnemonic_reserve(self->model, _("_Cancel"));
+  const char *ok = fb_mnemonic_reserve(self->model, _("_OK"));
+  self->copy = gtk_dialog_add_button(self->dialog, copy, RESPONSE_COPY);
+  gtk_dialog_add_buttons(self->dialog, cancel, GTK_RESPONSE_CANCEL, ok, GTK_RESPONSE_OK, NULL);
+  gtk_dialog_set_default_response(self->dialog, GTK_RESPONSE_OK);
+  gtk_widget_set_focus_on_click(self->copy, FALSE);
+  gtk_widget_set_tooltip_text(self->copy,
+                              _("Copies a call that gives this same result from a script."));
+
+  GtkWidget *buttons = gtk_widget_get_parent(self->copy);
+  self->progress = g_object_new(GTK_TYPE_PROGRESS_BAR, "name", "progress", "opacity", 0.0, "valign",
+                                GTK_ALIGN_CENTER, "margin-start", 4, "margin-end", 12, NULL);
+  atk_object_set_name(gtk_widget_get_accessible(self->progress), _("Progress"));
+  gtk_button_box_set_child_non_homogeneous(GTK_BUTTON_BOX(buttons), self->copy, TRUE);
+  gtk_box_pack_start(GTK_BOX(gtk_widget_get_parent(buttons)), self->progress, TRUE, TRUE, 0);
+}
+
+// Most of the screen, leaving room for the window's frame.
+static void set_size(GtkWindow *window, int monitor_number) {
+  GdkDisplay *display = gdk_display_get_default();
+  GdkMonitor *monitor = gdk_display_get_monitor(display, monitor_number);
+  GdkRectangle area;
+  gdk_monitor_get_workarea(monitor ? monitor : gdk_display_get_monitor(display, 0), &area);
+  gtk_window_set_default_size(window, MIN(area.width * 9 / 10, 1500),
+                              MIN(area.height * 9 / 10, 900));
+  gtk_window_set_position(window, GTK_WIN_POS_CENTER);
+}
+
+static void add_body(Dialog *self, const FbLayout *layout) {
+  self->body = g_object_new(GTK_TYPE_BOX, "spacing", 12, "margin", 6, NULL);
+  // The panel comes first, so that its rows have the first pick of mnemonics.
+  GtkWidget *panel = fb_panel_new(self->model, layout);
+  gtk_container_add(GTK_CONTAINER(self->body),
+                    fb_preview_new(self->model, layout, self->desktop, GTK_WINDOW(self->dialog)));
+  gtk_container_add(GTK_CONTAINER(self->body), panel);
+  GtkWidget *content = gtk_dialog_get_content_area(self->dialog);
+  gtk_box_pack_start(GTK_BOX(content), self->body, TRUE, TRUE, 0);
+  gtk_widget_show_all(content);
+  gtk_widget_grab_focus(fb_widget_find(panel, layout->first_key));
+}
+
+GtkWidget *fb_dialog_new(FbModel *model, const FbDesktop *desktop) {
+  const FbFilter *filter = model->order.settings.filter;
+  GtkWidget *dialog = g_object_new(GTK_TYPE_DIALOG, "title", _(filter->title), "role", filter->name,
+                                   "border-width", 4, "use-header-bar", FALSE, NULL);
+  Dialog *self = fb_widget_attach(dialog, sizeof *self);
+  *self = (Dialog){GTK_DIALOG(dialog), model, desktop, .closing = g_cancellable_new()};
+  fb_widget_add_class(dialog, "frostbloom");
+  set_size(GTK_WINDOW(dialog), desktop->monitor_number);
+  add_buttons(self);
+  add_body(self, fb_layout_of(filter));
+  fb_on(dialog, "response", respond, self);
+  g_signal_connect(dialog, "delete-event", G_CALLBACK(gtk_true), NULL); // it has responded
+  fb_on(dialog, "destroy", clear, self);
+  fb_model_watch(model, refresh, dialog);
+  return dialog;
+}

@@ -1,0 +1,76 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+// All that the dialog knows of the open images, and all that it can do to them.
+#pragma once
+
+#include "core/render.h"
+
+#include <gdk-pixbuf/gdk-pixbuf.h>
+
+enum { FB_NO_LAYER = -1 };
+
+typedef enum { FB_LAYER_PLAIN, FB_LAYER_GROUP, FB_LAYER_MASK, FB_LAYER_CHANNEL } FbLayerKind;
+
+// Any drawable of any open image.
+typedef struct {
+  int id, image;
+  FbLayerKind kind;
+  char *name, *image_name;
+  FbRect bounds; // on the canvas
+  bool visible, writable;
+  int owner; // of a mask: its layer
+} FbLayer;
+
+// What OK would do.
+typedef struct {
+  FbSettings settings;
+  int target, depth; // depth may be FB_NO_LAYER
+} FbOrder;
+
+typedef struct {
+  FbInputs inputs;
+  const FbPicture *selection; // laid over the whole target; NULL if nothing is selected
+} FbPixels;
+
+typedef struct {
+  GCancellable *cancellable;
+  void (*report)(double fraction, void *data);
+  void *data;
+} FbProgress;
+
+typedef struct FbDocument FbDocument;
+
+struct FbDocument {
+  // Of FbLayer: image by image, and in each from the top down. Fixed while the dialog is open.
+  GPtrArray *layers;
+  char *folder; // where the active image came from; may be NULL
+
+  // Runs on the render thread. The pictures are the document's, and last until the next read.
+  bool (*read)(FbDocument *document, const FbOrder *order, FbPixels *pixels,
+               GCancellable *cancellable, GError **error);
+  // May return NULL.
+  GdkPixbuf *(*thumbnail)(FbDocument *document, int layer, int size);
+  char *(*script)(FbDocument *document, const FbOrder *order, FbRuler ruler);
+  // Runs while the render thread rests.
+  bool (*apply)(FbDocument *document, const FbOrder *order, const FbProgress *progress,
+                GError **error);
+};
+
+GPtrArray *fb_layers_new(void);
+// Takes over the names.
+void fb_layers_add(GPtrArray *layers, FbLayer layer);
+
+// NULL if there is none.
+const FbLayer *fb_document_layer(const FbDocument *document, int id);
+
+static inline FbSize fb_layer_size(const FbLayer *layer) {
+  return (FbSize){layer->bounds.width, layer->bounds.height};
+}
+
+static inline bool fb_order_has_depth(const FbOrder *order) {
+  return fb_has_depth(&order->settings, order->depth != FB_NO_LAYER);
+}
+
+// The drawable that depth is read from; none if a file takes its place or the filter wants none.
+static inline int fb_order_depth_drawable(const FbOrder *order) {
+  return fb_order_has_depth(order) && !order->settings.depth.file ? order->depth : FB_NO_LAYER;
+}

@@ -1,0 +1,32 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+// How one filter's dialog is arranged.
+#pragma once
+
+#include "ui/preview/overlay.h"
+#include "ui/widgets.h"
+
+// Give one of the two. A key gets a label, the control that suits its kind, and a reset button.
+typedef struct {
+  const char *key;
+  GtkWidget *(*build)(FbModel *model); // anything else, across the whole row
+} FbRow;
+
+typedef struct {
+  const char *title; // to be translated; the first group has none, and is always open
+  const FbRow *rows; // ends with an empty one
+} FbGroup;
+
+#define FB_ROWS(...) ((const FbRow[]){__VA_ARGS__, {0}})
+
+typedef struct {
+  const FbGroup *groups;    // ends with an empty one
+  const char *first_key;    // has the focus at first
+  const FbOverlay *overlay; // may be NULL
+  bool has_views;           // offers the depth and the mask beside the result
+} FbLayout;
+
+extern const FbLayout fb_frost_layout, fb_spread_layout;
+
+static inline const FbLayout *fb_layout_of(const FbFilter *filter) {
+  return filter == &fb_color_spread ? &fb_spread_layout : &fb_frost_layout;
+}

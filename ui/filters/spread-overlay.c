@@ -1,0 +1,96 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "ui/filters/spread.h"
+
+enum { CENTER, RADIUS, HANDLES };
+
+static const FbSphere *sphere_of(const FbModel *model) {
+  return model->frame && model->frame->has_sphere ? &model->frame->sphere : NULL;
+}
+
+// A center that the user set follows the hand at once. The default one may have left the sky.
+static FbSpot center_of(const FbModel *model) {
+  const FbSettings *settings = &model->order.settings;
+  const FbSphere *sphere = sphere_of(model);
+  const FbRect bounds = fb_model_target(model)->bounds;
+  if (sphere && !fb_settings_given(settings, "center-x") &&
+      !fb_settings_given(settings, "center-y"))
+    return (FbSpot){sphere->pixel_x, sphere->pixel_y};
+  return (FbSpot){settings->spread.center_x * bounds.width / 100,
+                  settings->spread.center_y * bounds.height / 100};
+}
+
+static double radius_of(const FbModel *model) {
+  return fb_length_in(model->order.settings.spread.radius, FB_PIXELS, model->ruler);
+}
+
+static bool place(const FbModel *model, int handle, FbSpot *spot) {
+  *spot = center_of(model);
+  // On the side that has more room, and never on top of the center.
+  const double width = fb_model_target(model)->bounds.width;
+  if (handle == RADIUS)
+    spot->x += MAX(radius_of(model), width / 50) * (spot->x <= 0.6 * width ? 1 : -1);
+  return true;
+}
+
+// As few decimals as still name the pixel.
+static void set_position(FbSettings *settings, const char *key, double position, int length) {
+  const double pixel = CLAMP(floor(position), 0, length - 1) + 0.5;
+  const double steps = pow(10, MAX(0, ceil(log10(length / 50.0))));
+  g_autofree char *text = fb_format_number(round(100 * pixel / length * steps) / steps);
+  fb_settings_set(settings, key, text, NULL);
+}
+
+static void move_center(FbModel *model, FbSpot spot) {
+  const FbRect bounds = fb_model_target(model)->bounds;
+  FbSettings settings = model->order.settings;
+  set_position(&settings, "center-x", spot.x, bounds.width);
+  set_position(&settings, "center-y", spot.y, bounds.height);
+  fb_settings_reset(&settings, fb_model_key(model, "center-z"));
+  fb_model_set_settings(model, &settings);
+}
+
+static void move_radius(FbModel *model, FbSpot spot) {
+  const FbSpot center = center_of(model);
+  const FbLength radius = {hypot(spot.x - center.x, spot.y - center.y), FB_PIXELS};
+  const double value = fb_length_in(radius, model->order.settings.units, model->ruler);
+  fb_model_set_number(model, "radius", fb_round_digits(value, 3));
+}
+
+static void move(FbModel *model, int handle, FbSpot spot) {
+  (handle == CENTER ? move_center : move_radius)(model, spot);
+}
+
+static int follows_clicks(const FbModel *model) {
+  return CENTER;
+}
+
+static void trace(const FbModel *model, cairo_t *cr) {
+  const FbSpot center = center_of(model);
+  const double largest = 4 * model->ruler.longer_side; // cairo's coordinates have limits
+  if (radius_of(model) < largest)
+    cairo_arc(cr, center.x, center.y, radius_of(model), 0, 2 * G_PI);
+}
+
+static const char *hint(const FbModel *model) {
+  return _("Click what should keep its color. Drag the outer dot for the radius. Hold B to see "
+           "the original.");
+}
+
+static char *readout(const FbModel *model, int x, int y) {
+  const FbSphere *sphere = sphere_of(model);
+  if (!sphere || model->frame->request.order.target != model->order.target)
+    return NULL;
+  const FbPoint point = fb_sphere_surface(sphere, x, y);
+  if (isinf(point.z))
+    return g_strdup(_("Sky"));
+  const FbUnits units = model->order.settings.units;
+  const FbLength length = {fb_sphere_distance(sphere, point), FB_SCENE};
+  g_autofree char *distance =
+      g_strdup_printf(_("From the center: %.4g %s"), fb_length_in(length, units, sphere->ruler),
+                      fb_units_symbol(units));
+  if (!sphere->depth)
+    return g_steal_pointer(&distance);
+  return g_strdup_printf("x %.4g   y %.4g   z %.4g      %s", point.x, point.y, point.z, distance);
+}
+
+const FbOverlay fb_spread_overlay = {HANDLES, place, move, follows_clicks, trace, hint, readout};

@@ -1,0 +1,58 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "ui/messages.h"
+
+typedef struct {
+  FbModel *model;
+  GtkWidget *problem, *notice, *notice_text;
+} Messages;
+
+// The core names keys as scripts do; here they go by their labels.
+static char *with_labels(const FbFilter *filter, const char *message) {
+  GString *text = g_string_new(message);
+  FB_FOR_EACH_KEY (key, filter) {
+    g_autofree char *name = g_strdup_printf("“%s”", key->name);
+    g_autofree char *label = g_strdup_printf("“%s”", _(key->label));
+    g_string_replace(text, name, label, 0);
+  }
+  return g_string_free(text, FALSE);
+}
+
+static void refresh(GtkWidget *box) {
+  const Messages *self = fb_widget_state(box);
+  const char *problem = fb_model_problem(self->model);
+  g_autofree char *text = problem ? with_labels(self->model->order.settings.filter, problem) : NULL;
+  fb_note_set(self->problem, text);
+  fb_note_set(self->notice_text, self->model->notice);
+  gtk_widget_set_visible(self->notice, self->model->notice != NULL);
+  gtk_widget_set_visible(box, problem || self->model->notice);
+}
+
+static void dismiss(FbModel *model) {
+  fb_model_notify(model, NULL);
+}
+
+static void add_message(GtkWidget *box, GtkWidget *message, const char *kind) {
+  gtk_widget_set_name(message, kind);
+  fb_widget_set_class(message, "note", false);
+  fb_widget_add_class(message, "message");
+  fb_widget_add_class(message, kind);
+  atk_object_set_role(gtk_widget_get_accessible(message), ATK_ROLE_ALERT);
+  gtk_container_add(GTK_CONTAINER(box), message);
+}
+
+GtkWidget *fb_messages_new(FbModel *model) {
+  GtkWidget *box = g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 4,
+                                "margin", 8, "valign", GTK_ALIGN_END, NULL);
+  Messages *self = fb_widget_attach(box, sizeof *self);
+  *self =
+      (Messages){model, fb_note_new(), gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6), fb_note_new()};
+  GtkWidget *close = fb_icon_button(GTK_TYPE_BUTTON, "window-close-symbolic", _("Dismiss"));
+  fb_on(close, "clicked", dismiss, model);
+  gtk_container_add(GTK_CONTAINER(self->notice), self->notice_text);
+  gtk_container_add(GTK_CONTAINER(self->notice), close);
+  add_message(box, self->notice, "notice");
+  add_message(box, self->problem, "problem");
+  fb_widget_show_on_demand(box);
+  fb_model_watch(model, refresh, box);
+  return box;
+}

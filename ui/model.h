@@ -1,0 +1,73 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+// The state of one dialog. Widgets change it and watch it, and never speak to each other.
+#pragma once
+
+#include "ui/render/renderer.h"
+
+#define FB_TYPE_MODEL fb_model_get_type()
+G_DECLARE_FINAL_TYPE(FbModel, fb_model, FB, MODEL, GObject)
+
+// Read the fields freely; change them through the functions.
+struct _FbModel {
+  GObject parent;
+  FbDocument *document;
+  FbRenderer *renderer;
+  FbOrder order;
+  FbShow show;
+  bool split, peeking;
+  FbSize view_size;
+  FbRect view_area;
+  unsigned serial; // of the newest request
+  FbFrame *frame;  // the newest; NULL at first
+  FbRuler ruler;   // from the last frame that knew it
+  char *refusal;   // why what is being typed cannot be taken
+  char *notice;    // trouble that does not stop the filter
+};
+
+// The document and the renderer must outlive the model.
+FbModel *fb_model_new(FbDocument *document, FbRenderer *renderer, const FbOrder *order);
+
+// Calls `func(object)` now, and after each change and each frame for as long as `object` lives.
+#define fb_model_watch(model, func, object)                                                \
+  (g_signal_connect_object(model, "changed", G_CALLBACK(func), object, G_CONNECT_SWAPPED), \
+   (func)(object))
+
+void fb_model_set_settings(FbModel *model, const FbSettings *settings);
+// A value that the key does not allow becomes the refusal. A length is in the present units.
+bool fb_model_set(FbModel *model, const char *key, const char *text);
+bool fb_model_set_number(FbModel *model, const char *key, double value);
+void fb_model_reset(FbModel *model, const FbKey *key);
+// How the last map was read is forgotten. `file` may be NULL.
+void fb_model_set_depth(FbModel *model, int layer, const char *file);
+void fb_model_swap_layers(FbModel *model);
+
+void fb_model_set_view(FbModel *model, FbSize size, FbRect area);
+void fb_model_set_show(FbModel *model, FbShow show);
+void fb_model_set_split(FbModel *model, bool split);
+void fb_model_set_peeking(FbModel *model, bool peeking);
+
+// Between these, nothing is rendered, and the memory that the preview needs is free.
+void fb_model_pause(FbModel *model);
+void fb_model_resume(FbModel *model);
+
+// NULL clears them.
+void fb_model_refuse(FbModel *model, const char *text);
+void fb_model_notify(FbModel *model, const char *text);
+
+const FbLayer *fb_model_target(const FbModel *model);
+const FbKey *fb_model_key(const FbModel *model, const char *name);
+// Has it any effect?
+bool fb_model_key_is_active(const FbModel *model, const FbKey *key);
+// A number, or a length in the present units.
+double fb_model_number(const FbModel *model, const FbKey *key);
+// NULL if no depth has been read.
+const FbDepthInfo *fb_model_depth_info(const FbModel *model);
+// Does the frame answer the newest request?
+bool fb_model_is_settled(const FbModel *model);
+// What stands in the way of OK, or NULL.
+const char *fb_model_problem(const FbModel *model);
+// The order, with the depth type that was chosen in place of "auto". The model must be settled.
+FbOrder fb_model_final_order(const FbModel *model);
+
+// To that many significant digits.
+double fb_round_digits(double value, int digits);

@@ -1,0 +1,129 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "ui/pairing.h"
+
+#include <stdlib.h>
+
+static bool name_matches(const FbLayer *layer, const char *pattern) {
+  return g_regex_match_simple(pattern, layer->name, G_REGEX_CASELESS, 0);
+}
+
+static bool named_like_depth(const FbLayer *layer) {
+  return name_matches(layer, "depth(?![ _-]?of[ _-]?field)|disparity|midas|marigold|深度|视差|"
+                             "z[ _-]?(buffer|pass)|(?<![a-z])disp(?![a-z])|"
+                             "(^|[._-])(z|mist)[\\d_-]*(\\.\\w+)?$");
+}
+
+// File > Open as Layers names a layer after its file.
+static bool named_like_file(const FbLayer *layer) {
+  return name_matches(layer, "\\.(png|jpe?g|tiff?|exr|pfm|pgm|webp|hdr)( #\\d+)?$");
+}
+
+typedef enum { LOOKS_UNKNOWN, LOOKS_GREY, LOOKS_COLORED } Looks;
+
+static Looks looks_of(FbDocument *document, const FbLayer *layer) {
+  g_autoptr(GdkPixbuf) small = document->thumbnail(document, layer->id, 32);
+  if (!small)
+    return LOOKS_UNKNOWN;
+  const int step = gdk_pixbuf_get_n_channels(small), tolerance = 4;
+  for (int y = 0; y < gdk_pixbuf_get_height(small); y++) {
+    const uint8_t *p =
+        gdk_pixbuf_read_pixels(small) + (ptrdiff_t)y * gdk_pixbuf_get_rowstride(small);
+    for (int x = 0; x < gdk_pixbuf_get_width(small); x++, p += step)
+      if (abs(p[0] - p[1]) > tolerance || abs(p[2] - p[1]) > tolerance)
+        return LOOKS_COLORED;
+  }
+  return LOOKS_GREY;
+}
+
+static bool same_shape(const FbLayer *a, const FbLayer *b) {
+  const double ratio =
+      (double)a->bounds.width * b->bounds.height / a->bounds.height / b->bounds.width;
+  return fabs(ratio - 1) < 0.03;
+}
+
+static bool overlap(const FbLayer *a, const FbLayer *b) {
+  return a->image == b->image && !fb_rect_is_empty(fb_rect_intersect(a->bounds, b->bounds));
+}
+
+static unsigned place_of(const FbDocument *document, const FbLayer *layer) {
+  unsigned index = 0;
+  g_ptr_array_find(document->layers, layer, &index);
+  return index;
+}
+
+static bool alone_in_image(const FbDocument *document, const FbLayer *layer) {
+  for (unsigned i = 0; i < document->layers->len; i++) {
+    const FbLayer *other = document->layers->pdata[i];
+    if (other != layer && other->image == layer->image)
+      return false;
+  }
+  return true;
+}
+
+// How likely `layer` is to be the depth of `photo`; 0 for not at all. Depth that shares another
+// image with a picture is that picture's.
+static int likelihood(FbDocument *document, const FbLayer *layer, const FbLayer *photo) {
+  if (layer == photo || layer->kind == FB_LAYER_MASK)
+    return 0;
+  if (layer->image != photo->image)
+    return named_like_depth(layer) && same_shape(layer, photo) && alone_in_image(document, layer);
+  if (named_like_depth(layer))
+    return same_shape(layer, photo) ? 4 : 3;
+  const bool grey_file = named_like_file(layer) && same_shape(layer, photo) &&
+                         looks_of(document, layer) == LOOKS_GREY &&
+                         looks_of(document, photo) == LOOKS_COLORED;
+  return grey_file ? 2 : 0;
+}
+
+static const FbLayer *likely_depth(FbDocument *document, const FbLayer *photo) {
+  const FbLayer *best = NULL;
+  int most = 0;
+  for (unsigned i = 0; i < document->layers->len; i++) {
+    const int score = likelihood(document, document->layers->pdata[i], photo);
+    best = score > most ? document->layers->pdata[i] : best;
+    most = MAX(most, score);
+  }
+  return best;
+}
+
+static const FbLayer *photo_beneath(const FbDocument *document, const FbLayer *top) {
+  for (unsigned i = place_of(document, top) + 1; i < document->layers->len; i++) {
+    const FbLayer *layer = document->layers->pdata[i];
+    if (layer->kind == FB_LAYER_PLAIN && layer->visible && layer->writable && overlap(layer, top) &&
+        !named_like_depth(layer))
+      return layer;
+  }
+  return NULL;
+}
+
+void fb_pair_layers(FbDocument *document, FbOrder *order) {
+  if (fb_order_has_depth(order) || !order->settings.filter->uses_depth(&order->settings))
+    return;
+  const FbLayer *active = fb_document_layer(document, order->target);
+  const FbLayer *photo = active->kind == FB_LAYER_PLAIN ? photo_beneath(document, active) : NULL;
+  const bool active_is_depth = photo && likelihood(document, active, photo) > 0;
+  const FbLayer *depth = active_is_depth ? active : likely_depth(document, active);
+  order->target = active_is_depth ? photo->id : active->id;
+  order->depth = depth ? depth->id : FB_NO_LAYER;
+}
+
+bool fb_pair_can_swap(const FbDocument *document, const FbOrder *order) {
+  const FbLayer *depth = fb_document_layer(document, fb_order_depth_drawable(order));
+  const FbLayer *target = fb_document_layer(document, order->target);
+  return depth && depth != target && depth->image == target->image &&
+         depth->kind == FB_LAYER_PLAIN && depth->writable;
+}
+
+static bool result_shows_in_image(const FbSettings *settings) {
+  return settings->output < FB_OUTPUT_MASK ? !fb_settings_animate(settings)
+                                           : settings->output == FB_OUTPUT_DEPTH;
+}
+
+int fb_pair_layer_to_hide(const FbDocument *document, const FbOrder *order) {
+  const FbLayer *depth = fb_document_layer(document, order->depth);
+  const FbLayer *target = fb_document_layer(document, order->target);
+  const bool covers = depth && depth->kind == FB_LAYER_PLAIN && depth->visible &&
+                      overlap(depth, target) &&
+                      place_of(document, depth) < place_of(document, target);
+  return covers && result_shows_in_image(&order->settings) ? depth->id : FB_NO_LAYER;
+}

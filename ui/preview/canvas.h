@@ -1,0 +1,48 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+// The picture itself: the state that its drawing and its gestures share.
+#pragma once
+
+#include "ui/preview/overlay.h"
+#include "ui/widgets.h"
+
+// What the pointer can take hold of, besides the overlay's handles.
+enum { FB_GRIP_NOTHING = FB_NO_HANDLE, FB_GRIP_PICTURE = -2, FB_GRIP_DIVIDER = -3 };
+
+typedef struct {
+  GtkWidget *widget;
+  FbModel *model;
+  const FbOverlay *overlay; // may be NULL
+  const FbDesktop *desktop;
+  FbViewport viewport;
+  double divider;            // of the split view, from 0 to 1 across the widget
+  cairo_surface_t *backdrop; // the last frame of the whole layer, to fill in while panning
+
+  FbSpot pointer; // in the widget
+  bool hovering, space_held;
+  int grip;
+  FbSpot grip_offset; // from the pointer to the handle that it holds
+
+  void (*moved)(GtkWidget *listener); // the pointer or the viewport
+  GtkWidget *listener;
+} FbCanvas;
+
+FbCanvas *fb_canvas_new(FbModel *model, const FbOverlay *overlay, const FbDesktop *desktop);
+
+// Call it after changing the viewport.
+void fb_canvas_update(FbCanvas *canvas);
+
+// About the pointer if it is over the picture, else about the middle.
+void fb_canvas_zoom(FbCanvas *canvas, double zoom);
+void fb_canvas_zoom_in(FbCanvas *canvas);
+void fb_canvas_zoom_out(FbCanvas *canvas);
+void fb_canvas_zoom_actual(FbCanvas *canvas);
+void fb_canvas_zoom_fit(FbCanvas *canvas);
+
+// In the widget. False if the handle has no use at present.
+bool fb_canvas_handle(const FbCanvas *canvas, int handle, FbSpot *spot);
+double fb_canvas_divider_x(const FbCanvas *canvas);
+
+gboolean fb_canvas_draw(FbCanvas *canvas, cairo_t *cr);
+void fb_canvas_add_gestures(FbCanvas *canvas);
+// For each press and release in the window. True if the key was the canvas's.
+gboolean fb_canvas_key(FbCanvas *canvas, const GdkEventKey *event);

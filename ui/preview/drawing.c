@@ -1,0 +1,149 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "ui/preview/canvas.h"
+
+// Makes cairo's units the pixels of the layer, as drawn at `size`.
+static void enter_view(const FbCanvas *self, cairo_t *cr, FbSize size) {
+  const FbSize layer = self->viewport.layer;
+  const FbSpot start = fb_viewport_to_widget(&self->viewport, (FbSpot){0, 0});
+  const FbSpot end = fb_viewport_to_widget(&self->viewport, (FbSpot){layer.width, layer.height});
+  cairo_translate(cr, start.x, start.y);
+  cairo_scale(cr, (end.x - start.x) / size.width, (end.y - start.y) / size.height);
+}
+
+static cairo_pattern_t *checks_new(const FbDesktop *desktop) {
+  static const uint8_t usual_greys[] = {153, 102};
+  const uint8_t *greys = desktop->check_size ? desktop->check_greys : usual_greys;
+  const int size = desktop->check_size ? desktop->check_size : 8;
+  cairo_surface_t *tile = cairo_image_surface_create(CAIRO_FORMAT_RGB24, 2 * size, 2 * size);
+  cairo_t *cr = cairo_create(tile);
+  for (int row = 0; row < 2; row++)
+    for (int column = 0; column < 2; column++) {
+      const double grey = greys[row ^ column] / 255.0;
+      cairo_set_source_rgb(cr, grey, grey, grey);
+      cairo_rectangle(cr, column * size, row * size, size, size);
+      cairo_fill(cr);
+    }
+  cairo_destroy(cr);
+  cairo_pattern_t *pattern = cairo_pattern_create_for_surface(tile);
+  cairo_surface_destroy(tile);
+  cairo_pattern_set_extend(pattern, CAIRO_EXTEND_REPEAT);
+  return pattern;
+}
+
+// A frame for another zoom or position is stretched into place until the right one comes.
+static void draw_surface(const FbCanvas *self, cairo_t *cr, cairo_surface_t *surface, FbSize size,
+                         FbRect area) {
+  cairo_save(cr);
+  if (cairo_surface_get_content(surface) != CAIRO_CONTENT_COLOR) {
+    cairo_pattern_t *checks = checks_new(self->desktop);
+    cairo_set_source(cr, checks);
+    cairo_pattern_destroy(checks);
+  }
+  enter_view(self, cr, size);
+  cairo_set_antialias(cr, CAIRO_ANTIALIAS_NONE);
+  cairo_rectangle(cr, area.x, area.y, area.width, area.height);
+  if (cairo_surface_get_content(surface) != CAIRO_CONTENT_COLOR)
+    cairo_fill_preserve(cr);
+  cairo_set_source_surface(cr, surface, area.x, area.y);
+  cairo_pattern_set_filter(cairo_get_source(cr), CAIRO_FILTER_NEAREST);
+  cairo_fill(cr);
+  cairo_restore(cr);
+}
+
+static void draw_picture(const FbCanvas *self, cairo_t *cr, const FbFrame *frame) {
+  const FbRequest *request = &frame->request;
+  if (self->backdrop && !fb_rect_equal(request->area, self->model->view_area)) {
+    const FbSize size = {cairo_image_surface_get_width(self->backdrop),
+                         cairo_image_surface_get_height(self->backdrop)};
+    draw_surface(self, cr, self->backdrop, size, fb_rect_of_size(size));
+  }
+  draw_surface(self, cr, frame->shown, request->size, request->area);
+  if (!frame->original)
+    return;
+  cairo_save(cr);
+  cairo_rectangle(cr, 0, 0, fb_canvas_divider_x(self), self->viewport.screen.height);
+  cairo_clip(cr);
+  draw_surface(self, cr, frame->original, request->size, request->area);
+  cairo_restore(cr);
+}
+
+// White on a dark edge shows on any picture.
+static void stroke_guides(cairo_t *cr) {
+  cairo_set_source_rgba(cr, 0, 0, 0, 0.45);
+  cairo_set_line_width(cr, 3);
+  cairo_stroke_preserve(cr);
+  cairo_set_source_rgba(cr, 1, 1, 1, 0.9);
+  cairo_set_line_width(cr, 1);
+  cairo_stroke(cr);
+}
+
+static void draw_knob(cairo_t *cr, FbSpot spot, bool held) {
+  cairo_arc(cr, spot.x, spot.y, held ? 4 : 6, 0, 2 * G_PI);
+  cairo_set_source_rgb(cr, 1, 1, 1);
+  cairo_fill_preserve(cr);
+  cairo_set_source_rgba(cr, 0, 0, 0, 0.7);
+  cairo_set_line_width(cr, 1.5);
+  cairo_stroke(cr);
+}
+
+// `align` is 0 for a tag that starts at x, 1 for one that ends there.
+static void draw_tag(const FbCanvas *self, cairo_t *cr, const char *text, double x, double align) {
+  g_autoptr(PangoLayout) layout = gtk_widget_create_pango_layout(self->widget, text);
+  int width = 0, height = 0;
+  pango_layout_get_pixel_size(layout, &width, &height);
+  const double left = round(x - align * (width + 12)), top = 8;
+  cairo_rectangle(cr, left, top, width + 12, height + 4);
+  cairo_set_source_rgba(cr, 0, 0, 0, 0.6);
+  cairo_fill(cr);
+  cairo_move_to(cr, left + 6, top + 2);
+  cairo_set_source_rgb(cr, 1, 1, 1);
+  pango_cairo_show_layout(cr, layout);
+  cairo_new_path(cr);
+}
+
+static void draw_divider(const FbCanvas *self, cairo_t *cr) {
+  const double x = fb_canvas_divider_x(self),
+               height = gtk_widget_get_allocated_height(self->widget);
+  cairo_move_to(cr, x + 0.5, 0);
+  cairo_line_to(cr, x + 0.5, height);
+  stroke_guides(cr);
+  draw_tag(self, cr, _("Before"), x - 6, 1);
+  draw_tag(self, cr, _("After"), x + 7, 0);
+}
+
+// The guides stay out of the way while the user is at the controls.
+static void draw_overlay(const FbCanvas *self, cairo_t *cr) {
+  if (self->hovering || self->grip != FB_GRIP_NOTHING) {
+    cairo_save(cr);
+    enter_view(self, cr, self->viewport.layer);
+    self->overlay->trace(self->model, cr);
+    cairo_restore(cr);
+    stroke_guides(cr);
+  }
+  FbSpot spot;
+  for (int handle = 0; handle < self->overlay->handles; handle++)
+    if (fb_canvas_handle(self, handle, &spot))
+      draw_knob(cr, spot, handle == self->grip);
+}
+
+gboolean fb_canvas_draw(FbCanvas *self, cairo_t *cr) {
+  GtkStyleContext *style = gtk_widget_get_style_context(self->widget);
+  const int width = gtk_widget_get_allocated_width(self->widget);
+  const int height = gtk_widget_get_allocated_height(self->widget);
+  const FbModel *model = self->model;
+  gtk_render_background(style, cr, 0, 0, width, height);
+  if (!model->frame)
+    draw_tag(self, cr, _("Loading…"), width / 2.0, 0.5);
+  if (!model->frame || !model->frame->shown)
+    return GDK_EVENT_STOP;
+  draw_picture(self, cr, model->frame);
+  if (model->peeking)
+    draw_tag(self, cr, _("Before"), width / 2.0, 0.5);
+  if (model->split && !model->peeking)
+    draw_divider(self, cr);
+  if (self->overlay && !model->peeking)
+    draw_overlay(self, cr);
+  if (gtk_widget_has_visible_focus(self->widget))
+    gtk_render_focus(style, cr, 0, 0, width, height);
+  return GDK_EVENT_STOP;
+}

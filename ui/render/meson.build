@@ -1,0 +1,1 @@
+ui_sources += files('frame.c', 'renderer.c', 'screen.c', 'selection.c')

@@ -1,0 +1,24 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+// Makes frames on a thread of its own. Of the requests that wait, only the newest is kept.
+#pragma once
+
+#include "ui/render/frame.h"
+
+typedef struct FbRenderer FbRenderer;
+
+// Called from the main loop. It takes over the frame.
+typedef void (*FbFrameFunc)(FbFrame *frame, void *data);
+
+FbRenderer *fb_renderer_new(FbDocument *document, const FbMonitor *monitor);
+void fb_renderer_free(FbRenderer *renderer);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FbRenderer, fb_renderer_free)
+
+// With NULL, frames are dropped.
+void fb_renderer_deliver_to(FbRenderer *renderer, FbFrameFunc func, void *data);
+
+// A request with an empty area only reads and prepares, and delivers nothing.
+void fb_renderer_request(FbRenderer *renderer, const FbRequest *request);
+
+// Waits until the thread rests, and frees all that was kept between frames.
+void fb_renderer_pause(FbRenderer *renderer);
+void fb_renderer_resume(FbRenderer *renderer);

@@ -1,0 +1,9 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include "core/filter.h"
+
+// Shows `result` where the layer is selected and the untouched layer elsewhere, mixed as GIMP
+// mixes them. Takes over `result`, even on failure.
+FbStage *fb_selection_stage(const FbJob *job, FbStage *result, const FbPicture *selection,
+                            GError **error);

@@ -1,0 +1,165 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "ui/widgets.h"
+
+#include <string.h>
+
+void *fb_widget_attach(GtkWidget *widget, size_t size) {
+  void *state = g_malloc0(size);
+  g_object_set_data_full(G_OBJECT(widget), "fb-state", state, g_free);
+  return state;
+}
+
+void *fb_widget_state(void *widget) {
+  return g_object_get_data(widget, "fb-state");
+}
+
+void fb_widget_describe(GtkWidget *widget, const char *name, const char *help) {
+  atk_object_set_name(gtk_widget_get_accessible(widget), name);
+  gtk_widget_set_tooltip_text(widget, help ? help : name);
+}
+
+void fb_widget_add_class(GtkWidget *widget, const char *name) {
+  gtk_style_context_add_class(gtk_widget_get_style_context(widget), name);
+}
+
+void fb_widget_set_class(GtkWidget *widget, const char *name, bool on) {
+  if (on)
+    fb_widget_add_class(widget, name);
+  else
+    gtk_style_context_remove_class(gtk_widget_get_style_context(widget), name);
+}
+
+void fb_widget_show_on_demand(GtkWidget *widget) {
+  gtk_widget_show_all(widget);
+  gtk_widget_hide(widget);
+  gtk_widget_set_no_show_all(widget, TRUE);
+}
+
+static gboolean pass_wheel(GtkWidget *widget, GdkEvent *event) {
+  GtkWidget *focus = gtk_window_get_focus(GTK_WINDOW(gtk_widget_get_toplevel(widget)));
+  if (!focus || (focus != widget && !gtk_widget_is_ancestor(focus, widget)))
+    g_signal_stop_emission_by_name(widget, "scroll-event");
+  return GDK_EVENT_PROPAGATE;
+}
+
+void fb_widget_pass_wheel(GtkWidget *widget) {
+  g_signal_connect(widget, "scroll-event", G_CALLBACK(pass_wheel), NULL);
+}
+
+GtkWidget *fb_icon_button(GType type, const char *icon, const char *name) {
+  GtkWidget *button = g_object_new(type, "focus-on-click", FALSE, "valign", GTK_ALIGN_CENTER, NULL);
+  gtk_button_set_image(GTK_BUTTON(button), gtk_image_new_from_icon_name(icon, GTK_ICON_SIZE_MENU));
+  fb_widget_describe(button, name, NULL);
+  return button;
+}
+
+void fb_button_dress(GtkWidget *button, FbModel *model, const char *name, const char *label,
+                     const char *help) {
+  g_autofree char *marked = fb_mnemonic_for(model, label, name);
+  g_object_set(button, "name", name, "use-underline", TRUE, "label", marked, "focus-on-click",
+               FALSE, NULL);
+  fb_widget_describe(button, label, help);
+}
+
+GtkWidget *fb_label_for(GtkWidget *control, FbModel *model, const char *name, const char *label,
+                        const char *help) {
+  g_autofree char *marked = fb_mnemonic_for(model, label, name);
+  gtk_widget_set_name(control, name);
+  fb_widget_describe(control, label, help);
+  return g_object_new(GTK_TYPE_LABEL, "use-underline", TRUE, "label", marked, "mnemonic-widget",
+                      control, "tooltip-text", help, "xalign", 0.0, "margin-end", 4, NULL);
+}
+
+GtkWidget *fb_slider_new(double step, double page) {
+  GtkWidget *slider =
+      g_object_new(GTK_TYPE_SCALE, "adjustment", gtk_adjustment_new(0, 0, 1, step, page, 0),
+                   "draw-value", FALSE, "hexpand", TRUE, "width-request", 80, NULL);
+  gtk_range_set_round_digits(GTK_RANGE(slider), -1);
+  fb_widget_pass_wheel(slider);
+  return slider;
+}
+
+GtkWidget *fb_text_combo_new(void) {
+  GtkWidget *combo = gtk_combo_box_text_new();
+  g_autoptr(GList) cells = gtk_cell_layout_get_cells(GTK_CELL_LAYOUT(combo));
+  g_object_set(cells->data, "ellipsize", PANGO_ELLIPSIZE_END, "ypad", 0, NULL);
+  fb_widget_pass_wheel(combo);
+  return combo;
+}
+
+typedef struct {
+  const char *name;
+  GtkWidget *found;
+} Search;
+
+static void search_in(GtkWidget *widget, void *data) {
+  Search *search = data;
+  if (g_str_equal(gtk_widget_get_name(widget), search->name))
+    search->found = widget;
+  else if (GTK_IS_CONTAINER(widget) && !search->found)
+    gtk_container_forall(GTK_CONTAINER(widget), search_in, search);
+  if (GTK_IS_EXPANDER(widget) && !search->found) // a closed one keeps its child to itself
+    search_in(gtk_bin_get_child(GTK_BIN(widget)), search);
+}
+
+GtkWidget *fb_widget_find(GtkWidget *within, const char *name) {
+  Search search = {name};
+  search_in(within, &search);
+  return search.found;
+}
+
+const char *fb_units_symbol(FbUnits units) {
+  return units == FB_PIXELS ? _("px") : units == FB_PERCENT ? "%" : "";
+}
+
+GtkWidget *fb_note_new(void) {
+  GtkWidget *note = g_object_new(GTK_TYPE_LABEL, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR,
+                                 "xalign", 0.0, "hexpand", TRUE, "width-chars", 16,
+                                 "max-width-chars", 16, "no-show-all", TRUE, NULL);
+  fb_widget_add_class(note, "note");
+  return note;
+}
+
+void fb_label_update(GtkWidget *label, const char *text) {
+  if (!g_str_equal(gtk_label_get_text(GTK_LABEL(label)), text))
+    gtk_label_set_text(GTK_LABEL(label), text);
+}
+
+void fb_note_set(GtkWidget *note, const char *text) {
+  fb_label_update(note, text ? text : "");
+  gtk_widget_set_visible(note, text != NULL);
+}
+
+// How often each letter has been taken.
+static int *uses_of(FbModel *model, char letter) {
+  static const char field[] = "fb-mnemonics";
+  if (!g_object_get_data(G_OBJECT(model), field))
+    g_object_set_data_full(G_OBJECT(model), field, g_new0(int, 26), g_free);
+  return (int *)g_object_get_data(G_OBJECT(model), field) + (g_ascii_tolower(letter) - 'a');
+}
+
+static const char *take_letter(FbModel *model, const char *text) {
+  const char *best = NULL;
+  for (const char *c = text; *c; c++)
+    if (g_ascii_isalpha(*c) && (!best || *uses_of(model, *c) < *uses_of(model, *best)))
+      best = c;
+  if (best)
+    ++*uses_of(model, *best);
+  return best;
+}
+
+char *fb_mnemonic_for(FbModel *model, const char *label, const char *name) {
+  const char *letter = take_letter(model, label);
+  if (letter)
+    return g_strdup_printf("%.*s_%s", (int)(letter - label), label, letter);
+  g_autofree char *letters = g_strconcat(name, "abcdefghijklmnopqrstuvwxyz", NULL);
+  return g_strdup_printf("%s(_%c)", label, g_ascii_toupper(*take_letter(model, letters)));
+}
+
+const char *fb_mnemonic_reserve(FbModel *model, const char *marked) {
+  const char *mark = strchr(marked, '_');
+  // Far more than a row's, because a button that shares its letter no longer acts on it.
+  if (mark && g_ascii_isalpha(mark[1]))
+    *uses_of(model, mark[1]) += 100;
+  return marked;
+}
