@@ -17,6 +17,11 @@ typedef struct {
   bool lock_alpha;
   FbDepthInput depth;
   const FbPicture *noise; // whole; the layer that `noise-layer` names
+
+  // For Frosted Glass. Both are grey coverage in the picture's coordinates, and 0 outside the area
+  // that they hold.
+  const FbPicture *selection; // NULL if nothing is selected, or fb_frost_reads_selection() is false
+  const FbPicture *shape;     // of the card, under `source=below`; it may reach past the picture
 } FbInputs;
 
 // The scale of a render: the whole layer is drawn at `size`, which is never larger than the layer.

@@ -1,21 +1,23 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-// Frosted Glass: source, blur, mix.
-#include "core/blur/blur.h"
-#include "core/frost/mix.h"
+// Frosted Glass, in the order that light meets it: the mean, the rough surface, the bevel, the
+// color of the glass, then what lies on its face. A stage that would change nothing is left out.
+#include "core/frost/bevel/refraction.h"
+#include "core/frost/bevel/rim.h"
+#include "core/frost/lengths.h"
+#include "core/frost/light.h"
+#include "core/frost/mean.h"
+#include "core/frost/surface/finish.h"
+#include "core/frost/surface/scatter.h"
+#include "core/frost/surface/shift.h"
+#include "core/frost/weigh.h"
 #include "core/stages/source.h"
-
-static FbBlur blur_of(const FbFrostSettings *frost, FbView view) {
-  const double radius = fb_length_in(frost->radius, FB_PIXELS, fb_ruler_of_layer(view.layer));
-  return (FbBlur){radius / fb_view_step_x(view), radius * frost->aspect / fb_view_step_y(view),
-                  (int)frost->smoothness, frost->edge, view.size};
-}
 
 static bool frost_uses_depth(const FbSettings *settings) {
   return false;
 }
 
 static bool frost_check(const FbSettings *settings, FbSize layer, bool has_depth, GError **error) {
-  const FbBlur blur = blur_of(&settings->frost, (FbView){layer, layer});
+  const FbBlur blur = fb_frost_blur(&settings->frost, (FbView){layer, layer});
   if (blur.radius_y > FB_MAX_BLUR_RADIUS)
     return fb_fail(error, FB_ERROR_SETTING,
                    _("“radius” times “aspect” comes to %.0f pixels. The most is %d."),
@@ -24,24 +26,36 @@ static bool frost_check(const FbSettings *settings, FbSize layer, bool has_depth
 }
 
 static FbRect frost_reads(const FbSettings *settings, FbSize layer, FbRect rect) {
-  const FbBlur blur = blur_of(&settings->frost, (FbView){layer, layer});
-  g_autoptr(FbStage) chain = fb_blur_stage(NULL, &blur);
-  return fb_rect_union(rect, fb_stage_reads(chain, rect));
+  const FbFrostSettings *frost = &settings->frost;
+  const FbView view = {layer, layer};
+  const int reach = fb_shift_reach(fb_pixels_of(frost->scatter, view)) +
+                    fb_shift_reach(fb_refraction_distance(frost, view));
+  return fb_mean_reads(frost, layer,
+                       fb_rect_intersect(fb_rect_grow(rect, reach, reach), fb_rect_of_size(layer)));
+}
+
+// Each of these takes over `chain`, and returns NULL on failure.
+typedef FbStage *(*Step)(FbStage *chain, const FbJob *job, GError **error);
+
+static FbStage *to_linear(FbStage *chain, const FbJob *job, GError **error) {
+  return job->settings->frost.light == FB_LIGHT_LINEAR ? chain : fb_linear_stage(chain);
+}
+
+static FbStage *cut_to_shape(FbStage *chain, const FbJob *job, GError **error) {
+  if (!job->inputs->shape)
+    return chain;
+  return fb_weigh_stage(chain,
+                        fb_source_stage(job, job->inputs->shape, "shape", FB_PREMULTIPLIED, error),
+                        fb_weigh_kernels()->multiply_alpha);
 }
 
 static FbStage *frost_build(const FbJob *job, GError **error) {
-  const FbFrostSettings *frost = &job->settings->frost;
-  const FbPicture *picture = job->inputs->picture;
-  g_autoptr(FbStage) sharp = fb_source_stage(job, picture, "picture", FB_STRAIGHT, error);
-  if (!sharp || frost->radius.value == 0 || frost->mix == 0)
-    return g_steal_pointer(&sharp);
-
-  FbStage *source = fb_source_stage(job, picture, "picture", FB_PREMULTIPLIED, error);
-  if (!source)
-    return NULL;
-  const FbBlur blur = blur_of(frost, job->view);
-  const FbMix mix = {(float)(frost->mix / 100), !picture->format->alpha, job->inputs->lock_alpha};
-  return fb_mix_stage(fb_blur_stage(source, &blur), g_steal_pointer(&sharp), mix);
+  static const Step steps[] = {fb_add_scatter, fb_add_refraction, fb_add_tone,  to_linear,
+                               fb_add_rim,     fb_add_grain,      cut_to_shape, fb_add_dither};
+  FbStage *chain = fb_mean_stage(job, error);
+  for (size_t i = 0; chain && i < G_N_ELEMENTS(steps); i++)
+    chain = steps[i](chain, job, error);
+  return chain;
 }
 
 const FbFilter fb_frosted_glass = {

@@ -1,0 +1,24 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+// How far each pixel near the outline of the pane lies from it, and which way is in. The pane is
+// the card's shape, or else the selection, or else the layer. Time and memory go with the length
+// of the outline, whatever the width.
+#pragma once
+
+#include "core/filter.h"
+
+typedef struct FbRelief FbRelief;
+
+// For a border of `width` pixels of the layer. `slot` is its place in the memo.
+FbRelief *fb_relief_get(const FbJob *job, double width, const char *slot, GError **error);
+void fb_relief_unref(FbRelief *relief);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FbRelief, fb_relief_unref)
+
+typedef struct {
+  int x, y;
+  float nearness; // 1 on the outline, and 0 at the width of the border
+  // Of length 1, or less where the borders of two sides meet, so that there is no crease.
+  float inward_x, inward_y;
+} FbBorderPixel;
+
+// Lists the pixels of `rect`, in the view, that are in the border. Returns how many.
+int fb_relief_border(const FbRelief *relief, FbRect rect, FbBorderPixel *pixels);

@@ -1,0 +1,13 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+// `light=perceptual`: between these two stages, values are on the sRGB curve, as a browser's are.
+#pragma once
+
+#include "core/stages/stage.h"
+
+// `input` has straight alpha, and the result has `form`.
+FbStage *fb_perceptual_stage(FbStage *input, FbAlphaForm form);
+
+// Straight alpha in and out.
+FbStage *fb_linear_stage(FbStage *input);
+
+void fb_color_to_perceptual(float rgba[4]);

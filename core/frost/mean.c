@@ -1,0 +1,66 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "core/frost/mean.h"
+
+#include "core/frost/lengths.h"
+#include "core/frost/light.h"
+#include "core/frost/mix.h"
+#include "core/frost/weigh.h"
+#include "core/stages/source.h"
+
+FbBlur fb_frost_blur(const FbFrostSettings *frost, FbView view) {
+  const double radius = fb_pixels_of(frost->radius, view);
+  return (FbBlur){radius / fb_view_step_x(view), radius * frost->aspect / fb_view_step_y(view),
+                  (int)frost->smoothness, frost->edge, view.size};
+}
+
+FbRect fb_mean_reads(const FbFrostSettings *frost, FbSize layer, FbRect rect) {
+  const FbBlur blur = fb_frost_blur(frost, (FbView){layer, layer});
+  g_autoptr(FbStage) chain = fb_blur_stage(NULL, &blur);
+  return fb_rect_union(rect, fb_stage_reads(chain, rect));
+}
+
+FbStage *fb_selection_stage(const FbJob *job, GError **error) {
+  return fb_source_stage(job, job->inputs->selection, "selection", FB_PREMULTIPLIED, error);
+}
+
+static FbStage *picture_stage(const FbJob *job, FbAlphaForm form, GError **error) {
+  const bool linear = job->settings->frost.light == FB_LIGHT_LINEAR;
+  FbStage *source =
+      fb_source_stage(job, job->inputs->picture, "picture", linear ? form : FB_STRAIGHT, error);
+  return source && !linear ? fb_perceptual_stage(source, form) : source;
+}
+
+// Passes on a NULL source.
+static FbStage *blurred(FbStage *source, const FbJob *job, const FbBlur *blur, GError **error) {
+  return source ? fb_blur_stage(source, blur) : NULL;
+}
+
+// Each pixel counts as much as it is selected.
+static FbStage *mean_of_selected(FbStage *source, const FbJob *job, FbBlur blur, GError **error) {
+  const FbWeighKernels *weigh = fb_weigh_kernels();
+  FbStage *selected = fb_weigh_stage(source, fb_selection_stage(job, error), weigh->multiply);
+  FbStage *sum = blurred(selected, job, &blur, error);
+  // Without alpha, the fourth channel is free to carry the weight.
+  if (!sum || !job->inputs->picture->format->alpha)
+    return sum;
+  // The emptiness past the layer is as selected as the border is.
+  if (blur.edge == FB_EDGE_TRANSPARENT)
+    blur.edge = FB_EDGE_EXTEND;
+  return fb_weigh_stage(sum, blurred(fb_selection_stage(job, error), job, &blur, error),
+                        weigh->divide);
+}
+
+FbStage *fb_mean_stage(const FbJob *job, GError **error) {
+  const FbFrostSettings *frost = &job->settings->frost;
+  g_autoptr(FbStage) sharp = picture_stage(job, FB_STRAIGHT, error);
+  if (!sharp || frost->radius.value == 0 || frost->mix == 0)
+    return g_steal_pointer(&sharp);
+
+  const FbBlur blur = fb_frost_blur(frost, job->view);
+  FbStage *source = picture_stage(job, FB_PREMULTIPLIED, error);
+  FbStage *mean = source && fb_samples_selection(job) ? mean_of_selected(source, job, blur, error)
+                                                      : blurred(source, job, &blur, error);
+  const FbMix mix = {(float)(frost->mix / 100), !job->inputs->picture->format->alpha,
+                     job->inputs->lock_alpha};
+  return mean ? fb_mix_stage(mean, g_steal_pointer(&sharp), mix) : NULL;
+}

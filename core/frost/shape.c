@@ -1,0 +1,69 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "core/frost/shape.h"
+
+#include "core/pixels/codec.h"
+
+#include <string.h>
+
+static uint16_t *values_at(const FbPicture *shape, int x, int y) {
+  return (uint16_t *)fb_picture_at(shape, x, y);
+}
+
+FbPicture *fb_shape_new(FbSize size, GError **error) {
+  FbPicture *shape =
+      fb_picture_new(fb_format_named("Y u16", NULL), size, fb_rect_of_size(size), error);
+  if (shape)
+    memset(shape->pixels, 0xff, shape->stride * (size_t)size.height);
+  return shape;
+}
+
+void fb_shape_multiply(FbPicture *shape, const FbPicture *part) {
+  enum { CHUNK = 1024 };
+  const FbRect area = part->area;
+  float factors[CHUNK + FB_ROW_SLACK];
+  for (int y = area.y; y < fb_rect_bottom(area); y++)
+    for (int x = area.x; x < fb_rect_right(area); x += CHUNK) {
+      const int count = MIN(CHUNK, fb_rect_right(area) - x);
+      uint16_t *values = values_at(shape, x, y);
+      fb_read_channel(part->format, fb_picture_at(part, x, y), part->format->channels - 1, factors,
+                      count);
+      for (int i = 0; i < count; i++)
+        values[i] = (uint16_t)(factors[i] > 0 ? values[i] * MIN(factors[i], 1) + 0.5F : 0);
+    }
+}
+
+static FbRect measure(const FbPicture *shape, uint16_t *highest) {
+  const FbRect area = shape->area;
+  FbRect covered = {0};
+  for (int y = area.y; y < fb_rect_bottom(area); y++) {
+    const uint16_t *row = values_at(shape, area.x, y);
+    uint16_t most = 0;
+    for (int i = 0; i < area.width; i++)
+      most = MAX(most, row[i]);
+    if (most == 0)
+      continue;
+    int first = 0, last = area.width - 1;
+    while (row[first] == 0)
+      first++;
+    while (row[last] == 0)
+      last--;
+    covered = fb_rect_union(covered, (FbRect){area.x + first, y, last + 1 - first, 1});
+    *highest = MAX(*highest, most);
+  }
+  return covered;
+}
+
+void fb_shape_finish(FbPicture *shape) {
+  uint16_t highest = 1;
+  const FbRect covered = measure(shape, &highest);
+  const float gain = (float)UINT16_MAX / (float)highest;
+  // Rows move toward the start of the same block, so none is overwritten before it is read.
+  uint16_t *to = (uint16_t *)shape->pixels;
+  for (int y = covered.y; y < fb_rect_bottom(covered); y++) {
+    const uint16_t *from = values_at(shape, covered.x, y);
+    for (int i = 0; i < covered.width; i++)
+      *to++ = (uint16_t)((float)from[i] * gain + 0.5F);
+  }
+  shape->area = covered;
+  shape->stride = sizeof *to * (size_t)covered.width;
+}

@@ -1,0 +1,30 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "core/frost/weigh-kernels.h"
+
+#include "core/base/simd.h"
+
+FB_INLINE FbVec reds(const float *pixels) {
+  const FbVec v = vec_load(pixels);
+  return __builtin_shufflevector(v, v, FB_SHUFFLE_PIXELS(0, 0, 0, 0));
+}
+
+static void multiply(float *rgba, const float *weights, int count) {
+  for (int i = 0; i < 4 * count; i += FB_LANES)
+    vec_store(rgba + i, vec_load(rgba + i) * reds(weights + i));
+}
+
+static void multiply_alpha(float *rgba, const float *weights, int count) {
+  for (int i = 0; i < 4 * count; i += FB_LANES) {
+    const FbVec v = vec_load(rgba + i);
+    vec_store(rgba + i, vec_select(FB_ALPHA_LANES, v * reds(weights + i), v));
+  }
+}
+
+static void divide(float *rgba, const float *weights, int count) {
+  for (int i = 0; i < 4 * count; i += FB_LANES) {
+    const FbVec weight = reds(weights + i);
+    vec_store(rgba + i, (FbVec)((FbInts)(vec_load(rgba + i) / weight) & (weight > 1e-20F)));
+  }
+}
+
+const FbWeighKernels FB_KERNELS(fb_weigh_kernels) = {multiply, multiply_alpha, divide};
