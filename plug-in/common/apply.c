@@ -3,6 +3,7 @@
 
 #include "plug-in/common/gather.h"
 #include "plug-in/common/output.h"
+#include "plug-in/common/pane.h"
 
 static bool open_and_check(FbSources *sources, const FbCall *call, GError **error) {
   const FbSettings *settings = &call->settings;
@@ -40,5 +41,7 @@ FbItemId fb_call_apply(const FbCall *call, GError **error) {
       .cancellable = call->cancellable,
       .unattended = !call->interactive,
   };
+  if (fb_frosts_below(&call->settings))
+    return fb_pane_write(&job, &sources.card, call, error);
   return fb_output_write(&job, layer, call, error);
 }

@@ -1,6 +1,10 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "plug-in/common/gather.h"
 
+#include "plug-in/common/backdrop.h"
+#include "plug-in/common/pane.h"
+#include "plug-in/common/shape.h"
+
 static bool open_noise(FbDrawable *noise, const FbCall *call, GError **error) {
   const char *name =
       call->settings.filter == &fb_color_spread ? call->settings.spread.noise_layer : NULL;
@@ -13,13 +17,26 @@ static bool open_noise(FbDrawable *noise, const FbCall *call, GError **error) {
   return fb_drawable_open(noise, layer, "noise-layer", error);
 }
 
+static bool open_card(FbSources *sources, GError **error) {
+  if (!fb_card_open(&sources->card, &sources->layer, error))
+    return false;
+  FbDrawable *canvas = &sources->layer;
+  *canvas = sources->card.layer;
+  canvas->size = fb_host_image_size(canvas->info.image);
+  canvas->info.bounds = fb_rect_of_size(canvas->size);
+  canvas->info.alpha_locked = false;
+  return true;
+}
+
 bool fb_sources_open(FbSources *sources, const FbCall *call, GError **error) {
   const FbSettings *settings = &call->settings;
-  sources->depth.id = sources->noise.id = FB_NO_ID;
+  sources->depth.id = sources->noise.id = sources->card.layer.id = FB_NO_ID;
   if (!fb_drawable_open(&sources->layer, call->drawable, "drawable", error))
     return false;
   if (sources->layer.info.image != call->image || !sources->layer.info.attached)
     return fb_fail(error, FB_ERROR_INPUT, _("“drawable” is not part of “image”."));
+  if (fb_frosts_below(settings) && !open_card(sources, error))
+    return false;
   const bool reads_depth =
       call->depth != FB_NO_ID && !settings->depth.file && settings->filter->uses_depth(settings);
   return (!reads_depth || fb_drawable_open(&sources->depth, call->depth, "depth", error)) &&
@@ -34,22 +51,55 @@ static bool read_whole(const FbDrawable *drawable, const FbCall *call, const FbP
   return *picture != NULL;
 }
 
+// The selection within `area` of the layer. None is no error.
+static bool read_selection(const FbDrawable *layer, FbRect area, const FbCall *call,
+                           const FbPicture **result, GError **error) {
+  const FbItemId id = fb_host_selection_mask(call->image);
+  if (id == FB_NO_ID || id == layer->id)
+    return true;
+  FbDrawable selection;
+  if (!fb_drawable_open(&selection, id, "selection", error))
+    return false;
+  const FbRect bounds = layer->info.bounds;
+  const FbRect on_canvas = {area.x + bounds.x, area.y + bounds.y, area.width, area.height};
+  FbPicture *picture = fb_drawable_read(&selection, on_canvas, call->cancellable, error);
+  if (picture) {
+    picture->size = layer->size;
+    picture->area = area;
+  }
+  *result = picture;
+  return picture != NULL;
+}
+
 bool fb_sources_read(const FbSources *sources, const FbCall *call, FbRect area, FbInputs *inputs,
                      GError **error) {
+  const FbSettings *settings = &call->settings;
   const FbDrawable *layer = &sources->layer;
-  const bool has_drawable = sources->depth.id != FB_NO_ID;
-  const FbRect needed = fb_render_reads(&call->settings, layer->size,
-                                        fb_has_depth(&call->settings, has_drawable), area);
+  const bool has_drawable = sources->depth.id != FB_NO_ID, below = fb_frosts_below(settings);
   *inputs = (FbInputs){.lock_alpha = layer->info.alpha_locked};
   if (has_drawable)
     inputs->depth = fb_drawable_as_depth(&sources->depth, layer);
-  inputs->picture = fb_drawable_read(layer, needed, call->cancellable, error);
+  if (below) {
+    inputs->shape = fb_shape_read(&sources->card, call->cancellable, error);
+    if (!inputs->shape || !fb_pane_area(&sources->card, inputs->shape, &area, error))
+      return false;
+  }
+
+  const FbRect needed =
+      fb_render_reads(settings, layer->size, fb_has_depth(settings, has_drawable), area);
+  inputs->picture =
+      below ? fb_backdrop_read(&sources->card, FB_UNDER_CARD, needed, call->cancellable, error)
+            : fb_drawable_read(layer, needed, call->cancellable, error);
   return inputs->picture && read_whole(&sources->depth, call, &inputs->depth.picture, error) &&
-         read_whole(&sources->noise, call, &inputs->noise, error);
+         read_whole(&sources->noise, call, &inputs->noise, error) &&
+         (!fb_frost_reads_selection(settings) ||
+          read_selection(layer, below ? needed : area, call, &inputs->selection, error));
 }
 
 void fb_inputs_clear(FbInputs *inputs) {
   g_clear_pointer(&inputs->picture, fb_picture_unref);
   g_clear_pointer(&inputs->depth.picture, fb_picture_unref);
   g_clear_pointer(&inputs->noise, fb_picture_unref);
+  g_clear_pointer(&inputs->selection, fb_picture_unref);
+  g_clear_pointer(&inputs->shape, fb_picture_unref);
 }

@@ -3,16 +3,18 @@
 #pragma once
 
 #include "plug-in/common/apply.h"
+#include "plug-in/common/card.h"
 
 // The drawables that a call names. Those it does not use have FB_NO_ID.
 typedef struct {
   FbDrawable layer, depth, noise;
+  FbCard card; // under `source=below`, where `layer` stands for the canvas beneath it
 } FbSources;
 
 bool fb_sources_open(FbSources *sources, const FbCall *call, GError **error);
 
-// Reads what a render of `area` needs. Release the result with fb_inputs_clear(), whether or not
-// this succeeds.
+// Reads what a render of `area` needs; under `source=below`, of the part that the frost covers.
+// Release the result with fb_inputs_clear(), whether or not this succeeds.
 bool fb_sources_read(const FbSources *sources, const FbCall *call, FbRect area, FbInputs *inputs,
                      GError **error);
 

@@ -6,7 +6,7 @@
 
 FbRect fb_output_area(const FbSettings *settings, const FbDrawable *layer) {
   const FbRect whole = fb_rect_of_size(layer->size), bounds = layer->info.bounds;
-  if (fb_is_animation(settings) || settings->output == FB_OUTPUT_DEPTH)
+  if (fb_is_animation(settings) || settings->output == FB_OUTPUT_DEPTH || fb_frosts_below(settings))
     return whole;
   if (settings->output < FB_OUTPUT_MASK)
     return fb_host_selected_area(layer->id);
@@ -23,7 +23,7 @@ bool fb_output_check(const FbSettings *settings, const FbDrawable *layer, GError
                    _("“%s” is a mask or channel. “output=layer” and “frames” need a layer."), name);
   if (fb_is_animation(settings))
     return fb_animation_check(settings, layer, error);
-  if (settings->output != FB_OUTPUT_REPLACE)
+  if (settings->output != FB_OUTPUT_REPLACE || fb_frosts_below(settings))
     return true;
   if (info->kind == FB_ITEM_GROUP)
     return fb_fail(error, FB_ERROR_INPUT,

@@ -1,0 +1,70 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+// A card and its frost carry the same tag, so that renaming, restacking and saving keep them
+// paired.
+#include "plug-in/common/card.h"
+
+static const char card_tag[] = "frostbloom-card-1", frost_tag[] = "frostbloom-frost-1";
+
+static bool has_tag(const GArray *stack, int index, const char *name, const char *text) {
+  g_autofree char *own = fb_host_item_tag(g_array_index(stack, FbItemId, index), name);
+  return g_strcmp0(own, text) == 0;
+}
+
+// Copies of a layer have its tag too. A frost belongs to the nearest such card above it, or else
+// to the nearest below.
+static FbItemId owner_of(const GArray *stack, int frost, const char *text) {
+  for (int step = -1; step <= 1; step += 2)
+    for (int i = frost + step; i >= 0 && i < (int)stack->len; i += step)
+      if (has_tag(stack, i, card_tag, text))
+        return g_array_index(stack, FbItemId, i);
+  return FB_NO_ID;
+}
+
+static FbItemId frost_of(const GArray *stack, FbItemId card) {
+  g_autofree char *text = fb_host_item_tag(card, card_tag);
+  for (int i = 0; text && i < (int)stack->len; i++)
+    if (has_tag(stack, i, frost_tag, text) && owner_of(stack, i, text) == card)
+      return g_array_index(stack, FbItemId, i);
+  return FB_NO_ID;
+}
+
+// The layer itself, or the one whose mask it is.
+static FbItemId layer_of(const GArray *stack, const FbDrawable *drawable) {
+  if (drawable->info.kind <= FB_ITEM_GROUP)
+    return drawable->id;
+  for (unsigned i = 0; i < stack->len; i++)
+    if (fb_host_layer_info(g_array_index(stack, FbItemId, i)).mask == drawable->id)
+      return g_array_index(stack, FbItemId, i);
+  return FB_NO_ID;
+}
+
+// `format` has one %s, for the item's name.
+static bool refuse(FbItemId item, const char *format, GError **error) {
+  g_autofree char *name = fb_host_item_name(item);
+  return fb_fail(error, FB_ERROR_INPUT, format, name);
+}
+
+bool fb_card_open(FbCard *card, const FbDrawable *drawable, GError **error) {
+  g_autoptr(GArray) stack = fb_host_stack(drawable->info.image);
+  const FbItemId layer = layer_of(stack, drawable);
+  if (layer == FB_NO_ID)
+    return refuse(drawable->id, _("“%s” is not a layer, which “source=below” needs."), error);
+  card->info = fb_host_layer_info(layer);
+  if (card->info.floating)
+    return refuse(layer, _("“%s” is floating. Make it a layer with Layer > To New Layer."), error);
+  card->frost = frost_of(stack, layer);
+  FbItemInfo frost;
+  if (card->frost != FB_NO_ID && fb_host_item_info(card->frost, &frost) && frost.pixels_locked)
+    return refuse(card->frost, _("“%s” would be replaced, but its pixels are locked."), error);
+  return fb_drawable_open(&card->layer, layer, "drawable", error);
+}
+
+void fb_card_adopt(const FbCard *card, FbItemId frost) {
+  const FbImageId image = card->layer.info.image;
+  g_autofree char *text = g_uuid_string_random();
+  if (card->frost != FB_NO_ID)
+    fb_host_layer_remove(image, card->frost);
+  fb_host_item_set_tag(frost, frost_tag, text);
+  fb_host_layer_insert_under(image, frost, card->layer.id);
+  fb_host_item_set_tag(card->layer.id, card_tag, text);
+}
