@@ -3,8 +3,22 @@
 
 #include "core/filter.h"
 
-static bool with_depth(const FbSettings *settings, bool has_depth) {
+static bool with_map(const FbSettings *settings, bool has_depth) {
   return has_depth;
+}
+
+// Frosted Glass can take the map for a plain radius, with no distances in it.
+static bool is_radius_map(const FbSettings *settings) {
+  return settings->filter == &fb_frosted_glass && settings->frost.vary.mode == FB_VARY_MAP;
+}
+
+static bool with_depth(const FbSettings *settings, bool has_depth) {
+  return has_depth && !is_radius_map(settings);
+}
+
+static bool with_camera(const FbSettings *settings, bool has_depth) {
+  return with_depth(settings, has_depth) &&
+         (settings->filter != &fb_frosted_glass || settings->depth.radial);
 }
 
 static bool wants_depth(const FbSettings *settings, bool has_depth) {
@@ -12,12 +26,17 @@ static bool wants_depth(const FbSettings *settings, bool has_depth) {
 }
 
 static bool with_absolute_depth(const FbSettings *settings, bool has_depth) {
-  return has_depth && settings->depth.type <= FB_DEPTH_RECIPROCAL;
+  return with_depth(settings, has_depth) && settings->depth.type <= FB_DEPTH_RECIPROCAL;
 }
 
 static bool with_relative_depth(const FbSettings *settings, bool has_depth) {
   const FbDepthType type = settings->depth.type;
-  return has_depth && type != FB_DEPTH_DISTANCE && type != FB_DEPTH_RECIPROCAL;
+  return with_depth(settings, has_depth) && type != FB_DEPTH_DISTANCE &&
+         type != FB_DEPTH_RECIPROCAL;
+}
+
+static bool with_range(const FbSettings *settings, bool has_depth) {
+  return has_depth && (is_radius_map(settings) || with_relative_depth(settings, has_depth));
 }
 
 static const FbChoice types[] = {
@@ -42,7 +61,7 @@ const FbKey fb_depth_keys[] = {
    .active = with_depth, .scope = FB_SCOPE_PICTURE},
   {"depth-invert", N_("Swap near and far"), N_("Reads the depth map the other way round."),
    FB_KEY_BOOLEAN, FB_FIELD(depth.invert), "false",
-   .active = with_depth, .scope = FB_SCOPE_PICTURE},
+   .active = with_map, .scope = FB_SCOPE_PICTURE},
   {"depth-scale", N_("Depth scale"),
    N_("Turns stored distances into scene units: 0.001 makes meters of millimeters."),
    FB_KEY_NUMBER, FB_FIELD(depth.scale), "1", {0, INFINITY, true}, {0.0001, 100},
@@ -56,11 +75,11 @@ const FbKey fb_depth_keys[] = {
   {"depth-min", N_("Lowest value"),
    N_("The stored value at the black end of the map. Fix it to keep a sequence steady."),
    FB_KEY_NUMBER, FB_FIELD(depth.min), "auto", {-INFINITY, INFINITY}, {0, 65535},
-   .active = with_relative_depth, .scope = FB_SCOPE_PICTURE},
+   .active = with_range, .scope = FB_SCOPE_PICTURE},
   {"depth-max", N_("Highest value"),
    N_("The stored value at the white end of the map. Fix it to keep a sequence steady."),
    FB_KEY_NUMBER, FB_FIELD(depth.max), "auto", {-INFINITY, INFINITY}, {0, 65535},
-   .active = with_relative_depth, .scope = FB_SCOPE_PICTURE},
+   .active = with_range, .scope = FB_SCOPE_PICTURE},
   {"depth-radial", N_("Measured along the ray"),
    N_("The map holds distance from the camera, not distance along its axis."),
    FB_KEY_BOOLEAN, FB_FIELD(depth.radial), "false",
@@ -68,10 +87,10 @@ const FbKey fb_depth_keys[] = {
   {"depth-fit", N_("Fit"),
    N_("Lines the map up by its place on the canvas, or stretches it over the layer."),
    FB_KEY_CHOICE, FB_FIELD(depth.fit), "auto", .choices = fits,
-   .active = with_depth, .scope = FB_SCOPE_PICTURE},
+   .active = with_map, .scope = FB_SCOPE_PICTURE},
   {"fov", N_("Field of view"), N_("The camera's angle across the longer side of the picture."),
    FB_KEY_NUMBER, FB_FIELD(depth.fov), "65", {1, 170}, .unit = "°",
-   .active = with_depth, .scope = FB_SCOPE_PICTURE},
+   .active = with_camera, .scope = FB_SCOPE_PICTURE},
   {0},
 };
 // clang-format on

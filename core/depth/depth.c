@@ -1,17 +1,19 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "core/depth/depth.h"
 
-#include "core/depth/center.h"
-#include "core/depth/field.h"
-#include "core/depth/fit.h"
+#include "core/depth/auto/auto.h"
+#include "core/depth/overview.h"
+#include "core/depth/summary.h"
 #include "core/depth/value-kernels.h"
 #include "core/pixels/codec.h"
 
+// With this much more than `near`, 1 − v of a Z buffer is as good as proportional to 1/z.
+#define Z_BUFFER_FAR 100000
+
 struct FbDepth {
   FbDepthInfo info;
-  FbDepthField field;
+  FbDepthSurface *surface;
   FbSize layer;
-  FbRect place;
   FbDepthFormula formula;
   double focal_length; // 0 unless the map is radial
 };
@@ -22,8 +24,8 @@ FbDepth *fb_depth_ref(const FbDepth *depth) {
 
 static void depth_clear(void *data) {
   FbDepth *depth = data;
-  fb_picture_unref(depth->field.map.picture);
-  fb_depth_field_clear(&depth->field);
+  g_clear_pointer(&depth->surface, fb_depth_surface_unref);
+  g_free((char *)depth->info.summary);
 }
 
 void fb_depth_unref(const FbDepth *depth) {
@@ -34,57 +36,129 @@ const FbDepthInfo *fb_depth_info(const FbDepth *depth) {
   return &depth->info;
 }
 
+static bool recall_or_choose(FbMemo *memo, const FbDepthSource *source, FbDepthReading *reading,
+                             GError **error) {
+  g_autofree char *key = g_strdup_printf("%u", source->serial);
+  FbDepthReading *kept = fb_memo_find(memo, "depth-auto", key);
+  if (!kept) {
+    if (!fb_depth_choose_reading(source, reading, error))
+      return false;
+    kept = g_atomic_rc_box_dup(sizeof *reading, reading);
+    fb_memo_keep(memo, "depth-auto", key, kept, g_atomic_rc_box_release);
+  }
+  *reading = *kept;
+  g_atomic_rc_box_release(kept);
+  return true;
+}
+
+static bool find_reading(const FbJob *job, const FbDepthSource *source, FbDepthReading *reading,
+                         GError **error) {
+  const FbDepthSettings *settings = &job->settings->depth;
+  *reading = (FbDepthReading){settings->type};
+  if (settings->type == FB_DEPTH_AUTO && !recall_or_choose(job->memo, source, reading, error))
+    return false;
+  if (reading->guessed && job->unattended)
+    return fb_fail(
+        error, FB_ERROR_SETTING,
+        _("The depth map does not show which end is near. Set “depth-type” to inverse if "
+          "white is near, or to linear if white is far."));
+  // What auto took for sky was at the far end, so a swap takes that back too.
+  if (settings->invert)
+    *reading =
+        (FbDepthReading){reading->type, !reading->invert, reading->guessed, reading->zero_is_hole};
+  return true;
+}
+
+static bool find_formula(FbDepth *depth, const FbDepthReading *reading, FbDepthSettings settings,
+                         GError **error) {
+  const bool ends_untouched = settings.near == 1 && settings.far == 5;
+  if (reading->z_buffer && ends_untouched && isnan(settings.min) && isnan(settings.max))
+    settings.far = Z_BUFFER_FAR;
+  depth->info.far = settings.far;
+  const FbDepthField *field = &depth->surface->field;
+  return fb_depth_reading_formula(reading, &settings, &field->map, field->range, &depth->formula,
+                                  error);
+}
+
+static bool survey(FbDepth *depth, GError **error) {
+  FbDepthInfo *info = &depth->info;
+  const FbDepthRange range = depth->surface->shown;
+  float z[2 + FB_ROW_SLACK] = {range.low, range.high};
+  fb_depth_value_kernels()->to_z(&depth->formula, z, 2);
+  info->nearest = MIN(z[0], z[1]);
+  info->farthest = MAX(z[0], z[1]);
+  info->has_sky = range.sky;
+  if (depth->focal_length > 0 &&
+      !fb_depth_find_extremes(depth, depth->layer, &info->nearest, &info->farthest, error))
+    return false;
+  info->default_x = depth->layer.width / 2;
+  info->default_y = depth->layer.height / 2;
+  return !range.sky || !isinf(fb_depth_at(depth, info->default_x, info->default_y)) ||
+         fb_depth_find_surface(depth, depth->layer, &info->default_x, &info->default_y, error);
+}
+
+static void describe(FbDepth *depth, const FbDepthReading *reading) {
+  FbDepthInfo *info = &depth->info;
+  info->type = reading->type;
+  info->invert = reading->invert;
+  info->guessed = reading->guessed;
+  info->ruined = depth->surface->source->ruined;
+  info->summary = fb_depth_summarize(depth->surface, reading);
+  if (info->ruined)
+    info->advice = _("This map lost most of its depth when it was opened as a layer of an 8-bit "
+                     "image. Choose its file instead.");
+  else if (info->guessed)
+    info->advice =
+        _("Which end is near is a guess. If the result looks inside out, swap near and far.");
+}
+
 FbDepth *fb_depth_prepare(const FbJob *job, GError **error) {
   const FbDepthSettings *settings = &job->settings->depth;
-  if (settings->file || settings->type == FB_DEPTH_AUTO) {
-    fb_fail(error, FB_ERROR_SETTING, _("Set “depth-type”, and give depth as a layer."));
+  g_autoptr(FbDepthSource) source = fb_depth_source_get(job, error);
+  FbDepthReading reading;
+  if (!source || !find_reading(job, source, &reading, error))
     return NULL;
-  }
-  const FbDepthMap map = fb_depth_map_of_picture(fb_picture_ref(job->inputs->depth.picture));
-  const FbDepthReading reading = {settings->type, settings->invert};
   g_autoptr(FbDepth) depth = g_atomic_rc_box_new0(FbDepth);
-  const FbSize layer = depth->layer = job->view.layer;
-  if (!fb_depth_field_init(&depth->field, &map, &reading, job->cancellable, error) ||
-      !fb_depth_fit(settings->fit, &job->inputs->depth, fb_depth_map_size(&map), layer,
-                    &depth->place, error) ||
-      !fb_depth_reading_formula(&reading, settings, &map, depth->field.range, &depth->formula,
-                                error))
+  depth->layer = job->view.layer;
+  depth->focal_length = settings->radial ? fb_focal_length(depth->layer, settings->fov) : 0;
+  depth->surface = fb_depth_surface_get(job, source, &reading, error);
+  if (!depth->surface || !find_formula(depth, &reading, *settings, error) || !survey(depth, error))
     return NULL;
-  depth->focal_length = settings->radial ? fb_focal_length(layer, settings->fov) : 0;
-  float z[2 + FB_ROW_SLACK] = {depth->field.range.low, depth->field.range.high};
-  fb_depth_value_kernels()->to_z(&depth->formula, z, 2);
-  FbDepthInfo *info = &depth->info;
-  *info = (FbDepthInfo){reading.type,           reading.invert,   false,
-                        depth->field.range.sky, MIN(z[0], z[1]),  MAX(z[0], z[1]),
-                        layer.width / 2,        layer.height / 2, ""};
-  if (isinf(fb_depth_at(depth, info->default_x, info->default_y)) &&
-      !fb_depth_find_surface(depth, layer, &info->default_x, &info->default_y, error))
-    return NULL;
+  describe(depth, &reading);
   return g_steal_pointer(&depth);
+}
+
+// The layer's pixels at the middles of `count` pixels of a view.
+static int *layer_pixels(FbScratch *scratch, int start, int count, int view, int layer) {
+  int *pixels = fb_scratch_new(scratch, int, count);
+  for (int i = 0; i < count; i++)
+    pixels[i] = view == layer ? start + i : fb_cell_at_middle(start + i, view, layer);
+  return pixels;
+}
+
+static float slope_of_ray(const FbDepth *depth, int pixel, int length) {
+  return (float)((pixel + 0.5 - length / 2.0) / depth->focal_length);
 }
 
 void fb_depth_read(const FbDepth *depth, FbScratch *scratch, FbView view, FbRect rect, float *z,
                    ptrdiff_t stride) {
+  if (fb_rect_is_empty(rect))
+    return;
+  const FbDepthValueKernels *kernels = fb_depth_value_kernels();
   const unsigned mark = fb_scratch_mark(scratch);
-  const FbSize map = fb_depth_map_size(&depth->field.map);
-  const FbRect place = depth->place;
-  int *columns = fb_scratch_new(scratch, int, rect.width);
-  float *across = fb_scratch_new(scratch, float, rect.width);
-  for (int i = 0; i < rect.width; i++) {
-    const int x = fb_cell_at_middle(rect.x + i, view.size.width, view.layer.width);
-    columns[i] = fb_cell_at_middle(CLAMP(x - place.x, 0, place.width - 1), place.width, map.width);
-    across[i] = (float)((x + 0.5 - view.layer.width / 2.0) / depth->focal_length);
-  }
-  for (int j = 0; j < rect.height; j++, z += stride) {
-    const int y = fb_cell_at_middle(rect.y + j, view.size.height, view.layer.height);
-    const int row =
-        fb_cell_at_middle(CLAMP(y - place.y, 0, place.height - 1), place.height, map.height);
-    fb_depth_field_pick(&depth->field, columns, row, rect.width, z);
-    fb_depth_value_kernels()->to_z(&depth->formula, z, rect.width);
-    if (depth->focal_length > 0)
-      fb_depth_value_kernels()->to_planar(
-          z, across, (float)((y + 0.5 - view.layer.height / 2.0) / depth->focal_length),
-          rect.width);
+  const int *columns = layer_pixels(scratch, rect.x, rect.width, view.size.width, view.layer.width);
+  const int *rows = layer_pixels(scratch, rect.y, rect.height, view.size.height, view.layer.height);
+  fb_depth_surface_read(depth->surface, scratch, view, columns, rows,
+                        (FbSize){rect.width, rect.height}, z, stride);
+  for (int j = 0; j < rect.height; j++)
+    kernels->to_z(&depth->formula, z + j * stride, rect.width);
+  if (depth->focal_length > 0) {
+    float *across = fb_scratch_new(scratch, float, rect.width);
+    for (int i = 0; i < rect.width; i++)
+      across[i] = slope_of_ray(depth, columns[i], view.layer.width);
+    for (int j = 0; j < rect.height; j++)
+      kernels->to_planar(z + j * stride, across, slope_of_ray(depth, rows[j], view.layer.height),
+                         rect.width);
   }
   fb_scratch_release(scratch, mark);
 }

@@ -19,6 +19,8 @@ typedef struct {
   // For the dialog, translated: what the map was taken for, and advice (or NULL), such as that
   // importing it as a layer has ruined it.
   const char *summary, *advice;
+  bool ruined; // by import as a layer: the dialog offers the file
+  double far;  // the `far` that goes with `type`: auto moves the default out for a Z buffer
 } FbDepthInfo;
 
 // Reads job->inputs->depth, or the file that the settings name. Slow parts are kept in the memo.
@@ -27,6 +29,9 @@ FbDepth *fb_depth_prepare(const FbJob *job, GError **error);
 FbDepth *fb_depth_ref(const FbDepth *depth);
 void fb_depth_unref(const FbDepth *depth);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FbDepth, fb_depth_unref)
+
+// The picture that fb_depth_prepare() reads, as it is. A new reference.
+FbPicture *fb_depth_picture(const FbJob *job, GError **error);
 
 const FbDepthInfo *fb_depth_info(const FbDepth *depth);
 

@@ -8,34 +8,46 @@
 
 enum { MOST_PATCHES = 1 << 20 };
 
-static void sweep(FbSize size, int way, float *cost, float *values, float *toll) {
+typedef struct {
+  FbSize size;
+  float *cost, *values, *toll;
+} Grid;
+
+// Offers the cell at (x, y) what its four neighbors behind it have.
+static inline void relax(const Grid *grid, int x, int y, int way) {
   static const struct {
     int dx, dy;
     float length;
   } behind[] = {{-1, 0, 1}, {0, -1, 1}, {-1, -1, (float)G_SQRT2}, {1, -1, (float)G_SQRT2}};
-  for (int y = way > 0 ? 0 : size.height - 1; y >= 0 && y < size.height; y += way)
-    for (int x = way > 0 ? 0 : size.width - 1; x >= 0 && x < size.width; x += way) {
-      const int here = y * size.width + x;
-      for (int k = 0; k < 4 && cost[here] > 0; k++) {
-        const int from_x = x + way * behind[k].dx, from_y = y + way * behind[k].dy;
-        if (from_x < 0 || from_x >= size.width || from_y < 0 || from_y >= size.height)
-          continue;
-        const int from = from_y * size.width + from_x;
-        const float total = cost[from] + behind[k].length * (toll ? toll[from] : 1);
-        if (total >= cost[here])
-          continue;
-        cost[here] = total;
-        if (values) {
-          values[here] = values[from];
-          toll[here] = toll[from];
-        }
-      }
+  const int here = y * grid->size.width + x;
+  for (int k = 0; k < 4; k++) {
+    const FbRect cell = {x + way * behind[k].dx, y + way * behind[k].dy, 1, 1};
+    if (!fb_rect_contains(fb_rect_of_size(grid->size), cell))
+      continue;
+    const int from = cell.y * grid->size.width + cell.x;
+    const float total = grid->cost[from] + behind[k].length * (grid->toll ? grid->toll[from] : 1);
+    if (total >= grid->cost[here])
+      continue;
+    grid->cost[here] = total;
+    if (grid->toll) {
+      grid->values[here] = grid->values[from];
+      grid->toll[here] = grid->toll[from];
     }
+  }
+}
+
+static void sweep(const Grid *grid, int way) {
+  const FbSize size = grid->size;
+  for (int y = way > 0 ? 0 : size.height - 1; y >= 0 && y < size.height; y += way)
+    for (int x = way > 0 ? 0 : size.width - 1; x >= 0 && x < size.width; x += way)
+      if (grid->cost[y * size.width + x] > 0)
+        relax(grid, x, y, way);
 }
 
 void fb_spread_cheapest(FbSize size, float *cost, float *values, float *toll) {
-  sweep(size, 1, cost, values, toll);
-  sweep(size, -1, cost, values, toll);
+  const Grid grid = {size, cost, values, toll};
+  sweep(&grid, 1);
+  sweep(&grid, -1);
 }
 
 // Each patch takes the first of its own pixels that is no hole, or NaN.

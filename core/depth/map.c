@@ -4,18 +4,76 @@
 #include "core/depth/value-kernels.h"
 #include "core/pixels/codec.h"
 
+#include <math.h>
+
 enum { RUN = 512, LARGEST_PIXEL = 4 * sizeof(double) };
 
-FbDepthMap fb_depth_map_of_picture(const FbPicture *picture) {
+FbDepthMap fb_depth_map_of_picture(const FbPicture *picture, bool converted) {
   static const float whites[] = {UINT8_MAX, UINT16_MAX, (float)UINT32_MAX, 1, 1, 1};
-  return (FbDepthMap){picture, picture->area, whites[picture->format->type]};
+  const FbFormat *format = picture->format;
+  return (FbDepthMap){picture, picture->area, whites[format->type],
+                      .color_format =
+                          fb_format_named("R'G'B' u8", converted ? format->space : NULL)};
+}
+
+float fb_srgb_of_linear(float light) {
+  return light <= 0.0031308F ? 12.92F * light : 1.055F * powf(light, 1 / 2.4F) - 0.055F;
+}
+
+static void read_colors(const FbDepthMap *map, const uint8_t *native, int count, uint8_t *rgb) {
+  const FbFormat *format = map->picture->format;
+  if (format->curved && format->type == FB_U8) {
+    for (ptrdiff_t i = 0; i < count; i++)
+      memcpy(rgb + 3 * i, native + i * format->channels, 3);
+    return;
+  }
+  float rgba[4 * (RUN + FB_ROW_SLACK)];
+  fb_decode_row(fb_format_stored(format), native, rgba, count, FB_STRAIGHT);
+  fb_encode_row(format->curved ? fb_format_stored(map->color_format) : map->color_format, rgba, rgb,
+                count);
+}
+
+bool fb_depth_map_color(const FbDepthMap *map, int x, int y, uint8_t rgb[3]) {
+  const FbFormat *format = map->picture->format;
+  const uint8_t *native = fb_picture_at(map->picture, x, y);
+  float alpha[1 + FB_ROW_SLACK] = {1};
+  read_colors(map, native, 1, rgb);
+  if (format->alpha)
+    fb_read_channel(format, native, format->colors, alpha, 1);
+  return alpha[0] > 0;
+}
+
+static void read_as_srgb(const FbDepthMap *map, const uint8_t *native, int count, float *values) {
+  const FbFormat *format = map->picture->format;
+  if (map->byte_values) {
+    for (ptrdiff_t i = 0; i < count; i++)
+      values[i] = map->byte_values[native[i * format->channels]];
+    return;
+  }
+  float rgba[4 * (RUN + FB_ROW_SLACK)];
+  fb_decode_row(format, native, rgba, count, FB_STRAIGHT);
+  for (ptrdiff_t i = 0; i < count; i++)
+    values[i] = fb_srgb_of_linear(rgba[4 * i]);
+}
+
+static void read_grey(const FbDepthMap *map, const uint8_t *native, int count, float *values) {
+  if (map->to_srgb)
+    read_as_srgb(map, native, count, values);
+  else
+    fb_read_channel(map->picture->format, native, 0, values, count);
+  if (!fb_depth_map_is_float(map))
+    fb_depth_value_kernels()->to_whole(values, count, map->white);
 }
 
 static void read_run(const FbDepthMap *map, const uint8_t *native, int count, float *values) {
   const FbFormat *format = map->picture->format;
-  fb_read_channel(format, native, 0, values, count);
-  if (!fb_depth_map_is_float(map))
-    fb_depth_value_kernels()->to_whole(values, count, map->white);
+  if (map->colors) {
+    uint8_t rgb[3 * RUN];
+    read_colors(map, native, count, rgb);
+    fb_color_map_decode(map->colors, rgb, count, values);
+  } else {
+    read_grey(map, native, count, values);
+  }
   if (format->alpha) {
     float alpha[RUN + FB_ROW_SLACK];
     fb_read_channel(format, native, format->colors, alpha, count);

@@ -2,17 +2,18 @@
 // The numbers in a depth picture, as its file stored them. The pixels stay in their own format.
 #pragma once
 
+#include "core/depth/color-map.h"
 #include "core/pixels/picture.h"
-
-typedef struct FbColorMap FbColorMap;
 
 typedef struct {
   const FbPicture *picture;
   FbRect area;        // the part of the picture that is the map; positions count from its corner
   float white;        // the type's maximum, or 1 for floats
-  bool to_srgb;       // undoes GIMP's conversion to the photo's profile and curve
-  float matrix[3][3]; // for that, from the photo's linear RGB
+  float step;         // between two levels, if the map has only 8 bits' worth; else 0
   FbColorMap *colors; // NULL for a grey map
+  const FbFormat *color_format; // 8-bit RGB, in which colors are compared
+  bool to_srgb;                 // undoes GIMP's conversion to the photo's curve
+  float *byte_values;           // the same as a table, for 8 bits
 } FbDepthMap;
 
 static inline FbSize fb_depth_map_size(const FbDepthMap *map) {
@@ -23,7 +24,13 @@ static inline bool fb_depth_map_is_float(const FbDepthMap *map) {
   return map->white == 1;
 }
 
-FbDepthMap fb_depth_map_of_picture(const FbPicture *picture);
+// `converted` says that GIMP has converted the picture's colors to the space that it now has.
+FbDepthMap fb_depth_map_of_picture(const FbPicture *picture, bool converted);
+
+// One pixel of the picture, in `color_format`. False if it is transparent.
+bool fb_depth_map_color(const FbDepthMap *map, int x, int y, uint8_t rgb[3]);
+
+float fb_srgb_of_linear(float light);
 
 // Transparent pixels give NaN. `values` has FB_ROW_SLACK.
 void fb_depth_map_row(const FbDepthMap *map, int x, int y, int count, float *values);

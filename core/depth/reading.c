@@ -3,9 +3,6 @@
 
 #include <float.h>
 
-#define LARGEST_HALF 65504.0F
-#define BEYOND_ANY_SCENE 1e9F // Blender writes 1e10
-
 FbDepthType fb_depth_reading_type(const FbDepthReading *reading) {
   if (!reading->invert || !fb_depth_type_is_absolute(reading->type))
     return reading->type;
@@ -18,8 +15,8 @@ FbDepthRule fb_depth_reading_rule(const FbDepthReading *reading, const FbDepthMa
   if (type == FB_DEPTH_RECIPROCAL || type == FB_DEPTH_INVERSE) {
     rule.highest = FB_DEPTH_BACKGROUND / 4;
   } else if (fb_depth_map_is_float(map)) {
-    rule.background_from = BEYOND_ANY_SCENE;
-    rule.background_also = LARGEST_HALF;
+    rule.background_from = FB_BEYOND_ANY_SCENE;
+    rule.background_also = FB_LARGEST_HALF;
   }
   if (reading->background > 0)
     rule.background_from = reading->background;
@@ -28,7 +25,7 @@ FbDepthRule fb_depth_reading_rule(const FbDepthReading *reading, const FbDepthMa
   else if (type == FB_DEPTH_RECIPROCAL)
     rule.lowest = rule.sky_up_to = 0;
   else if (reading->zero_is_sky)
-    rule.sky_up_to = reading->black;
+    rule.sky_up_to = map->step / 2;
   return rule;
 }
 

@@ -13,7 +13,6 @@ typedef struct {
   bool guessed;
   bool zero_is_hole;
   bool zero_is_sky;
-  float black;      // the highest value that counts as zero: JPEG leaves none exact
   float background; // a far plane that the renderer filled in; 0 for none
   bool z_buffer;    // crowded against 1, so that its far plane must be very far
 } FbDepthReading;

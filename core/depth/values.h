@@ -4,6 +4,10 @@
 
 #include <stdbool.h>
 
+// What renderers write for the background: Blender 1e10, or as much as a half float holds.
+#define FB_BEYOND_ANY_SCENE 1e9F
+#define FB_LARGEST_HALF 65504.0F
+
 // Once sorted, a hole is NaN and a renderer's background is this, which sums can still hold.
 #define FB_DEPTH_BACKGROUND 1e30F
 

@@ -1,0 +1,151 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "core/depth/auto/auto.h"
+
+#include "core/depth/auto/cues.h"
+
+// Evidence is positive if it says that high values are near. Less than this is a guess.
+#define CONVINCING 0.3F
+#define LARGE_SKY 0.02F    // of the map
+#define MOSTLY_PLANES 0.7F // of the smooth stretches
+#define PHOTO_TEXTURE 0.25F
+
+typedef struct {
+  const FbDepthMap *map;
+  const FbDepthCensus *census;
+  float low, median, high;
+  bool bytes;      // has 8 bits' worth
+  bool unit;       // the values are within the type's own range: 0 to 1, for floats
+  bool normalized; // and were stretched to fill it
+  bool zero_holes;
+  FbDepthPlanes as_distance; // if the values are z itself
+} Facts;
+
+static Facts gather_facts(const FbDepthMap *map, const FbDepthCensus *census) {
+  Facts facts = {map,
+                 census,
+                 fb_depth_quantile(census, 0),
+                 fb_depth_quantile(census, 0.5),
+                 fb_depth_quantile(census, 1),
+                 map->step > 0};
+  facts.unit = facts.low >= 0 && facts.high <= map->white;
+  facts.zero_holes = census->zeros_apart && census->zeros.ragged;
+  facts.normalized = facts.unit && facts.high > 0.6F * map->white && !facts.zero_holes;
+  facts.as_distance = fb_depth_find_planes(census, 0, 1, map->step);
+  return facts;
+}
+
+static bool is_z_buffer(const Facts *facts) {
+  return facts->unit && !facts->bytes && facts->low > 0.5F * facts->map->white &&
+         facts->median > 0.9F * facts->map->white;
+}
+
+// What programs that write this kind of number usually mean by it.
+static float weigh_encoding(const Facts *facts) {
+  const FbDepthCensus *census = facts->census;
+  if (census->has_marked_background || census->far_plane > 0)
+    return -10;
+  if (census->infinities.share > 0)
+    return census->infinities.ragged ? 1.5F : -1.5F;
+  if (facts->map->colors)
+    return 0.5F;
+  if (facts->bytes)
+    return 0;
+  if (is_z_buffer(facts))
+    return -1;
+  if (facts->normalized || census->negative)
+    return 0;
+  if (!fb_depth_map_is_float(facts->map))
+    return census->zeros_apart || facts->low > 0.03F * facts->high ? -1 : 0;
+  if (facts->unit)
+    return facts->high < 0.25F ? 1 : 0;
+  if (facts->zero_holes)
+    return -1;
+  return facts->low > 0.02F * facts->median ? -0.6F : 0.6F;
+}
+
+static float weigh_scene(const Facts *facts, FbDepthCues cues) {
+  const FbDepthCensus *census = facts->census;
+  // Zeros in one piece across the top are sky, which only disparity writes as 0.
+  const float sky = census->zeros_apart && !census->zeros.ragged && !facts->bytes
+                        ? 0.6F * MIN(2 * census->zeros.top, 1)
+                        : 0;
+  const FbDepthPlanes planes = facts->as_distance;
+  return 1.0F * cues.ground + 0.6F * cues.lower + 0.5F * cues.central + 0.9F * cues.occlusion +
+         0.5F * cues.rounding + 0.8F * cues.backdrop + sky - MAX(planes.bent - planes.straight, 0);
+}
+
+static bool shows_a_scene(FbDepthCues cues) {
+  return fabsf(cues.ground) + fabsf(cues.lower) + fabsf(cues.central) + fabsf(cues.occlusion) >
+         0.15F;
+}
+
+// The planes of a map that runs from z = 1 to z = 5.
+static FbDepthPlanes planes_if_linear(const Facts *facts, bool high_is_near) {
+  const float gain = 4 / facts->map->white;
+  return fb_depth_find_planes(facts->census, high_is_near ? 5 : 1, high_is_near ? -gain : gain,
+                              facts->map->step);
+}
+
+static FbDepthReading read_high_as_far(const Facts *facts) {
+  const FbDepthCensus *census = facts->census;
+  const float white = facts->map->white;
+  if (is_z_buffer(facts) && facts->as_distance.bent < MOSTLY_PLANES)
+    return (FbDepthReading){FB_DEPTH_INVERSE, true, .z_buffer = true,
+                            .background = facts->high == white ? white : 0};
+  const bool marked = census->has_marked_background || census->far_plane > 0 ||
+                      census->infinities.share > 0 || (census->zeros_apart && !facts->bytes);
+  const bool reaches_zero = facts->low < 0.02F * facts->median;
+  const bool relative =
+      facts->bytes ? !facts->zero_holes : facts->normalized || (facts->unit && reaches_zero);
+  if (!census->negative && (marked || !relative))
+    return (FbDepthReading){FB_DEPTH_DISTANCE, .background = census->far_plane};
+  if (facts->unit && !facts->map->colors && planes_if_linear(facts, false).straight > MOSTLY_PLANES)
+    return (FbDepthReading){FB_DEPTH_INVERSE, true};
+  return (FbDepthReading){FB_DEPTH_LINEAR};
+}
+
+static FbDepthReading read_high_as_near(const Facts *facts) {
+  const FbDepthCensus *census = facts->census;
+  const bool looks_black =
+      facts->unit && !facts->bytes && !facts->normalized &&
+      (fb_depth_map_is_float(facts->map) || facts->high < facts->map->white / 4);
+  if (!census->negative &&
+      (census->infinities.share > 0 || looks_black || (facts->zero_holes && !facts->bytes)))
+    return (FbDepthReading){FB_DEPTH_RECIPROCAL,
+                            .zero_is_hole = facts->zero_holes && census->zeros.top < 0.9F};
+  if (facts->unit && !facts->map->colors && planes_if_linear(facts, true).bent > MOSTLY_PLANES)
+    return (FbDepthReading){FB_DEPTH_LINEAR, true};
+  const bool zero_holes = facts->zero_holes && census->zeros.top < 0.3F;
+  return (FbDepthReading){FB_DEPTH_INVERSE, .zero_is_hole = zero_holes,
+                          .zero_is_sky =
+                              !zero_holes && facts->low >= 0 && census->zeros.share >= LARGE_SKY};
+}
+
+// With one value or none, no end is near, and any reading will do that keeps the marks' meaning.
+static FbDepthReading read_flat(const FbDepthMap *map, const FbDepthCensus *census) {
+  const bool unmarked_level =
+      census->count > 0 && (census->sorted[0] <= 0 || (map->step > 0 && !census->zeros_apart));
+  return (FbDepthReading){unmarked_level ? FB_DEPTH_INVERSE : FB_DEPTH_DISTANCE};
+}
+
+bool fb_depth_choose_reading(const FbDepthSource *source, FbDepthReading *reading, GError **error) {
+  g_auto(FbDepthCensus) census = {0};
+  fb_depth_census_take(source, &census);
+  if (census.count == 0 || fb_depth_quantile(&census, 0) == fb_depth_quantile(&census, 1)) {
+    *reading = read_flat(&source->map, &census);
+    return true;
+  }
+  const Facts facts = gather_facts(&source->map, &census);
+  const FbDepthCues cues = fb_depth_find_cues(&census);
+  if (cues.texture > PHOTO_TEXTURE && facts.bytes && facts.high - facts.low > 64 * source->map.step)
+    return fb_fail(error, FB_ERROR_INPUT,
+                   _("This is not a depth map: it has the texture of a photograph. To use it all "
+                     "the same, set “depth-type”."));
+  float evidence = weigh_encoding(&facts) + weigh_scene(&facts, cues);
+  // Most 8-bit maps have white near, but that alone is no reason to believe it of this one.
+  if (facts.bytes && !source->map.colors && shows_a_scene(cues))
+    evidence += 0.35F;
+  *reading = evidence >= 0 ? read_high_as_near(&facts) : read_high_as_far(&facts);
+  reading->guessed = fabsf(evidence) < CONVINCING;
+  return true;
+}

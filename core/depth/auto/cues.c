@@ -1,0 +1,200 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "core/depth/auto/cues.h"
+
+typedef struct {
+  FbSize size;
+  float *heights; // 0 to 1, or NaN
+} Relief;
+
+// Counts evidence for and against.
+typedef struct {
+  float sum, total;
+} Tally;
+
+static void tally_add(Tally *tally, float evidence) {
+  if (!isnan(evidence)) {
+    tally->sum += evidence;
+    tally->total += fabsf(evidence);
+  }
+}
+
+// `doubt` is the amount of evidence that is only half believed.
+static float tally_verdict(Tally tally, float doubt) {
+  return tally.sum / (tally.total + doubt);
+}
+
+static inline float value_at(FbSize size, const float *values, int x, int y) {
+  return x >= 0 && y >= 0 && x < size.width && y < size.height ? values[y * size.width + x] : NAN;
+}
+
+static inline float height_at(const Relief *relief, int x, int y) {
+  return value_at(relief->size, relief->heights, x, y);
+}
+
+static float area_of(const Relief *relief) {
+  return (float)(relief->size.width * relief->size.height);
+}
+
+// Half value and half rank, so that z and 1/z of one scene give much the same relief.
+static Relief relief_new(const FbDepthCensus *census) {
+  enum { MARKS = 16 };
+  const FbSize size = census->size;
+  const Relief relief = {size, g_new(float, size.width *size.height)};
+  float marks[MARKS + 1];
+  for (int m = 0; m <= MARKS; m++)
+    marks[m] = fb_depth_quantile(census, 0.005 + 0.99 * m / MARKS);
+  const float low = marks[0], span = MAX(marks[MARKS] - low, 1e-30F);
+  for (int i = 0; i < size.width * size.height; i++) {
+    const float value = census->surfaces[i];
+    float rank = 0;
+    // The least width keeps the noise on a flat background from becoming mountains.
+    for (int m = 0; m < MARKS; m++)
+      rank += CLAMP((value - marks[m]) / MAX(marks[m + 1] - marks[m], span / 64), 0, 1);
+    relief.heights[i] = (CLAMP((value - low) / span, 0, 1) + rank / MARKS) / 2;
+  }
+  return relief;
+}
+
+static float find_ground(const Relief *relief) {
+  const int apart = MAX(1, relief->size.height / 36);
+  Tally tally = {0};
+  for (int y = 0; y < relief->size.height; y++)
+    for (int x = 0; x < relief->size.width; x++) {
+      const float rise = height_at(relief, x, y + apart) - height_at(relief, x, y);
+      // Ceilings recede downwards, so the top counts for little.
+      tally_add(&tally, CLAMP(rise / 0.02F, -1, 1) * ((float)y + 1) / (float)relief->size.height);
+    }
+  return tally_verdict(tally, 0.06F * area_of(relief));
+}
+
+// The mean height of a part whose sides are given in tenths of the map.
+static float mean_of(const Relief *relief, int left, int top, int right, int bottom) {
+  const FbSize size = relief->size;
+  Tally tally = {0};
+  for (int y = top * size.height / 10; y < size.height - (10 - bottom) * size.height / 10; y++)
+    for (int x = left * size.width / 10; x < size.width - (10 - right) * size.width / 10; x++)
+      if (!isnan(height_at(relief, x, y)))
+        tally = (Tally){tally.sum + height_at(relief, x, y), tally.total + 1};
+  return tally.sum / tally.total;
+}
+
+static float as_cue(float difference) {
+  return isnan(difference) ? 0 : CLAMP(2 * difference, -1, 1);
+}
+
+static float find_central(const Relief *relief) {
+  const float sides = (mean_of(relief, 0, 2, 1, 8) + mean_of(relief, 9, 2, 10, 8)) / 2;
+  return as_cue(mean_of(relief, 3, 2, 7, 8) - sides);
+}
+
+// How far a pixel stands above, or lies below, both of two others.
+static inline float prominence(const Relief *relief, int x, int y, int dx, int dy) {
+  const float here = height_at(relief, x, y);
+  const float before = here - height_at(relief, x - dx, y - dy);
+  const float after = here - height_at(relief, x + dx, y + dy);
+  if (!(before * after > 0))
+    return 0;
+  return fabsf(before) < fabsf(after) ? before : after;
+}
+
+static float find_occlusion(const Relief *relief) {
+  float verdict = 0;
+  for (int apart = 3; apart <= 48; apart *= 4) {
+    Tally tally = {0};
+    for (int y = 0; y < relief->size.height; y++)
+      for (int x = 0; x < relief->size.width; x++) {
+        const float across = prominence(relief, x, y, apart, 0);
+        const float down = prominence(relief, x, y, 0, apart);
+        tally_add(&tally, across * fabsf(across) + down * fabsf(down));
+      }
+    verdict += tally_verdict(tally, 2e-5F * (float)apart * area_of(relief)) / 3;
+  }
+  return verdict;
+}
+
+// At a jump, which side is already sloping towards the other?
+static float rounding_at(const Relief *relief, int x, int y, int dx, int dy) {
+  const float before = height_at(relief, x - dx, y - dy);
+  const float after = height_at(relief, x + 2 * dx, y + 2 * dy);
+  const float jump = height_at(relief, x + dx, y + dy) - height_at(relief, x, y);
+  if (!(fabsf(jump) > 0.06F && fabsf(jump) > 0.5F * fabsf(after - before)))
+    return 0;
+  const float slope_before = before - height_at(relief, x - 4 * dx, y - 4 * dy);
+  const float slope_after = height_at(relief, x + 5 * dx, y + 5 * dy) - after;
+  if (!(MAX(fabsf(slope_before), fabsf(slope_after)) < 0.5F * fabsf(jump)))
+    return 0;
+  const float lead = (slope_after - slope_before) / 0.02F;
+  return CLAMP(lead, -1, 1);
+}
+
+static float find_rounding(const Relief *relief) {
+  Tally tally = {0};
+  for (int y = 0; y < relief->size.height; y++)
+    for (int x = 0; x < relief->size.width; x++)
+      tally_add(&tally, rounding_at(relief, x, y, 1, 0));
+  return tally_verdict(tally, 30);
+}
+
+static float backdrop_of(const FbDepthCensus *census, double end) {
+  const FbDepthPatch patch =
+      fb_depth_patch_of(census->size, census->surfaces, fb_depth_quantile(census, end));
+  return MIN(patch.share / 0.05F, 1) * MIN(2 * patch.top, 1);
+}
+
+static float find_texture(const Relief *relief) {
+  int busy = 0;
+  for (int y = 0; y < relief->size.height; y++)
+    for (int x = 0; x < relief->size.width; x++)
+      busy += fabsf(prominence(relief, x, y, 1, 0)) > 0.015F ||
+              fabsf(prominence(relief, x, y, 0, 1)) > 0.015F;
+  return (float)busy / area_of(relief);
+}
+
+FbDepthCues fb_depth_find_cues(const FbDepthCensus *census) {
+  const Relief relief = relief_new(census);
+  const FbDepthCues cues = {
+      .ground = find_ground(&relief),
+      .lower = as_cue(mean_of(&relief, 0, 7, 10, 10) - mean_of(&relief, 0, 0, 10, 4)),
+      .central = find_central(&relief),
+      .occlusion = find_occlusion(&relief),
+      .rounding = find_rounding(&relief),
+      .backdrop = backdrop_of(census, 0) - backdrop_of(census, 1),
+      .texture = find_texture(&relief),
+  };
+  g_free(relief.heights);
+  return cues;
+}
+
+// How bent five values in a line are: 0 if straight, 1 if their reciprocals are. NaN unless they
+// are smooth, and slope enough for the two to differ by more than `noise`.
+static float bend_of(const float z[5], float noise) {
+  const float rise = z[4] - z[0], expected = rise * rise / (z[4] + z[0]);
+  if (!(z[0] > 0 && z[4] > 0 && expected > 3 * noise && expected > 0.03F * fabsf(rise)))
+    return NAN;
+  const float bend = z[0] + z[4] - 2 * z[2];
+  const float inner = z[1] + z[3] - 2 * z[2];
+  const float twist = z[4] - z[0] - 2 * (z[3] - z[1]);
+  const bool smooth = fabsf(4 * inner - bend) < 0.5F * expected + 4 * noise &&
+                      fabsf(twist) < 0.5F * expected + 2 * noise;
+  return smooth ? bend / expected : NAN;
+}
+
+FbDepthPlanes fb_depth_find_planes(const FbDepthCensus *census, float offset, float gain,
+                                   float step) {
+  static const int ways[][2] = {{0, 5}, {0, 11}, {7, 0}, {14, 0}};
+  const FbSize size = census->size;
+  float straight = 0, bent = 0, total = 40;
+  for (int y = 0; y < size.height; y += 2)
+    for (int x = 0; x < size.width; x += 2)
+      for (size_t way = 0; way < G_N_ELEMENTS(ways); way++) {
+        float z[5];
+        for (int k = 0; k < 5; k++)
+          z[k] = offset + gain * value_at(size, census->surfaces, x + k * ways[way][0],
+                                          y + k * ways[way][1]);
+        const float bend = bend_of(z, fabsf(gain) * step);
+        total += !isnan(bend);
+        straight += fabsf(bend) < 0.25F;
+        bent += bend > 0.6F && bend < 1.8F;
+      }
+  return (FbDepthPlanes){straight / total, bent / total};
+}
