@@ -55,8 +55,9 @@ static void request_frame(FbModel *self) {
   if (self->show == FB_SHOW_DEPTH && !fb_order_has_depth(&self->order))
     self->show = FB_SHOW_RESULT;
   const FbShow show = self->peeking ? FB_SHOW_ORIGINAL : self->show;
-  const FbRequest request = {self->order,     show,          self->split, self->view_size,
-                             self->view_area, ++self->serial};
+  const FbRequest request = {
+      self->order,     show,           self->split,           self->view_size,
+      self->view_area, ++self->serial, g_get_monotonic_time()};
   if (self->renderer && !fb_rect_is_empty(request.area))
     fb_renderer_request(self->renderer, &request);
   g_signal_emit(self, changed_signal, 0);
@@ -219,11 +220,15 @@ bool fb_model_key_is_active(const FbModel *self, const FbKey *key) {
   return !key->active || key->active(&self->order.settings, fb_order_has_depth(&self->order));
 }
 
-double fb_model_number(const FbModel *self, const FbKey *key) {
-  const void *field = fb_key_field(key, &self->order.settings);
+double fb_key_number(const FbKey *key, const FbSettings *settings, FbRuler ruler) {
+  const void *field = fb_key_field(key, settings);
   if (key->kind == FB_KEY_LENGTH)
-    return fb_length_in(*(const FbLength *)field, self->order.settings.units, self->ruler);
+    return fb_length_in(*(const FbLength *)field, settings->units, ruler);
   return key->kind == FB_KEY_WHOLE ? (double)*(const int64_t *)field : *(const double *)field;
+}
+
+double fb_model_number(const FbModel *self, const FbKey *key) {
+  return fb_key_number(key, &self->order.settings, self->ruler);
 }
 
 const FbDepthInfo *fb_model_depth_info(const FbModel *self) {

@@ -69,5 +69,6 @@ const char *fb_model_problem(const FbModel *model);
 // The order, with the depth type that was chosen in place of "auto". The model must be settled.
 FbOrder fb_model_final_order(const FbModel *model);
 
+double fb_key_number(const FbKey *key, const FbSettings *settings, FbRuler ruler);
 // To that many significant digits.
 double fb_round_digits(double value, int digits);

@@ -34,7 +34,7 @@ static bool show_dialog(FbDocument *document, const FbCall *call, FbDesktop *des
   }
   g_autoptr(GError) failure = NULL;
   if (!fb_remember_order(&model->order, model->ruler, &failure) && !damage)
-    g_message("%s", failure->message); // GIMP shows it
+    g_log(NULL, G_LOG_LEVEL_MESSAGE, "%s", failure->message); // GIMP shows those of no domain
   return true;
 }
 

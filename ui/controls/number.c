@@ -8,6 +8,7 @@ typedef struct {
   const FbKey *key;
   GtkWidget *slider, *entry, *unit;
   bool refreshing, typing, refused;
+  double typed; // the value that the typing has left
 } Number;
 
 static bool is_automatic(const FbKey *key) {
@@ -31,6 +32,7 @@ static void refresh(GtkWidget *box) {
   const FbTaper taper = fb_taper_of(self->model, self->key);
   GtkRange *slider = GTK_RANGE(self->slider);
   self->refreshing = true;
+  self->typing &= value == self->typed || isnan(value);
   self->refused &= self->model->refusal != NULL;
   // The knob stays under the hand while the value that it rounds to is the same.
   if (fb_taper_value(taper, gtk_range_get_value(slider)) != value)
@@ -72,6 +74,7 @@ static bool take_text(Number *self, bool finished) {
   FbSettings trial = self->model->order.settings;
   const bool allowed = fb_key_parse(self->key, &trial, text, NULL);
   self->typing = !finished;
+  self->typed = fb_key_number(self->key, &trial, self->model->ruler);
   self->refused = !allowed && (finished || !is_unfinished(typed));
   if (allowed || self->refused)
     fb_model_set(self->model, self->key->name, text);
@@ -84,7 +87,7 @@ static void type(Number *self) {
 }
 
 static void activate(Number *self) {
-  if (self->typing && !take_text(self, true))
+  if ((self->typing || self->refused) && !take_text(self, true))
     g_signal_stop_emission_by_name(self->entry, "activate");
 }
 

@@ -16,6 +16,7 @@ typedef struct {
   FbViewport viewport;
   double divider;            // of the split view, from 0 to 1 across the widget
   cairo_surface_t *backdrop; // the last frame of the whole layer, to fill in while panning
+  unsigned drawn_serial;
 
   FbSpot pointer; // in the widget
   bool hovering, space_held;

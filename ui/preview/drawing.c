@@ -126,6 +126,15 @@ static void draw_overlay(const FbCanvas *self, cairo_t *cr) {
       draw_knob(cr, spot, handle == self->grip);
 }
 
+// With G_MESSAGES_DEBUG=Frostbloom. The benchmark and the tests inside GIMP read these lines.
+static void log_delay(FbCanvas *self, const FbRequest *request) {
+  const int64_t now = g_get_monotonic_time();
+  if (request->serial != self->drawn_serial)
+    g_debug("Drew a frame at %" G_GINT64_FORMAT " us, %d us after it was asked for", now,
+            (int)(now - request->time));
+  self->drawn_serial = request->serial;
+}
+
 gboolean fb_canvas_draw(FbCanvas *self, cairo_t *cr) {
   GtkStyleContext *style = gtk_widget_get_style_context(self->widget);
   const int width = gtk_widget_get_allocated_width(self->widget);
@@ -145,5 +154,6 @@ gboolean fb_canvas_draw(FbCanvas *self, cairo_t *cr) {
     draw_overlay(self, cr);
   if (gtk_widget_has_visible_focus(self->widget))
     gtk_render_focus(style, cr, 0, 0, width, height);
+  log_delay(self, &model->frame->request);
   return GDK_EVENT_STOP;
 }

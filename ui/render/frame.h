@@ -15,6 +15,7 @@ typedef struct {
   FbSize size; // of the whole target, as drawn
   FbRect area; // the visible part of that
   unsigned serial;
+  int64_t time; // monotonic
 } FbRequest;
 
 typedef struct {

@@ -1,0 +1,135 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""A GIMP with its window open, driven through xdotool and through Script-Fu."""
+
+import os
+import re
+import signal
+import subprocess
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+RUN_GIMP = Path(__file__).parent.parent / "gimp" / "run-gimp"
+
+# Evaluates each numbered file as it appears, and answers in another. An error is an answer too.
+SERVER = """
+(let next ((n 0))
+  (let ((path (string-append "{folder}/" (number->string n))))
+    (cond ((file-exists? "{folder}/quit") n)
+          ((file-exists? path)
+           (let ((value (catch 'failed
+                          (eval (call-with-input-file path read) (interaction-environment)))))
+             (call-with-output-file (string-append path ".answer")
+               (lambda (port) (write value port) (newline port))))
+           (next (+ n 1)))
+          (else (usleep 5000) (next n)))))
+"""
+
+
+def wait_for(what, condition, seconds=30):
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, f"Timed out waiting for {what}"
+        time.sleep(0.01)
+    return value
+
+
+def output_of(*words):
+    return subprocess.run([str(word) for word in words], capture_output=True, encoding="utf-8",
+                          check=False, timeout=30).stdout
+
+
+def xdotool(*words):
+    return output_of("xdotool", *words)
+
+
+def keys(*names):
+    xdotool("key", "--delay", 60, *names)
+
+
+def find_window(title):
+    found = xdotool("search", "--onlyvisible", "--name", title).split()
+    return found[0] if found else None
+
+
+def geometry(window):
+    """x, y, width and height on the screen; nothing once the window is gone."""
+    text = output_of("xwininfo", "-id", window)
+    return [int(number) for number in re.findall(r"(?:Absolute .*|Width|Height):\s+(-?\d+)", text)]
+
+
+@contextmanager
+def window_manager():
+    with subprocess.Popen(["openbox"], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as wm:
+        try:
+            yield
+        finally:
+            wm.terminate()
+
+
+def clipboard():
+    return output_of("xclip", "-out", "-selection", "clipboard")
+
+
+class Gimp:
+    """`folder` holds its log, and the user's presets and last values."""
+
+    def __init__(self, plug_in, folder, run_gimp=RUN_GIMP, **environment):
+        self.folder = Path(folder) / f"gimp-{time.monotonic_ns()}"
+        self.folder.mkdir()
+        self.sent = 0
+        environment = {**os.environ, "XDG_CONFIG_HOME": str(folder), "NO_AT_BRIDGE": "1",
+                       "G_MESSAGES_DEBUG": "Frostbloom", **environment}
+        with open(self.folder / "log", "wb") as log:
+            self.process = subprocess.Popen(
+                [run_gimp, "--gui", plug_in, "--", SERVER.format(folder=self.folder)],
+                env=environment, stdout=log, stderr=log, start_new_session=True)
+
+    def send(self, scheme):
+        """Returns a function that waits for the value, as text."""
+        path = self.folder / str(self.sent)
+        self.sent += 1
+        path.with_suffix(".new").write_text(f"(begin {scheme}\n)", encoding="utf-8")
+        path.with_suffix(".new").rename(path)
+        answer = path.with_suffix(".answer")
+
+        def read():
+            text = answer.read_text(encoding="utf-8") if answer.exists() else ""
+            return text.endswith("\n") and text.strip()
+
+        return lambda: wait_for(scheme, read)
+
+    def run(self, scheme):
+        value = self.send(scheme)()
+        assert value != "failed", f"{scheme}\n{self.log()[-2000:]}"
+        return value
+
+    def log(self):
+        text = (self.folder / "log").read_text(encoding="utf-8", errors="replace")
+        return "\n".join(line for line in text.splitlines() if line and "pixmap" not in line)
+
+    def frames(self):
+        """For each picture drawn in a preview: when, and how long after it was asked for (s)."""
+        found = re.findall(r"Drew a frame at (\d+) us, (\d+) us", self.log())
+        return [(int(at) / 1e6, int(delay) / 1e6) for at, delay in found]
+
+    def redrawn(self, action):
+        """Does `action`, waits for the preview to follow, and returns that frame's times."""
+        count = len(self.frames())
+        action()
+        return wait_for("the preview", lambda: self.frames()[count:])[0]
+
+    def open_as_layers(self, photo, depth):
+        """Defines `image`, `photo` and `depth`, as File > Open as Layers leaves them."""
+        self.run(f"""
+            (define image (car (gimp-file-load RUN-NONINTERACTIVE "{photo}" "")))
+            (define photo (car (gimp-image-get-active-layer image)))
+            (define depth (car (gimp-file-load-layer RUN-NONINTERACTIVE image "{depth}")))
+            (gimp-image-insert-layer image depth 0 0)""")
+
+    def quit(self):
+        (self.folder / "quit").touch()
+        try:
+            self.process.wait(10)
+        except subprocess.TimeoutExpired:
+            os.killpg(self.process.pid, signal.SIGTERM)

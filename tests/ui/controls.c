@@ -1,0 +1,190 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "tests/ui/rig.h"
+#include "ui/controls/taper.h"
+#include "ui/filters/layout.h"
+
+#include <string.h>
+
+static const FbFilter *const filters[] = {&fb_frosted_glass, &fb_color_spread};
+
+static Rig *open_on_photo(const FbFilter *filter, const char *words) {
+  Rig *rig = rig_new();
+  rig_add(rig, 1, "photo", rig_photo(400, 300));
+  rig_open(rig, filter, words);
+  return rig;
+}
+
+static const char *text_of(const Rig *rig, const char *name) {
+  return gtk_entry_get_text(rig_find(rig, name));
+}
+
+static bool can_apply(const Rig *rig) {
+  return gtk_widget_is_sensitive(
+      gtk_dialog_get_widget_for_response(GTK_DIALOG(rig->dialog), GTK_RESPONSE_OK));
+}
+
+static void assert_equipped(const Rig *rig, const FbKey *key) {
+  GtkWidget *control = rig_find(rig, key->name);
+  g_autofree char *tooltip = gtk_widget_get_tooltip_text(control);
+  g_assert_cmpstr(tooltip, ==, key->help);
+  g_assert_cmpstr(atk_object_get_name(gtk_widget_get_accessible(control)), ==, key->label);
+  g_assert_cmpint(gtk_widget_is_sensitive(control), ==, fb_model_key_is_active(rig->model, key));
+  if (key->kind == FB_KEY_FILE) // part of the depth chooser
+    return;
+  g_autoptr(GList) labels = gtk_widget_list_mnemonic_labels(control);
+  g_assert_cmpuint(gtk_label_get_mnemonic_keyval(labels->data), !=, GDK_KEY_VoidSymbol);
+  g_autofree char *reset = g_strconcat("reset-", key->name, NULL);
+  g_assert_false(gtk_widget_is_sensitive(rig_find(rig, reset)));
+}
+
+static void test_every_key_has_a_control(const void *filter) {
+  g_autoptr(Rig) rig = open_on_photo(filter, "");
+  FB_FOR_EACH_KEY (key, filter) {
+    assert_equipped(rig, key);
+  }
+  rig_assert_words(rig, "");
+}
+
+static void test_fits_a_small_screen(const void *filter) {
+  g_autoptr(Rig) rig = open_on_photo(filter, "");
+  for (const FbGroup *group = fb_layout_of(filter)->groups + 1; group->rows; group++)
+    gtk_expander_set_expanded(rig_find(rig, group->title), TRUE);
+  rig_settle(rig);
+  GtkRequisition least;
+  gtk_widget_get_preferred_size(rig->dialog, &least, NULL);
+  g_assert_cmpint(MAX(least.width, gtk_widget_get_allocated_width(rig->dialog)), <=, 1366);
+  g_assert_cmpint(MAX(least.height, gtk_widget_get_allocated_height(rig->dialog)), <=, 768 - 60);
+}
+
+static void test_sliders_stay_in_range(const void *filter) {
+  g_autoptr(Rig) rig = open_on_photo(filter, "");
+  FB_FOR_EACH_KEY (key, filter) {
+    const FbTaper taper = fb_taper_of(rig->model, key);
+    for (int i = 0; key->kind <= FB_KEY_LENGTH && i <= 100; i++) {
+      const double value = fb_taper_value(taper, i / 100.0);
+      g_autofree char *text = fb_format_number(value);
+      FbSettings settings = rig->model->order.settings;
+      g_assert_true(fb_settings_set(&settings, key->name, text, NULL));
+      g_assert_cmpuint(strlen(text), <=, 8);
+      g_assert_cmpfloat(fb_taper_value(taper, fb_taper_position(taper, value)), ==, value);
+    }
+  }
+}
+
+static void test_slider_entry_and_reset(void) {
+  g_autoptr(Rig) rig = open_on_photo(&fb_frosted_glass, "");
+  gtk_range_set_value(rig_find(rig, "radius-slider"), 0.2);
+  rig_assert_words(rig, "radius=4");
+  g_assert_cmpstr(text_of(rig, "radius"), ==, "4");
+  rig_type(rig, "radius", " ２000.5");
+  rig_assert_words(rig, "radius=2000.5");
+  g_assert_cmpfloat(gtk_range_get_value(rig_find(rig, "radius-slider")), ==, 1);
+  rig_key(rig, GDK_KEY_PRESS, GDK_KEY_Up);
+  rig_assert_words(rig, "radius=2001.5");
+  rig_type(rig, "radius", "7");
+  rig_click(rig, "reset-radius");
+  rig_assert_words(rig, "");
+  g_assert_cmpstr(text_of(rig, "radius"), ==, "30");
+}
+
+static void test_bad_number(void) {
+  g_autoptr(Rig) rig = open_on_photo(&fb_frosted_glass, "");
+  rig_type(rig, "mix", "250");
+  rig_assert_says(rig, "problem", "“Mix” cannot be “250”. It must be a number from 0 to 100");
+  g_assert_false(can_apply(rig));
+  rig_type(rig, "mix", "25");
+  rig_assert_says(rig, "problem", NULL);
+  g_assert_true(can_apply(rig));
+  rig_type(rig, "aspect", "0."); // on the way to 0.5
+  rig_assert_says(rig, "problem", NULL);
+}
+
+static void test_units_convert(void) {
+  g_autoptr(Rig) rig = open_on_photo(&fb_frosted_glass, "");
+  gtk_combo_box_set_active_id(rig_find(rig, "units"), "percent");
+  g_assert_cmpstr(text_of(rig, "radius"), ==, "7.5");
+  rig_type(rig, "radius", "10");
+  gtk_combo_box_set_active_id(rig_find(rig, "units"), "pixels");
+  g_assert_cmpstr(text_of(rig, "radius"), ==, "40");
+}
+
+static void test_idle_controls(void) {
+  g_autoptr(Rig) rig = open_on_photo(&fb_color_spread, "");
+  g_assert_false(gtk_widget_is_sensitive(rig_find(rig, "boundary-color")));
+  rig_type(rig, "boundary-opacity", "50");
+  g_assert_true(gtk_widget_is_sensitive(rig_find(rig, "boundary-color")));
+}
+
+static void assert_preset(const Rig *rig, const char *label) {
+  g_autofree char *shown = gtk_combo_box_text_get_active_text(rig_find(rig, "preset"));
+  g_assert_cmpstr(shown, ==, label);
+}
+
+static void answer(Rig *rig, const char *button, const char *text) {
+  rig_click(rig, button);
+  if (text)
+    rig_type(rig, "answer", text);
+  rig_click(rig, "confirm");
+}
+
+static void test_presets(void) {
+  g_autoptr(Rig) rig = open_on_photo(&fb_color_spread, "center-x=10 intensity=5");
+  assert_preset(rig, "Custom");
+  gtk_combo_box_set_active(rig_find(rig, "preset"), 2);
+  assert_preset(rig, "Color splash");
+  rig_assert_words(rig, "center-x=10 fade=2 noise=0");
+  g_assert_false(gtk_widget_is_sensitive(rig_find(rig, "delete-preset")));
+
+  rig_type(rig, "fade", "9");
+  answer(rig, "save-preset", "<b>&");
+  assert_preset(rig, "<b>&");
+  answer(rig, "rename-preset", "Mine");
+  assert_preset(rig, "Mine");
+  g_assert_cmpfloat(test_settings(&fb_color_spread, "preset=mine").spread.fade.value, ==, 9);
+  answer(rig, "delete-preset", NULL);
+  assert_preset(rig, "Custom");
+  answer(rig, "save-preset", "ink bloom");
+  rig_assert_says(rig, "prompt-note", "Choose another name");
+}
+
+static void test_playback(void) {
+  g_autoptr(Rig) rig = open_on_photo(&fb_color_spread, "radius=10");
+  gtk_expander_set_expanded(rig_find(rig, "Animation"), TRUE);
+  g_assert_false(gtk_widget_is_sensitive(rig_find(rig, "play")));
+  rig_type(rig, "frames", "5");
+  rig_assert_words(rig, "frames=5");
+
+  gtk_range_set_value(rig_find(rig, "scrub"), 0);
+  rig_settle(rig);
+  const uint32_t first = rig_color_at(rig, 5, 5);
+  g_assert_cmpuint(first >> 16, ==, first & 0xff);
+  rig_click(rig, "play");
+  while (rig->model->frame->request.order.settings.spread.frame != 4)
+    g_main_context_iteration(NULL, TRUE);
+  g_assert_cmpuint(rig_color_at(rig, 5, 5), ==, 0xe75900);
+
+  rig_type(rig, "frames", "1");
+  rig_assert_words(rig, "radius=10 frames=1");
+  g_assert_false(gtk_toggle_button_get_active(rig_find(rig, "play")));
+}
+
+static void add_for_each_filter(const char *path, GTestDataFunc test) {
+  for (size_t i = 0; i < G_N_ELEMENTS(filters); i++) {
+    g_autofree char *name = g_strconcat(path, "/", filters[i]->name, NULL);
+    g_test_add_data_func(name, filters[i], test);
+  }
+}
+
+int main(int argc, char **argv) {
+  rig_init_tests(&argc, &argv);
+  add_for_each_filter("/controls/every-key-has-a-control", test_every_key_has_a_control);
+  add_for_each_filter("/controls/fits-a-small-screen", test_fits_a_small_screen);
+  add_for_each_filter("/controls/sliders-stay-in-range", test_sliders_stay_in_range);
+  g_test_add_func("/controls/slider-entry-and-reset", test_slider_entry_and_reset);
+  g_test_add_func("/controls/bad-number", test_bad_number);
+  g_test_add_func("/controls/units-convert", test_units_convert);
+  g_test_add_func("/controls/idle-controls", test_idle_controls);
+  g_test_add_func("/controls/presets", test_presets);
+  g_test_add_func("/controls/playback", test_playback);
+  return rig_run_tests();
+}

@@ -1,0 +1,65 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+// A dialog over pictures in memory, with no GIMP.
+#pragma once
+
+#include "tests/support/support.h"
+#include "ui/dialog.h"
+#include "ui/preview/canvas.h"
+
+enum { RIG_MOST_LAYERS = 8 };
+
+typedef struct {
+  FbDocument document;
+  const FbPicture *pictures[RIG_MOST_LAYERS]; // by id
+  const FbPicture *selection;
+  FbDesktop desktop;
+
+  FbRenderer *renderer;
+  FbModel *model;
+  GtkWidget *dialog;
+  FbCanvas *canvas;
+
+  int applications;
+  FbOrder applied; // or copied as a script
+  bool slow;       // applying goes on until it is cancelled
+  bool failing;
+} Rig;
+
+// Starts the test runner and GTK, whose warnings are then fatal. Run the tests with
+// rig_run_tests().
+void rig_init_tests(int *argc, char ***argv);
+int rig_run_tests(void);
+
+Rig *rig_new(void);
+void rig_free(Rig *rig);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Rig, rig_free)
+
+// Adds a visible layer under the others, takes over `picture`, and returns the id.
+int rig_add(Rig *rig, int image, const char *name, FbPicture *picture);
+
+// Colored everywhere.
+FbPicture *rig_photo(int width, int height);
+// Distances: 2 on the left half and 4 on the right, under a top tenth of sky.
+FbPicture *rig_depth(int width, int height);
+
+// Shows the dialog on the first layer, and waits for its picture.
+void rig_open(Rig *rig, const FbFilter *filter, const char *words);
+// Waits for the newest frame, and for it to be drawn.
+void rig_settle(Rig *rig);
+// Runs the dialog to its end. True if it applied the filter.
+bool rig_finish(Rig *rig, int response);
+
+void *rig_find(const Rig *rig, const char *name);
+void rig_type(Rig *rig, const char *name, const char *text);
+void rig_click(Rig *rig, const char *name);
+void rig_key(Rig *rig, GdkEventType type, unsigned key);
+// The positions are in the layer's pixels.
+void rig_pointer(Rig *rig, GdkEventType type, int button, double x, double y);
+void rig_drag(Rig *rig, FbSpot from, FbSpot to);
+
+// What the canvas draws over a pixel of the layer, as 0xRRGGBB.
+uint32_t rig_color_at(const Rig *rig, int x, int y);
+
+void rig_assert_words(const Rig *rig, const char *expected);
+// NULL asserts that the label is hidden.
+void rig_assert_says(const Rig *rig, const char *name, const char *words);
