@@ -41,7 +41,7 @@ class User:
 
     def press_in_gimp(self, presses):
         image = self.gimp.run("image")
-        window = wait_for("the image window", lambda: find_window(rf"-{image}\.\d+ .* GIMP$"))
+        window = wait_for("the image window", lambda: find_window(rf"-{image}\.[0-9]+ [(]"))
         xdotool("windowactivate", "--sync", window, "sleep", 0.3)
         xdotool("key", "--delay", 300, *presses.split())
 

@@ -26,7 +26,7 @@ SERVER = """
 """
 
 
-def wait_for(what, condition, seconds=30):
+def wait_for(what, condition, seconds=20):
     deadline = time.monotonic() + seconds
     while not (value := condition()):
         assert time.monotonic() < deadline, f"Timed out waiting for {what}"

@@ -36,7 +36,7 @@ static cairo_surface_t *draw_filtered(const Work *work, GError **error) {
   const bool as_stored = settings.output >= FB_OUTPUT_MASK;
   g_autoptr(FbStage) chain = fb_render_chain(&job, error);
   if (chain && work->pixels.selection && !as_stored && !fb_settings_animate(&settings))
-    chain = fb_selection_stage(&job, g_steal_pointer(&chain), work->pixels.selection, error);
+    chain = fb_through_selection(&job, g_steal_pointer(&chain), work->pixels.selection, error);
   return chain ? draw(work, chain, as_stored, error) : NULL;
 }
 

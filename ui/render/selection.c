@@ -46,8 +46,8 @@ static void clear(FbStage *stage) {
   fb_stage_free(self->coverage);
 }
 
-FbStage *fb_selection_stage(const FbJob *job, FbStage *result, const FbPicture *selection,
-                            GError **error) {
+FbStage *fb_through_selection(const FbJob *job, FbStage *result, const FbPicture *selection,
+                              GError **error) {
   static const FbStageClass class = {.fill = fill, .clear = clear};
   Selection *self = fb_stage_new(Selection, &class, result);
   g_autoptr(FbStage) stage = &self->stage;
