@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <gegl.h>
 #include <glib/gstdio.h>
+#include <locale.h>
 #include <math.h>
 
 #define LONGEST_SIDE 20000
@@ -70,6 +71,7 @@ int main(int argc, char **argv) {
     g_printerr("Usage: frostbloom-scene FOLDER [WIDTH HEIGHT]\n");
     return 2;
   }
+  (void)setlocale(LC_CTYPE, "");
   fb_init();
   g_autoptr(GError) error = NULL;
   FbSize size = {1600, 1000};
