@@ -80,6 +80,10 @@ const FbKey fb_spread_keys[] = {
    FB_KEY_NUMBER, FB_FIELD(spread.intensity), "100", {0, 100}, .unit = "%", .active = with_color},
   {"invert", N_("Invert"), N_("Drains the color inside the sphere, and keeps it outside."),
    FB_KEY_BOOLEAN, FB_FIELD(spread.invert), "false"},
+  {"outside-blur", N_("Outside blur"),
+   N_("Frosts what is gray with a disc of this radius. The frost clears as the color arrives."),
+   FB_KEY_LENGTH, FB_FIELD(spread.outside_blur), "0", {0, FB_MAX_BLUR_RADIUS}, {0, 5},
+   .active = with_color},
 
   {"noise", N_("Noise"), N_("How far noise eats into the radius."),
    FB_KEY_LENGTH, FB_FIELD(spread.noise), "4", {0, INFINITY}, {0, 100}},

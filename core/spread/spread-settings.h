@@ -16,6 +16,7 @@ typedef struct {
   FbLength fade;             // and none beyond this much more
   double intensity;          // % of the effect in the result
   bool invert;               // drains the inside, and keeps the outside
+  FbLength outside_blur;     // the radius of the frost where there is no colour
 
   FbLength noise, noise_size; // how deep blotches eat into the radius, and how wide they are
   FbNoiseSpace noise_space;

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-// Color Spread: depth, coverage, paint.
+// Color Spread: depth, coverage, paint, frost.
 #include "core/spread/paint.h"
 #include "core/stages/source.h"
+#include "core/vary/outside.h"
 
 static bool spread_uses_depth(const FbSettings *settings) {
   return true;
@@ -27,8 +28,12 @@ static bool spread_check(const FbSettings *settings, FbSize layer, bool has_dept
   return fb_depth_settings_check(&settings->depth, error);
 }
 
+static bool is_frosted(const FbSettings *settings) {
+  return settings->spread.outside_blur.value > 0 && settings->output < FB_OUTPUT_MASK;
+}
+
 static FbRect spread_reads(const FbSettings *settings, FbSize layer, FbRect rect) {
-  return rect;
+  return is_frosted(settings) ? fb_outside_blur_reads(settings, layer, rect) : rect;
 }
 
 static FbStage *spread_build(const FbJob *job, GError **error) {
@@ -45,9 +50,11 @@ static FbStage *spread_build(const FbJob *job, GError **error) {
   if (settings->output >= FB_OUTPUT_MASK)
     return fb_mask_stage(g_steal_pointer(&coverage));
   FbStage *source = fb_source_stage(job, picture, "picture", FB_STRAIGHT, error);
-  if (!source || settings->spread.intensity == 0)
+  if (!source || (settings->spread.intensity == 0 && !is_frosted(settings)))
     return source;
-  return fb_paint_stage(source, g_steal_pointer(&coverage), &settings->spread, picture->format);
+  FbCoverage *shared = g_steal_pointer(&coverage);
+  FbStage *painted = fb_paint_stage(source, shared, &settings->spread, picture->format);
+  return is_frosted(settings) ? fb_outside_blur_stage(painted, shared, job, error) : painted;
 }
 
 const FbFilter fb_color_spread = {
