@@ -162,12 +162,16 @@ void fb_host_channel_insert(FbImageId image, FbItemId channel) {
 }
 
 FbItemId fb_host_select_channel(FbImageId image, FbItemId channel) {
+  const FbItemId active_layer = gimp_image_get_active_layer(image);
+  const FbItemId active_channel = gimp_image_get_active_channel(image);
+  gimp_image_insert_channel(image, channel, 0, 0);
   // The user's feather setting must not soften it.
   gimp_context_push();
   gimp_context_set_feather(FALSE);
   gimp_image_select_item(image, GIMP_CHANNEL_OP_REPLACE, channel);
   gimp_context_pop();
-  gimp_item_delete(channel);
+  gimp_image_remove_channel(image, channel);
+  make_active(image, active_layer, active_channel);
   return gimp_image_get_selection(image);
 }
 

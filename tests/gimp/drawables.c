@@ -126,7 +126,7 @@ static void test_wide_gamut_profile(void) {
       stage_layer(image, (FbRect){0, 0, 64, 64}, false, paint_green_and_black, NULL);
 
   // The profile's own gamma of 2.2, and then its own luminance of green.
-  stage_call(&fb_frosted_glass, layer, -1, "radius=16");
+  stage_call(&fb_frosted_glass, layer, -1, "radius=60");
   g_autoptr(FbPicture) blurred = stage_pixels(layer);
   g_assert_cmpfloat_with_epsilon(
       pow(((uint16_t *)fb_picture_at(blurred, 32, 32))[1] / 65535.0, 2.2), 0.5, 0.001);
