@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "core/render.h"
 
-#include "core/depth/depth.h"
 #include "core/stages/encode.h"
 
 FbRect fb_render_reads(const FbSettings *settings, FbSize layer, bool has_depth, FbRect rect) {
@@ -11,19 +10,9 @@ FbRect fb_render_reads(const FbSettings *settings, FbSize layer, bool has_depth,
                    : fb_rect_intersect(settings->filter->reads(settings, layer, rect), whole);
 }
 
-static bool depth_is_certain(const FbJob *job, GError **error) {
-  g_autoptr(FbDepth) depth = fb_depth_prepare(job, error);
-  if (!depth || !fb_depth_info(depth)->guessed)
-    return depth != NULL;
-  return fb_fail(error, FB_ERROR_SETTING,
-                 _("The depth map does not show which end is near. Set “depth-type” to inverse if "
-                   "white is near, or to linear if white is far."));
-}
-
 FbStage *fb_render_chain(const FbJob *job, GError **error) {
   const bool has_depth = fb_has_depth(job->settings, job->inputs->depth.picture);
-  if (!fb_settings_check(job->settings, job->view.layer, has_depth, error) ||
-      (has_depth && job->unattended && !depth_is_certain(job, error)))
+  if (!fb_settings_check(job->settings, job->view.layer, has_depth, error))
     return NULL;
   return job->settings->filter->build(job, error);
 }

@@ -9,6 +9,7 @@ test_env = environment({
 })
 
 support_dep = declare_dependency(
+  sources: get_option('b_sanitize') == 'thread' ? files('support/visible-locks.c') : [],
   link_with: static_library('test-support', 'support/support.c', dependencies: core_dep),
   dependencies: core_dep,
 )

@@ -47,7 +47,6 @@ static void work(int index, int n_threads, void *data) {
 #ifdef __SSE2__
   _mm_setcsr(control);
 #endif
-  job->next++; // publishes this thread's work in a way that ThreadSanitizer can follow
 }
 
 bool fb_parallel_tiles(FbRect area, FbSize tile, FbTileFunc func, void *data,
@@ -57,9 +56,7 @@ bool fb_parallel_tiles(FbRect area, FbSize tile, FbTileFunc func, void *data,
   const int columns = (area.width - 1) / tile.width + 1;
   const int rows = (area.height - 1) / tile.height + 1;
   Job job = {area, tile, columns, columns * rows, func, data, cancellable};
-  job.next = 0;
   gegl_parallel_distribute(job.count, work, &job);
-  job.next++;
   if (!job.error)
     return !g_cancellable_set_error_if_cancelled(cancellable, error);
   g_propagate_error(error, job.error);

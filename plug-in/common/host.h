@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-// What a version of GIMP does for the code in this folder. Only the main thread may call it.
+// What a version of GIMP does for the code in this folder. One thread at a time may call it.
 #pragma once
 
 #include "core/pixels/picture.h"

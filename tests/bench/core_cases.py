@@ -3,9 +3,6 @@
 
 import random
 
-import cv2
-import numpy as np
-
 import peers
 from bridge import padded
 from report import best_ms

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """A Script-Fu prompt in a running GIMP."""
 
+import os
 import pathlib
 import re
 import subprocess
@@ -13,31 +14,37 @@ RUN_GIMP = pathlib.Path(__file__).parent.parent / "gimp/run-gimp"
 
 
 class Gimp:
-    def __init__(self, command):
-        self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL,
-                                        stderr=subprocess.PIPE, text=True)
+    def __init__(self, command, folder):
+        """`command` takes the Scheme to run as its last argument."""
+        self.pipe = folder / "commands"
+        self.pipe.unlink(missing_ok=True)
+        os.mkfifo(self.pipe)
+        self.process = subprocess.Popen([*command, f'(let next () (load "{self.pipe}") (next))'],
+                                        stdout=subprocess.DEVNULL, stderr=subprocess.PIPE,
+                                        text=True)
 
     @classmethod
-    def version_2(cls, build):
-        return cls([RUN_GIMP, build / "plug-in/gimp2/frostbloom", build / "tests/bench/copy-pixels",
-                    "--", "-"])
+    def version_2(cls, run):
+        return cls([RUN_GIMP, run.build / "plug-in/gimp2/frostbloom",
+                    run.build / "tests/bench/copy-pixels", "--"], run.folder)
 
     def __enter__(self):
         return self
 
-    def __exit__(self, *exception):
-        self.process.communicate("(gimp-quit 1)\n")
+    def __exit__(self, failure, *details):
+        if not failure:
+            self.pipe.write_text("(gimp-quit 1)")
+            self.process.communicate()
 
     def run(self, code):
-        self.process.stdin.write(f'(define failed #t)\n(begin {code} (set! failed #f))\n'
-                                 '(gimp-message (if failed "<failed>" "<done>"))\n')
-        self.process.stdin.flush()
+        self.pipe.write_text(f'{code} (gimp-message "<done>")')
+        said = []
         for line in self.process.stderr:
             if "<done>" in line:
+                time.sleep(0.002)  # lets GIMP close the pipe before the next code is written
                 return
-            if "<failed>" in line:
-                break
-        raise RuntimeError(f"GIMP failed at {code}")
+            said.append(line)
+        raise RuntimeError(f"GIMP failed at {code}\n{''.join(said)}")
 
     def load(self, name, path):
         """Defines NAME-image, and NAME as its layer."""

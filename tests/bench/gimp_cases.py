@@ -28,7 +28,7 @@ def gaussian(radius):
 
 def script_fu(run):
     report = run.report
-    with Gimp.version_2(run.build) as gimp:
+    with Gimp.version_2(run) as gimp:
         load(run, gimp, "photo", run.core.picture(SIZE, "uint8", 3))
         gimp.run("(gimp-layer-add-alpha photo)")
         report.section("Script-Fu in GIMP 2.10, 24 MP RGBA 8-bit")

@@ -1,0 +1,25 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+// GLib's mutexes are bare futexes, which ThreadSanitizer cannot see. These wrappers, which GEGL's
+// calls reach too, tell it of the order that the locks impose.
+#define _GNU_SOURCE
+#include <dlfcn.h>
+#include <glib.h>
+#include <sanitizer/tsan_interface.h>
+
+#define IN_GLIB(name) ((__typeof__(name) *)dlsym(RTLD_NEXT, #name))
+
+void g_mutex_lock(GMutex *mutex) {
+  IN_GLIB(g_mutex_lock)(mutex);
+  __tsan_acquire(mutex);
+}
+
+void g_mutex_unlock(GMutex *mutex) {
+  __tsan_release(mutex);
+  IN_GLIB(g_mutex_unlock)(mutex);
+}
+
+void g_cond_wait(GCond *cond, GMutex *mutex) {
+  __tsan_release(mutex);
+  IN_GLIB(g_cond_wait)(cond, mutex);
+  __tsan_acquire(mutex);
+}
