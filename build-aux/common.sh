@@ -3,6 +3,8 @@
 # What the scripts of this project share.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd -P)
+# shellcheck disable=SC2034 # for the scripts that keep whole systems there
+cache=${XDG_CACHE_HOME:-$HOME/.cache}/frostbloom
 
 say() {
   printf '\n== %s\n' "$*"
@@ -13,11 +15,40 @@ die() {
   exit 1
 }
 
+# 12 for a system whose GIMP is 2.10, like Debian 12, and 13 for one whose GIMP is 3.
+debian_release() {
+  case $(cat /etc/debian_version 2>/dev/null) in
+  12* | bookworm*) echo 12 ;;
+  *) echo 13 ;;
+  esac
+}
+
+# The folder of real pictures, or nothing.
+test_data() {
+  local data=${FROSTBLOOM_TEST_DATA-}
+  [[ -v FROSTBLOOM_TEST_DATA || ! -d $root/../shared/data ]] || data=$root/../shared/data
+  [[ $data ]] || return 0
+  [[ -d $data ]] || die "FROSTBLOOM_TEST_DATA is not a folder: $data"
+  realpath -- "$data"
+}
+
+as_root() {
+  if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+}
+
+# The Debian mirror that apt uses here. Nothing, which to debootstrap is its default, if it has none.
+debian_mirror() {
+  # shellcheck disable=SC2016 # apt expands these
+  apt-get indextargets --no-release-info --format '$(RELEASE) $(REPO_URI)' |
+    awk '!found && /^(bookworm|trixie|stable) http/ { print $2; found = 1 }'
+}
+
 # missing_packages PURPOSE...
 missing_packages() {
-  local purpose packages package
+  local purpose packages package release
+  release=$(debian_release)
   while read -r purpose packages; do
-    [[ " $* " == *" $purpose "* ]] || continue
+    [[ " $* " == *" ${purpose%":$release"} "* ]] || continue
     for package in $packages; do
       [[ $(dpkg-query -Wf '${db:Status-Status} ' "$package" 2>/dev/null) =~ (^| )installed ]] ||
         printf '%s ' "$package"
@@ -31,14 +62,12 @@ install_packages() {
     echo "There is no apt-get here: install the equivalents of build-aux/packages.txt yourself."
     return
   fi
-  local missing apt=(env DEBIAN_FRONTEND=noninteractive apt-get -q)
+  local missing apt=(as_root env DEBIAN_FRONTEND=noninteractive apt-get -q)
   read -ra missing <<<"$(missing_packages "$@")"
   ((${#missing[@]})) || return 0
   say "Installing ${missing[*]}"
-  if ((EUID != 0)); then
-    command -v sudo >/dev/null || die "there is no sudo. As root, run: apt-get install ${missing[*]}"
-    apt=(sudo "${apt[@]}")
-  fi
+  ((EUID == 0)) || command -v sudo >/dev/null ||
+    die "there is no sudo. As root, run: apt-get install ${missing[*]}"
   "${apt[@]}" update || echo "Some package lists are out of date; trying with those there are."
   "${apt[@]}" install --yes --no-remove --no-install-recommends "${missing[@]}" ||
     die "could not install ${missing[*]}"
