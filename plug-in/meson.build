@@ -1,3 +1,4 @@
+subdir('properties')
 subdir('common')
 subdir('interactive')
 subdir('gimp2')
