@@ -90,7 +90,7 @@ bool fb_color_map_recognize(const uint8_t *rgb, int count, const FbFormat *forma
   if (from_grey < 1 || is_red_only(rgb, count))
     return true;
   FbColorMap best = {0};
-  float least = MIN(from_grey / 3, 8);
+  float least = MIN(from_grey / 3, 13);
   for (const FbColorScale *scale = fb_color_scales; scale->name; scale++)
     for (int rounded = 0; rounded < 2; rounded++) {
       FbColorMap map = {scale->name};

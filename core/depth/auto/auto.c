@@ -4,10 +4,10 @@
 #include "core/depth/auto/cues.h"
 
 // Evidence is positive if it says that high values are near. Less than this is a guess.
-#define CONVINCING 0.3F
-#define LARGE_SKY 0.02F    // of the map
-#define MOSTLY_PLANES 0.7F // of the smooth stretches
-#define PHOTO_TEXTURE 0.25F
+#define CONVINCING 0.2F
+#define LARGE_SKY 0.02F     // of the map
+#define MOSTLY_PLANES 0.75F // of the smooth stretches
+#define PHOTO_TEXTURE 0.2F
 
 typedef struct {
   const FbDepthMap *map;
@@ -36,7 +36,7 @@ static Facts gather_facts(const FbDepthMap *map, const FbDepthCensus *census) {
 
 static bool is_z_buffer(const Facts *facts) {
   return facts->unit && !facts->bytes && facts->low > 0.5F * facts->map->white &&
-         facts->median > 0.9F * facts->map->white;
+         facts->median > 0.9F * facts->map->white && facts->as_distance.bent < 0.3F;
 }
 
 // What programs that write this kind of number usually mean by it.
@@ -47,7 +47,7 @@ static float weigh_encoding(const Facts *facts) {
   if (census->infinities.share > 0)
     return census->infinities.ragged ? 1.5F : -1.5F;
   if (facts->map->colors)
-    return 0.5F;
+    return 0.35F;
   if (facts->bytes)
     return 0;
   if (is_z_buffer(facts))
@@ -55,28 +55,12 @@ static float weigh_encoding(const Facts *facts) {
   if (facts->normalized || census->negative)
     return 0;
   if (!fb_depth_map_is_float(facts->map))
-    return census->zeros_apart || facts->low > 0.03F * facts->high ? -1 : 0;
+    return census->zeros_apart || facts->low > 0.03F * facts->high ? -0.7F : 0;
   if (facts->unit)
     return facts->high < 0.25F ? 1 : 0;
   if (facts->zero_holes)
     return -1;
-  return facts->low > 0.02F * facts->median ? -0.6F : 0.6F;
-}
-
-static float weigh_scene(const Facts *facts, FbDepthCues cues) {
-  const FbDepthCensus *census = facts->census;
-  // Zeros in one piece across the top are sky, which only disparity writes as 0.
-  const float sky = census->zeros_apart && !census->zeros.ragged && !facts->bytes
-                        ? 0.6F * MIN(2 * census->zeros.top, 1)
-                        : 0;
-  const FbDepthPlanes planes = facts->as_distance;
-  return 1.0F * cues.ground + 0.6F * cues.lower + 0.5F * cues.central + 0.9F * cues.occlusion +
-         0.5F * cues.rounding + 0.8F * cues.backdrop + sky - MAX(planes.bent - planes.straight, 0);
-}
-
-static bool shows_a_scene(FbDepthCues cues) {
-  return fabsf(cues.ground) + fabsf(cues.lower) + fabsf(cues.central) + fabsf(cues.occlusion) >
-         0.15F;
+  return facts->low > 0.02F * facts->median ? -0.3F : 0.6F;
 }
 
 // The planes of a map that runs from z = 1 to z = 5.
@@ -86,17 +70,44 @@ static FbDepthPlanes planes_if_linear(const Facts *facts, bool high_is_near) {
                               facts->map->step);
 }
 
+// Values in which planes are straight are mostly disparity; those that bend them as z does are z.
+static float weigh_planes(const Facts *facts) {
+  if (is_z_buffer(facts))
+    return 0;
+  const FbDepthPlanes planes =
+      facts->normalized ? planes_if_linear(facts, false) : facts->as_distance;
+  // Curved things give some of both by chance.
+  const float excess = planes.straight - planes.bent, lead = excess - CLAMP(excess, -0.15F, 0.15F);
+  return facts->normalized && lead > 0 ? 0.4F * lead : lead;
+}
+
+static float weigh_scene(const Facts *facts, FbDepthCues cues) {
+  const FbDepthCensus *census = facts->census;
+  // Zeros in one piece across the top are sky, which only disparity writes as 0.
+  const float sky = census->zeros_apart && !census->zeros.ragged && !facts->bytes
+                        ? 0.6F * MIN(2 * census->zeros.top, 1)
+                        : 0;
+  return 1.0F * cues.ground + 0.3F * cues.lower + 0.25F * cues.central + 0.7F * cues.occlusion +
+         0.6F * cues.tops + 0.7F * cues.creases + 0.6F * cues.rounding + 0.7F * cues.backdrop +
+         sky + 1.4F * weigh_planes(facts);
+}
+
+static bool shows_a_scene(FbDepthCues cues) {
+  return fabsf(cues.ground) + fabsf(cues.lower) + fabsf(cues.central) + fabsf(cues.occlusion) >
+         0.15F;
+}
+
 static FbDepthReading read_high_as_far(const Facts *facts) {
   const FbDepthCensus *census = facts->census;
   const float white = facts->map->white;
-  if (is_z_buffer(facts) && facts->as_distance.bent < MOSTLY_PLANES)
+  if (is_z_buffer(facts))
     return (FbDepthReading){FB_DEPTH_INVERSE, true, .z_buffer = true,
                             .background = facts->high == white ? white : 0};
   const bool marked = census->has_marked_background || census->far_plane > 0 ||
                       census->infinities.share > 0 || (census->zeros_apart && !facts->bytes);
-  const bool reaches_zero = facts->low < 0.02F * facts->median;
-  const bool relative =
-      facts->bytes ? !facts->zero_holes : facts->normalized || (facts->unit && reaches_zero);
+  const bool reaches_zero = facts->low < 0.02F * facts->high && facts->low < 0.1F * facts->median;
+  const bool relative = facts->bytes ? !facts->zero_holes
+                                     : facts->unit && (reaches_zero || facts->high > 0.97F * white);
   if (!census->negative && (marked || !relative))
     return (FbDepthReading){FB_DEPTH_DISTANCE, .background = census->far_plane};
   if (facts->unit && !facts->map->colors && planes_if_linear(facts, false).straight > MOSTLY_PLANES)
@@ -109,11 +120,14 @@ static FbDepthReading read_high_as_near(const Facts *facts) {
   const bool looks_black =
       facts->unit && !facts->bytes && !facts->normalized &&
       (fb_depth_map_is_float(facts->map) || facts->high < facts->map->white / 4);
-  if (!census->negative &&
-      (census->infinities.share > 0 || looks_black || (facts->zero_holes && !facts->bytes)))
+  // A map that was not stretched to white, yet has its sky at 0, is on a true scale of 1/z.
+  const bool true_scale = facts->unit && !facts->bytes && facts->high < 0.9F * facts->map->white &&
+                          census->zeros.share >= LARGE_SKY;
+  if (!census->negative && (census->infinities.share > 0 || looks_black || true_scale ||
+                            (facts->zero_holes && !facts->bytes)))
     return (FbDepthReading){FB_DEPTH_RECIPROCAL,
                             .zero_is_hole = facts->zero_holes && census->zeros.top < 0.9F};
-  if (facts->unit && !facts->map->colors && planes_if_linear(facts, true).bent > MOSTLY_PLANES)
+  if (facts->bytes && !facts->map->colors && planes_if_linear(facts, true).bent > MOSTLY_PLANES)
     return (FbDepthReading){FB_DEPTH_LINEAR, true};
   const bool zero_holes = facts->zero_holes && census->zeros.top < 0.3F;
   return (FbDepthReading){FB_DEPTH_INVERSE, .zero_is_hole = zero_holes,
@@ -144,7 +158,7 @@ bool fb_depth_choose_reading(const FbDepthSource *source, FbDepthReading *readin
   float evidence = weigh_encoding(&facts) + weigh_scene(&facts, cues);
   // Most 8-bit maps have white near, but that alone is no reason to believe it of this one.
   if (facts.bytes && !source->map.colors && shows_a_scene(cues))
-    evidence += 0.35F;
+    evidence += 0.2F;
   *reading = evidence >= 0 ? read_high_as_near(&facts) : read_high_as_far(&facts);
   reading->guessed = fabsf(evidence) < CONVINCING;
   return true;

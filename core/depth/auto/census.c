@@ -45,7 +45,10 @@ static void set_marks_apart(FbDepthCensus *census, const FbDepthMap *map) {
     return;
   census->zeros = fb_depth_patch_of(census->size, census->surfaces, sorted[0]);
   const float lowest = sorted[marks], median = sorted[(marks + census->count) / 2];
-  census->zeros_apart = !map->colors && lowest > 1.5F * map->step && lowest > 0.06F * median;
+  // Stretching a map to its type's range also makes a few zeros.
+  const bool stretched = sorted[census->count - 1] == map->white && census->zeros.share < 0.002F;
+  census->zeros_apart =
+      !map->colors && !stretched && lowest > 1.5F * map->step && lowest > 0.06F * median;
   // In 8 bits, one piece of black is simply the far or the near end.
   if (census->zeros_apart && (map->step == 0 || census->zeros.ragged))
     leave_out(census, -INFINITY, 0);

@@ -35,6 +35,17 @@ static float area_of(const Relief *relief) {
   return (float)(relief->size.width * relief->size.height);
 }
 
+// Sensors leave narrow holes along the very edges that say most.
+static void bridge_holes(const Relief *relief) {
+  enum { WIDEST = 4 };
+  for (int y = relief->size.height - 1; y >= 0; y--)
+    for (int x = relief->size.width - 1; x >= 0; x--) {
+      float *height = &relief->heights[y * relief->size.width + x];
+      for (int k = 2; isnan(*height) && k < 2 * WIDEST + 2; k++)
+        *height = k % 2 ? height_at(relief, x, y - k / 2) : height_at(relief, x - k / 2, y);
+    }
+}
+
 // Half value and half rank, so that z and 1/z of one scene give much the same relief.
 static Relief relief_new(const FbDepthCensus *census) {
   enum { MARKS = 16 };
@@ -52,6 +63,7 @@ static Relief relief_new(const FbDepthCensus *census) {
       rank += CLAMP((value - marks[m]) / MAX(marks[m + 1] - marks[m], span / 64), 0, 1);
     relief.heights[i] = (CLAMP((value - low) / span, 0, 1) + rank / MARKS) / 2;
   }
+  bridge_holes(&relief);
   return relief;
 }
 
@@ -62,9 +74,10 @@ static float find_ground(const Relief *relief) {
     for (int x = 0; x < relief->size.width; x++) {
       const float rise = height_at(relief, x, y + apart) - height_at(relief, x, y);
       // Ceilings recede downwards, so the top counts for little.
-      tally_add(&tally, CLAMP(rise / 0.02F, -1, 1) * ((float)y + 1) / (float)relief->size.height);
+      const float lowness = ((float)y + 1) / (float)relief->size.height;
+      tally_add(&tally, CLAMP(rise / 0.02F, -1, 1) * lowness * lowness);
     }
-  return tally_verdict(tally, 0.06F * area_of(relief));
+  return tally_verdict(tally, 0.04F * area_of(relief));
 }
 
 // The mean height of a part whose sides are given in tenths of the map.
@@ -97,28 +110,82 @@ static inline float prominence(const Relief *relief, int x, int y, int dx, int d
   return fabsf(before) < fabsf(after) ? before : after;
 }
 
-static float find_occlusion(const Relief *relief) {
-  float verdict = 0;
-  for (int apart = 3; apart <= 48; apart *= 4) {
-    Tally tally = {0};
-    for (int y = 0; y < relief->size.height; y++)
-      for (int x = 0; x < relief->size.width; x++) {
-        const float across = prominence(relief, x, y, apart, 0);
-        const float down = prominence(relief, x, y, 0, apart);
-        tally_add(&tally, across * fabsf(across) + down * fabsf(down));
-      }
-    verdict += tally_verdict(tally, 2e-5F * (float)apart * area_of(relief)) / 3;
+// The height of the jump between surfaces that is steepest just after (x, y), or 0.
+static inline float jump_at(const Relief *relief, int x, int y, int dx, int dy) {
+  const float here = height_at(relief, x, y), next = height_at(relief, x + dx, y + dy);
+  const float before = here - height_at(relief, x - dx, y - dy);
+  const float after = height_at(relief, x + 2 * dx, y + 2 * dy) - next;
+  if (!(fabsf(next - here) > 0.02F && fabsf(next - here) > fabsf(before) &&
+        fabsf(next - here) >= fabsf(after)))
+    return 0;
+  const float jump = before + next - here + after;
+  const float wider =
+      height_at(relief, x + 4 * dx, y + 4 * dy) - height_at(relief, x - 3 * dx, y - 3 * dy);
+  return fabsf(jump) > 0.04F && fabsf(jump) > 0.62F * fabsf(wider) ? jump : 0;
+}
+
+// Between two opposite jumps lies either a thing or a gap. Behind a thing, one surface goes on.
+static void find_things(const Relief *relief, int x, int y, int dx, int dy, Tally *tally) {
+  float last_jump = 0, last_outside = 0;
+  for (; x < relief->size.width && y < relief->size.height; x += dx, y += dy) {
+    const float jump = jump_at(relief, x, y, dx, dy);
+    if (jump == 0)
+      continue;
+    if (jump * last_jump < 0) {
+      const float mismatch = fabsf(height_at(relief, x + 2 * dx, y + 2 * dy) - last_outside);
+      const float match = 1 - 4 * mismatch / MIN(fabsf(jump), fabsf(last_jump));
+      tally_add(tally, copysignf(MAX(match, 0), last_jump));
+    }
+    last_jump = jump;
+    last_outside = height_at(relief, x - dx, y - dy);
   }
-  return verdict;
+}
+
+static float find_occlusion(const Relief *relief) {
+  Tally tally = {0};
+  for (int y = 0; y < relief->size.height; y++)
+    find_things(relief, 0, y, 1, 0, &tally);
+  for (int x = 0; x < relief->size.width; x++)
+    find_things(relief, x, 0, 0, 1, &tally);
+  return tally_verdict(tally, 15);
+}
+
+static float find_tops(const Relief *relief) {
+  Tally tally = {0};
+  for (int y = 0; y < relief->size.height; y++)
+    for (int x = 0; x < relief->size.width; x++)
+      tally_add(&tally, CLAMP(jump_at(relief, x, y, 0, 1) / 0.1F, -1, 1));
+  return tally_verdict(tally, 30);
+}
+
+// Where two flat arms meet at an angle: 1 in a valley, −1 on a ridge.
+static inline float crease_at(const Relief *relief, int x, int y, int dx, int dy) {
+  float line[5];
+  for (int k = 0; k < 5; k++)
+    line[k] = height_at(relief, x + (k - 2) * dx, y + (k - 2) * dy);
+  const float kink = line[1] + line[3] - 2 * line[2];
+  const float arms =
+      fabsf(line[0] + line[2] - 2 * line[1]) + fabsf(line[2] + line[4] - 2 * line[3]);
+  return fabsf(kink) > 0.012F && arms < 0.4F * fabsf(kink) ? copysignf(1, kink) : 0;
+}
+
+static float find_creases(const Relief *relief) {
+  Tally tally = {0};
+  for (int y = 0; y < relief->size.height; y++)
+    for (int x = 0; x < relief->size.width; x++) {
+      tally_add(&tally, crease_at(relief, x, y, 6, 0));
+      tally_add(&tally, crease_at(relief, x, y, 0, 6));
+    }
+  return tally_verdict(tally, 150);
 }
 
 // At a jump, which side is already sloping towards the other?
 static float rounding_at(const Relief *relief, int x, int y, int dx, int dy) {
+  const float jump = jump_at(relief, x, y, dx, dy);
+  if (jump == 0)
+    return 0;
   const float before = height_at(relief, x - dx, y - dy);
   const float after = height_at(relief, x + 2 * dx, y + 2 * dy);
-  const float jump = height_at(relief, x + dx, y + dy) - height_at(relief, x, y);
-  if (!(fabsf(jump) > 0.06F && fabsf(jump) > 0.5F * fabsf(after - before)))
-    return 0;
   const float slope_before = before - height_at(relief, x - 4 * dx, y - 4 * dy);
   const float slope_after = height_at(relief, x + 5 * dx, y + 5 * dy) - after;
   if (!(MAX(fabsf(slope_before), fabsf(slope_after)) < 0.5F * fabsf(jump)))
@@ -157,6 +224,8 @@ FbDepthCues fb_depth_find_cues(const FbDepthCensus *census) {
       .lower = as_cue(mean_of(&relief, 0, 7, 10, 10) - mean_of(&relief, 0, 0, 10, 4)),
       .central = find_central(&relief),
       .occlusion = find_occlusion(&relief),
+      .tops = find_tops(&relief),
+      .creases = find_creases(&relief),
       .rounding = find_rounding(&relief),
       .backdrop = backdrop_of(census, 0) - backdrop_of(census, 1),
       .texture = find_texture(&relief),
@@ -194,7 +263,7 @@ FbDepthPlanes fb_depth_find_planes(const FbDepthCensus *census, float offset, fl
         const float bend = bend_of(z, fabsf(gain) * step);
         total += !isnan(bend);
         straight += fabsf(bend) < 0.25F;
-        bent += bend > 0.6F && bend < 1.8F;
+        bent += bend > 0.6F && bend < 3;
       }
   return (FbDepthPlanes){straight / total, bent / total};
 }

@@ -9,7 +9,9 @@ typedef struct {
   float ground;    // surfaces recede upwards
   float lower;     // the bottom of a picture is nearer than the top
   float central;   // the subject is nearer than the top and sides
-  float occlusion; // small things stand in front of large ones
+  float occlusion; // a surface goes on behind the things that hide it
+  float tops;      // things stand on something, so they have edges above and not below
+  float creases;   // floors, walls and things meet in hollow corners
   float rounding;  // a thing curves away towards its own outline
   float backdrop;  // a wide area of just the lowest or highest value is the far end
   float texture;   // not a cue: the share of the map that is as busy as a photograph

@@ -31,7 +31,7 @@ FB_INLINE void smooth_row(const float *from, float *to, ptrdiff_t apart, bool wi
   for (int i = 0; i < count; i += FB_LANES) {
     const FbVec v = vec_load(from + i);
     const FbVec before = vec_load(from + i - apart) - v, after = vec_load(from + i + apart) - v;
-    const FbVec change = wide ? vec_abs(before) + vec_abs(after) : vec_abs(before + after);
+    const FbVec change = wide ? vec_abs(before) + vec_abs(after) : vec_abs(before + after) * 0.7F;
     const FbVec share = vec_clamp(0.5F - change * (0.125F / step), 0, 0.25F);
     vec_store(to + i, v + share * (before + after));
   }
@@ -96,8 +96,8 @@ static bool find_edges(FbDepthDraft *draft, FbDepthJump jump) {
   FbInts any = {0};
   EACH_VECTOR (x, y, 0) {
     const FbVec low = vec_load(&draft->low[y][x]), high = vec_load(&draft->high[y][x]);
-    // A plane, however steep, takes 2 · REACH equal steps from low to high.
-    const FbInts edge = (high - low > least_jump(jump, low)) &
+    // Only a tall edge is worth moving. A plane, however steep, takes 2 · REACH equal steps.
+    const FbInts edge = (high - low > 3 * least_jump(jump, low)) &
                         (vec_load(&draft->spare[0][y][x]) > (high - low) * (1.6F / (2 * REACH))) &
                         ((FbInts){FB_LANE_NUMBERS} + x < FIRST + FB_BLOCK_TEXELS);
     vec_store(&draft->high[y][x], vec_select(edge, high, low));
