@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-// Frosted Glass, in the order that light meets it: the mean, the rough surface, the bevel, the
+// Frosted Glass, in the order that light meets it: the mean, the bevel, the rough surface, the
 // color of the glass, then what lies on its face. A stage that would change nothing is left out.
 #include "core/frost/bevel/refraction.h"
 #include "core/frost/bevel/rim.h"
@@ -50,8 +50,8 @@ static FbStage *cut_to_shape(FbStage *chain, const FbJob *job, GError **error) {
 }
 
 static FbStage *frost_build(const FbJob *job, GError **error) {
-  static const Step steps[] = {fb_add_scatter, fb_add_refraction, fb_add_tone,  to_linear,
-                               fb_add_rim,     fb_add_grain,      cut_to_shape, fb_add_dither};
+  static const Step steps[] = {fb_add_refraction, fb_add_scatter, fb_add_tone,  to_linear,
+                               fb_add_rim,        fb_add_grain,   cut_to_shape, fb_add_dither};
   FbStage *chain = fb_mean_stage(job, error);
   for (size_t i = 0; chain && i < G_N_ELEMENTS(steps); i++)
     chain = steps[i](chain, job, error);

@@ -27,4 +27,16 @@ static void divide(float *rgba, const float *weights, int count) {
   }
 }
 
-const FbWeighKernels FB_KERNELS(fb_weigh_kernels) = {multiply, multiply_alpha, divide};
+FB_INLINE FbInts solid_lanes(FbVec v) {
+  const FbVec low = {FB_EACH_PIXEL(-1e30F, -1e30F, -1e30F, 1)}, high = vec_abs(low);
+  return (v >= low) & (v <= high);
+}
+
+static bool is_solid(const float *rgba, int count) {
+  FbInts all = solid_lanes(vec_pixel(rgba + 4 * (count - 1)));
+  for (int i = 0; i + FB_LANES <= 4 * count; i += FB_LANES)
+    all &= solid_lanes(vec_load(rgba + i));
+  return !vec_any(~all);
+}
+
+const FbWeighKernels FB_KERNELS(fb_weigh_kernels) = {multiply, multiply_alpha, divide, is_solid};

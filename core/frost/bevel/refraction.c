@@ -11,11 +11,14 @@ enum { MOST_TAPS = 8 };
 // With full dispersion, blue is shifted this much further than green, and red this much less.
 static const double widest_spectrum = 0.25;
 
+// No stretch is longer than this share of its shift.
+static const float longest_stretch = 0.5F;
+
 typedef struct {
   FbShift shift;
   FbRelief *relief;
-  float distance; // of green at the very edge, in pixels of the view
-  float bevel;    // in pixels of the view
+  float distance;  // of green at the very edge, in pixels of the view
+  float steepness; // how fast that falls there, for each pixel further in
   float spectrum;
 } Refraction;
 
@@ -24,15 +27,12 @@ typedef struct {
   float middle, length;
 } Stretch;
 
-// A stretch is cut short at this share of the distance, which bounds the reach.
-static const float longest_stretch = 0.5F;
-
 static Stretch stretch_of(const Refraction *self, FbBorderPixel pixel) {
   const float square = pixel.nearness * pixel.nearness;
-  const float squeeze = 3 * square * self->distance / self->bevel - 1;
-  // Reading between pixels already spans one of them.
-  return (Stretch){self->distance * square * pixel.nearness,
-                   CLAMP(squeeze - 1, 0, self->distance * longest_stretch)};
+  const float middle = self->distance * square * pixel.nearness;
+  const float squeeze = square * self->steepness - 1;
+  // Reading between pixels already spans one of them. The upper limit bounds the reach.
+  return (Stretch){middle, CLAMP(squeeze - 1, 0, middle * longest_stretch)};
 }
 
 double fb_refraction_distance(const FbFrostSettings *frost, FbView view) {
@@ -77,15 +77,16 @@ static void refract(const Refraction *self, const FbTile *source, FbBorderPixel 
 // Often far less than the reach all round, as the pixels of a tile mostly look one way.
 static FbRect samples_of(const Refraction *self, const FbBorderPixel *border, int count,
                          FbRect rect) {
+  int left = rect.x, top = rect.y, right = fb_rect_right(rect), bottom = fb_rect_bottom(rect);
   for (const FbBorderPixel *pixel = border; pixel < border + count; pixel++) {
     const Stretch green = stretch_of(self, *pixel);
-    const float ends[] = {green.middle * (1 - self->spectrum) - green.length / 2,
-                          green.middle * (1 + self->spectrum) + green.length / 2};
-    for (int i = 0; i < 2; i++)
-      rect = fb_rect_union(rect, (FbRect){pixel->x + (int)(pixel->inward_x * ends[i]) - 2,
-                                          pixel->y + (int)(pixel->inward_y * ends[i]) - 2, 5, 5});
+    const float furthest = green.middle * (1 + self->spectrum) + green.length / 2;
+    const int x = pixel->x + (int)(pixel->inward_x * furthest);
+    const int y = pixel->y + (int)(pixel->inward_y * furthest);
+    left = MIN(left, x), right = MAX(right, x);
+    top = MIN(top, y), bottom = MAX(bottom, y);
   }
-  return rect;
+  return fb_rect_grow((FbRect){left, top, right - left, bottom - top}, 3, 3);
 }
 
 static void refraction_fill(const FbStage *stage, FbScratch *scratch, const FbTile *tile) {
@@ -99,7 +100,8 @@ static void refraction_fill(const FbStage *stage, FbScratch *scratch, const FbTi
   }
   const FbRect around =
       fb_rect_intersect(samples_of(self, border, count, rect), fb_shift_needs(stage, rect));
-  const FbTile source = fb_shift_begin(&self->shift, scratch, tile, around);
+  const FbTile source = fb_shift_read(&self->shift, scratch, around);
+  fb_shift_begin(&self->shift, scratch, &source, fb_shift_is_solid(&self->shift, &source), tile);
   for (int i = 0; i < count; i++)
     refract(self, &source, border[i], fb_tile_at(tile, border[i].x, border[i].y));
 }
@@ -125,7 +127,7 @@ FbStage *fb_add_refraction(FbStage *chain, const FbJob *job, GError **error) {
   const double bevel = fb_pixels_of(frost->bevel, view);
   const bool colored = job->inputs->picture->format->colors > 1;
   self->distance = (float)(fb_pixels_of(frost->refraction, view) / fb_view_step(view));
-  self->bevel = (float)(bevel / fb_view_step(view));
+  self->steepness = (float)MIN(3 * fb_pixels_of(frost->refraction, view) / bevel, 1e6);
   self->spectrum = colored ? (float)(widest_spectrum * frost->dispersion / 100) : 0;
   self->relief = fb_relief_get(job, bevel, "bevel", error);
   return self->relief ? g_steal_pointer(&refraction) : NULL;

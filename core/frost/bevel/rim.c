@@ -15,7 +15,7 @@ static float shine(const Rim *self, FbBorderPixel pixel) {
   const float all_round = 0.2F, entering = 0.8F, leaving = 0.45F;
   const float facing = pixel.inward_x * self->ray_x + pixel.inward_y * self->ray_y;
   const float lit = all_round + (facing > 0 ? entering : leaving) * facing * facing;
-  return self->strength * pixel.nearness * pixel.nearness * MIN(lit, 1);
+  return self->strength * pixel.nearness * pixel.nearness * (3 - 2 * pixel.nearness) * MIN(lit, 1);
 }
 
 // Toward white by the square root of the light, so that it fades evenly to the eye.

@@ -24,8 +24,8 @@ FB_INLINE FbVec grainy(FbVec v, FbVec noise) {
 
 static void grain(float amount, uint32_t seed, FbRect row, float *rgba) {
   for (int x = 0; x < row.width; x += FB_LANES) {
-    const VecPair pair =
-        random_pair((FbInts){FB_LANE_NUMBERS} + (row.x + x), (FbInts){0} + row.y, seed);
+    const VecPair pair = random_pair(
+        point_number((FbInts){FB_LANE_NUMBERS} + (row.x + x), (FbInts){0} + row.y, seed));
     float noise[FB_LANES];
     vec_store(noise, (pair.x + pair.y) * (amount / 2));
     FB_UNROLL

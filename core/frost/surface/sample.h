@@ -18,7 +18,7 @@ FB_INLINE FbPixel pixel_between(const float *at, ptrdiff_t stride, float across,
 // weight.
 FB_INLINE void pixel_settle(float *rgba, FbPixel sum, int count, bool keep_alpha) {
   const float alpha = keep_alpha ? rgba[3] : sum[3] / (float)count;
-  if (sum[3] > FB_WEIGHTLESS)
-    pixel_store(rgba, sum / sum[3]);
-  rgba[3] = alpha;
+  FbPixel pixel = sum[3] > FB_WEIGHTLESS ? sum / sum[3] : pixel_load(rgba);
+  pixel[3] = alpha;
+  pixel_store(rgba, pixel);
 }

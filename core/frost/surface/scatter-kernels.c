@@ -13,12 +13,10 @@ FB_INLINE VecPair pair_lerp(VecPair from, VecPair to, FbVec share) {
 FB_INLINE VecPair ripple(FbVec x, FbVec y, uint32_t seed) {
   const FbInts column = vec_floor(x), row = vec_floor(y);
   const FbVec across = x - vec_from_ints(column);
-  VecPair lines[2];
-  FB_UNROLL
-  for (int i = 0; i < 2; i++)
-    lines[i] = pair_lerp(random_pair(column, row + i, seed), random_pair(column + 1, row + i, seed),
-                         across);
-  return pair_lerp(lines[0], lines[1], y - vec_from_ints(row));
+  const FbBits upper = point_number(column, row, seed), lower = upper + FB_NEXT_ROW;
+  return pair_lerp(pair_lerp(random_pair(upper), random_pair(upper + FB_NEXT_COLUMN), across),
+                   pair_lerp(random_pair(lower), random_pair(lower + FB_NEXT_COLUMN), across),
+                   y - vec_from_ints(row));
 }
 
 // Two layers, each turned askew, so that no lattice shows.
@@ -33,41 +31,68 @@ FB_INLINE VecPair shift_at(const FbScatter *scatter, FbVec x, FbVec y) {
   const uint32_t seed = scatter->seed ^ 0x5bd1e995U; // apart from the grain
   const VecPair square = scatter->size > 1
                              ? ripples(x * (1 / scatter->size), y * (1 / scatter->size), seed)
-                             : random_pair(vec_truncate(x), vec_truncate(y), seed);
+                             : random_pair(point_number(vec_truncate(x), vec_truncate(y), seed));
   return (VecPair){square.x * vec_sqrt(1 - 0.5F * square.y * square.y),
                    square.y * vec_sqrt(1 - 0.5F * square.x * square.x)};
 }
 
-// Adds one sample to each of a vector's worth of pixels, from (x, y) on.
-FB_INLINE void draw(const FbScatter *scatter, const FbTile *source, int x, int y, int count,
-                    const float within[2], FbPixel sums[FB_LANES]) {
-  const FbInts lanes = {FB_LANE_NUMBERS};
-  const VecPair shift = shift_at(scatter, (vec_from_ints(lanes + x) + within[0]) * scatter->step_x,
-                                 vec_splat(((float)y + within[1]) * scatter->step_y));
-  const FbVec dx = shift.x * scatter->distance_x, dy = shift.y * scatter->distance_y;
-  const FbInts left = vec_floor(dx), top = vec_floor(dy);
-  const FbVec across = dx - vec_from_ints(left), down = dy - vec_from_ints(top);
-  const FbInts offsets = top * (int)source->stride + 4 * (left + lanes);
-  const float *here = fb_tile_at(source, x, y);
-  for (int i = 0; i < count; i++)
-    sums[i] += pixel_between(here + offsets[i], source->stride, across[i], down[i]);
+enum { RUN = 64 }; // pixels whose samples are placed at a time, before any is read
+
+typedef struct {
+  int32_t offsets[RUN]; // from the first pixel of the run, in floats
+  float across[RUN], down[RUN];
+} Samples;
+
+// `x` and `y` say where in its pixel each sample starts.
+static void place(const FbScatter *scatter, FbRect run, float x, float y, int stride,
+                  Samples *samples) {
+  const FbVec layer_y = vec_splat(((float)run.y + y) * scatter->step_y);
+  for (int i = 0; i < run.width; i += FB_LANES) {
+    const FbInts columns = (FbInts){FB_LANE_NUMBERS} + i;
+    const VecPair shift =
+        shift_at(scatter, (vec_from_ints(columns + run.x) + x) * scatter->step_x, layer_y);
+    const FbVec dx = shift.x * scatter->distance_x, dy = shift.y * scatter->distance_y;
+    const FbInts left = vec_floor(dx), top = vec_floor(dy);
+    const FbInts offsets = top * stride + 4 * (left + columns);
+    memcpy(samples->offsets + i, &offsets, sizeof offsets);
+    vec_store(samples->across + i, dx - vec_from_ints(left));
+    vec_store(samples->down + i, dy - vec_from_ints(top));
+  }
 }
 
-static void scatter(const FbScatter *plan, const FbTile *source, const FbTile *tile) {
-  const FbScatter scatter = *plan;
-  const FbTile from = *source;
-  const int draws = scatter.draws, right = fb_rect_right(tile->rect);
+FB_INLINE void scatter_run(const FbScatter *scatter, int side, bool solid, const FbTile *source,
+                           FbRect run, float *pixels) {
+  const ptrdiff_t stride = source->stride;
+  const bool keep_alpha = scatter->keep_alpha;
+  const float *here = fb_tile_at(source, run.x, run.y);
+  Samples samples[4];
+  for (int j = 0; j < side; j++)
+    for (int i = 0; i < side; i++)
+      place(scatter, run, (i + 0.5F) / side, (j + 0.5F) / side, (int)stride,
+            &samples[j * side + i]);
+  for (int i = 0; i < run.width; i++) {
+    FbPixel sum = {0};
+    for (const Samples *at = samples; at < samples + side * side; at++)
+      sum += pixel_between(here + at->offsets[i], stride, at->across[i], at->down[i]);
+    if (solid)
+      pixel_store(pixels + 4 * i, sum);
+    else
+      pixel_settle(pixels + 4 * i, sum, side * side, keep_alpha);
+  }
+}
+
+static void scatter(const FbScatter *scatter, const FbTile *source, bool solid,
+                    const FbTile *tile) {
+  const int right = fb_rect_right(tile->rect);
   for (int y = tile->rect.y; y < fb_rect_bottom(tile->rect); y++)
-    for (int x = tile->rect.x; x < right; x += FB_LANES) {
-      const int count = MIN(FB_LANES, right - x);
-      FbPixel sums[FB_LANES] = {0};
-      for (int j = 0; j < draws; j++)
-        for (int i = 0; i < draws; i++)
-          draw(&scatter, &from, x, y, count, (float[]){(i + 0.5F) / draws, (j + 0.5F) / draws},
-               sums);
-      float *pixels = fb_tile_at(tile, x, y);
-      for (int i = 0; i < count; i++)
-        pixel_settle(pixels + 4 * i, sums[i], draws * draws, scatter.keep_alpha);
+    for (int x = tile->rect.x; x < right; x += RUN) {
+      const FbRect run = {x, y, MIN(RUN, right - x), 1};
+      if (solid)
+        scatter_run(scatter, 1, true, source, run, fb_tile_at(tile, x, y));
+      else if (scatter->several)
+        scatter_run(scatter, 2, false, source, run, fb_tile_at(tile, x, y));
+      else
+        scatter_run(scatter, 1, false, source, run, fb_tile_at(tile, x, y));
     }
 }
 

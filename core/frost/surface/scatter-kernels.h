@@ -8,13 +8,14 @@ typedef struct {
   float distance_x, distance_y; // the longest shift, in pixels of the view
   float step_x, step_y;         // the layer's pixels across one of those
   float size;                   // of a bump, in the layer's pixels; up to 1, each pixel has its own
-  int draws;                    // each way: a pixel of a small view is the mean of several
+  bool several; // a pixel of a small view holds many bumps, and is the mean of four samples
   uint32_t seed;
   bool keep_alpha;
 } FbScatter;
 
 typedef struct {
-  void (*scatter)(const FbScatter *scatter, const FbTile *source, const FbTile *tile);
+  // Unless `source` is solid, and one sample will do, `tile` starts with its own pixels.
+  void (*scatter)(const FbScatter *scatter, const FbTile *source, bool solid, const FbTile *tile);
 } FbScatterKernels;
 
 FB_DECLARE_KERNELS(FbScatterKernels, fb_scatter_kernels)

@@ -16,11 +16,10 @@ void *fb_shift_alloc(size_t size, const FbStageClass *class, FbStage *input, dou
   const FbView view = job->view;
   FbShift *self = fb_stage_alloc(size, class, mirrored(input, view));
   self->reach = fb_shift_reach(distance / MIN(fb_view_step_x(view), fb_view_step_y(view)));
-  self->keep_alpha =
-      job->inputs->lock_alpha || !job->inputs->picture->format->alpha || fb_samples_selection(job);
-  // What is around a tile is worked out again for it, so tiles grow with the reach.
-  const int side = CLAMP(fb_round_up(4 * self->reach, 128), 128, 512);
-  self->stage.tile_size = (FbSize){MAX(side, 256), MAX(side, input->tile_size.height)};
+  const bool opaque = !job->inputs->picture->format->alpha;
+  self->keep_alpha = opaque || job->inputs->lock_alpha || fb_samples_selection(job);
+  // What is around a tile is read again for it, so tiles must not be thin.
+  self->stage.tile_size = (FbSize){256, MAX(128, input->tile_size.height)};
   if (!fb_samples_selection(job))
     return self;
 
@@ -42,18 +41,27 @@ void fb_shift_clear(FbStage *stage) {
   fb_stage_free(((FbShift *)stage)->allowed);
 }
 
-FbTile fb_shift_begin(const FbShift *shift, FbScratch *scratch, const FbTile *tile, FbRect around) {
-  const FbRect rect = tile->rect;
+FbTile fb_shift_read(const FbShift *shift, FbScratch *scratch, FbRect around) {
   const FbTile source = fb_tile_new(scratch, around);
   fb_stage_fill(shift->stage.input, scratch, &source);
-  for (int y = around.y; y < fb_rect_bottom(around); y++) {
-    float *row = fb_tile_row(&source, y);
-    if (y >= rect.y && y < fb_rect_bottom(rect))
-      memcpy(fb_tile_row(tile, y), fb_tile_at(&source, rect.x, y),
-             sizeof(float[4]) * (size_t)rect.width);
-    fb_codec_kernels()->premultiply(row, row, around.width);
-  }
-  if (shift->allowed)
-    fb_weigh_tile(&source, shift->allowed, fb_weigh_kernels()->multiply, scratch);
   return source;
+}
+
+bool fb_shift_is_solid(const FbShift *shift, const FbTile *source) {
+  bool solid = !shift->allowed;
+  for (int y = source->rect.y; solid && y < fb_rect_bottom(source->rect); y++)
+    solid = fb_weigh_kernels()->is_solid(fb_tile_row(source, y), source->rect.width);
+  return solid;
+}
+
+void fb_shift_begin(const FbShift *shift, FbScratch *scratch, const FbTile *source, bool solid,
+                    const FbTile *tile) {
+  const FbRect rect = tile->rect, around = source->rect;
+  for (int y = rect.y; y < fb_rect_bottom(rect); y++)
+    memcpy(fb_tile_row(tile, y), fb_tile_at(source, rect.x, y),
+           sizeof(float[4]) * (size_t)rect.width);
+  for (int y = around.y; !solid && y < fb_rect_bottom(around); y++)
+    fb_codec_kernels()->premultiply(fb_tile_row(source, y), fb_tile_row(source, y), around.width);
+  if (shift->allowed)
+    fb_weigh_tile(source, shift->allowed, fb_weigh_kernels()->multiply, scratch);
 }

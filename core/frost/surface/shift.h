@@ -24,6 +24,13 @@ void *fb_shift_alloc(size_t size, const FbStageClass *class, FbStage *input, dou
 FbRect fb_shift_needs(const FbStage *stage, FbRect rect);
 void fb_shift_clear(FbStage *stage);
 
-// Fills `tile` with its own pixels, and returns those of `around`, which contains it, premultiplied
-// and with no weight where they may not be sampled.
-FbTile fb_shift_begin(const FbShift *shift, FbScratch *scratch, const FbTile *tile, FbRect around);
+// The pixels of `around`, with straight alpha.
+FbTile fb_shift_read(const FbShift *shift, FbScratch *scratch, FbRect around);
+
+// Are they all opaque, finite and allowed? Then they can be sampled as they are.
+bool fb_shift_is_solid(const FbShift *shift, const FbTile *source);
+
+// Copies `tile`'s own pixels out of `source`, which contains it. Unless that is solid, it is then
+// premultiplied, with no weight where it may not be sampled.
+void fb_shift_begin(const FbShift *shift, FbScratch *scratch, const FbTile *source, bool solid,
+                    const FbTile *tile);
