@@ -1,0 +1,94 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+// The rim and refraction, against their formulas on shapes whose distances are known.
+#include "tests/glass/glass.h"
+
+enum { SIDE = 420 };
+static const Circle circle = {208.4, 211.7, 190};
+
+// The cosine between the way out of the circle and the way to a light at this angle.
+static double facing(int x, int y, double degrees) {
+  return cos(atan2(circle.y - y - 0.5, x + 0.5 - circle.x) - degrees * G_PI / 180);
+}
+
+static void test_rim(void) {
+  g_autoptr(FbPicture) picture =
+      test_picture("RGB float", SIDE, SIDE, paint_flat, (float[]){0.04F, 0.04F, 7, 1});
+  g_autoptr(FbPicture) selection = test_picture("Y u8", SIDE, SIDE, paint_circle, &circle);
+  for (int width = 4, angle = 120; width < 100; width *= 4, angle += 100) {
+    g_autoptr(FbPicture) result =
+        glass(&(FbInputs){picture, .selection = selection},
+              "radius=0 rim=80 rim-width=%d light-angle=%d", width, angle);
+    FOR_EACH_PIXEL (x, y, picture->area) {
+      const double depth = circle_depth(&circle, x, y), f = facing(x, y, angle);
+      const double n = fmin(fmax(1 - depth / width, 0), 1);
+      const double share = 0.8 * n * n * (3 - 2 * n) * (0.2 + (f > 0 ? 0.8 : 0.45) * f * f);
+      const RefPixel p = pixel_of(result, x, y);
+      g_assert_cmpfloat(p.b, ==, 7);
+      if (depth > -0.5)
+        g_assert_cmpfloat_with_epsilon(sqrt(p.r), 0.2 + 0.8 * share,
+                                       depth > width + 1 ? 1e-7 : 0.03);
+    }
+  }
+}
+
+static void test_refraction(void) {
+  g_autoptr(FbPicture) picture = test_picture("RGB float", SIDE, SIDE, paint_places, NULL);
+  g_autoptr(FbPicture) selection = test_picture("Y u8", SIDE, SIDE, paint_circle, &circle);
+  for (int bevel = 10; bevel < 100; bevel *= 3) {
+    g_autoptr(FbPicture) result = glass(&(FbInputs){picture, .selection = selection},
+                                        "radius=0 refraction=12 bevel=%d dispersion=80", bevel);
+    FOR_EACH_PIXEL (x, y, picture->area) {
+      const double depth = circle_depth(&circle, x, y);
+      const double shift = 12 * pow(fmin(fmax(1 - depth / bevel, 0), 1), 3);
+      const double dx = -shift * facing(x, y, 0), dy = shift * facing(x, y, 90);
+      if (depth > -0.5)
+        assert_near(pixel_of(result, x, y), (RefPixel){x + 0.8 * dx, y + dy, x + 1.2 * dx, 1},
+                    depth > bevel ? 1e-3 : 0.5);
+    }
+  }
+}
+
+static void test_layer_is_the_pane_without_a_selection(void) {
+  g_autoptr(FbPicture) picture = test_picture("RGB float", 300, 200, paint_places, NULL);
+  g_autoptr(FbPicture) result = glass(&(FbInputs){picture}, "radius=0 refraction=10 bevel=40");
+  for (int i = 0; i < 100; i++) {
+    const double shift = 10 * pow(fmax(1 - (i + 0.5) / 40, 0), 3);
+    g_assert_cmpfloat_with_epsilon(test_value(result, i, 100, 0), i + shift, 0.02);
+    g_assert_cmpfloat_with_epsilon(test_value(result, 150, 199 - i, 1), 199 - i - shift, 0.02);
+  }
+}
+
+static void test_card_past_the_canvas_has_no_edge_there(void) {
+  g_autoptr(FbPicture) picture =
+      test_picture("RGBA float", 100, 100, paint_flat, (float[]){0, 0, 0, 1});
+  g_autoptr(FbPicture) shape = test_picture("Y u16", 90, 300, paint_flat, (float[]){1, 1, 1, 1});
+  shape->size = picture->size;
+  shape->area = (FbRect){-40, -100, 90, 300};
+  g_autoptr(FbPicture) result = glass(&(FbInputs){picture, .shape = shape}, "rim=100");
+  for (int y = 0; y < 100; y++) {
+    g_assert_cmpfloat(test_value(result, 0, y, 0), ==, 0);
+    g_assert_cmpfloat(test_value(result, 49, y, 0), >, 0.05);
+  }
+}
+
+static void paint_columns(int x, int y, float rgba[4], const void *data) {
+  paint_grey(rgba, x % 2);
+}
+
+// At the edge, this bevel takes 6 columns into one pixel.
+static void test_squeezed_detail_does_not_alias(void) {
+  g_autoptr(FbPicture) picture = test_picture("RGB float", 400, 200, paint_columns, NULL);
+  g_autoptr(FbPicture) result = glass(&(FbInputs){picture}, "radius=0 refraction=140 bevel=60");
+  for (int x = 0; x < 12; x++)
+    g_assert_cmpfloat_with_epsilon(test_value(result, x, 100, 0), 0.5, 0.17);
+}
+
+int main(int argc, char **argv) {
+  test_init(&argc, &argv);
+  test_add_for_each_isa("/glass/bevel/rim", test_rim);
+  test_add_for_each_isa("/glass/bevel/refraction", test_refraction);
+  g_test_add_func("/glass/bevel/layer-is-the-pane", test_layer_is_the_pane_without_a_selection);
+  g_test_add_func("/glass/bevel/card-past-the-canvas", test_card_past_the_canvas_has_no_edge_there);
+  g_test_add_func("/glass/bevel/no-aliasing", test_squeezed_detail_does_not_alias);
+  return g_test_run();
+}

@@ -1,0 +1,18 @@
+glass_dep = declare_dependency(
+  link_with: static_library('glass', 'glass.c', dependencies: reference_dep),
+  dependencies: reference_dep,
+)
+
+foreach name : ['bevel', 'mean', 'properties', 'surface']
+  test('glass-' + name, executable('test-glass-' + name, name + '.c', dependencies: glass_dep),
+    suite: 'core', protocol: 'tap', env: test_env, timeout: 900)
+endforeach
+
+test('glass-panes', run_gimp,
+  args: [
+    gimp2_plug_in,
+    executable('test-panes', 'panes.c', 'panes-again.c', dependencies: [glass_dep, stage_dep]),
+    '--', '(test-panes RUN-NONINTERACTIVE)',
+  ],
+  suite: 'gimp', protocol: 'tap', env: test_env, timeout: 900,
+)
