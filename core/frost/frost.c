@@ -11,10 +11,7 @@
 #include "core/frost/surface/shift.h"
 #include "core/frost/weigh.h"
 #include "core/stages/source.h"
-
-static bool frost_uses_depth(const FbSettings *settings) {
-  return false;
-}
+#include "core/vary/vary.h"
 
 static bool frost_check(const FbSettings *settings, FbSize layer, bool has_depth, GError **error) {
   const FbBlur blur = fb_frost_blur(&settings->frost, (FbView){layer, layer});
@@ -22,7 +19,7 @@ static bool frost_check(const FbSettings *settings, FbSize layer, bool has_depth
     return fb_fail(error, FB_ERROR_SETTING,
                    _("“radius” times “aspect” comes to %.0f pixels. The most is %d."),
                    ceil(blur.radius_y), FB_MAX_BLUR_RADIUS);
-  return true;
+  return fb_vary_check(settings, has_depth, error);
 }
 
 static FbRect frost_reads(const FbSettings *settings, FbSize layer, FbRect rect) {
@@ -62,8 +59,8 @@ const FbFilter fb_frosted_glass = {
     .name = "frosted-glass",
     .title = N_("Frosted Glass"),
     .blurb = N_("Blurs as frosted glass does: each pixel becomes the mean of the disc around it."),
-    .key_tables = (const FbKey *const[]){fb_frost_keys, NULL},
-    .uses_depth = frost_uses_depth,
+    .key_tables = (const FbKey *const[]){fb_frost_keys, fb_vary_keys, fb_depth_keys, NULL},
+    .uses_depth = fb_vary_uses_depth,
     .check = frost_check,
     .reads = frost_reads,
     .build = frost_build,

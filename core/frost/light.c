@@ -45,6 +45,10 @@ FbStage *fb_linear_stage(FbStage *input) {
   return curve_stage(input, fb_light_kernels()->to_linear, FB_STRAIGHT);
 }
 
+bool fb_format_is_perceptual(const FbFormat *format) {
+  return format->curves == srgb_curves();
+}
+
 void fb_color_to_perceptual(float rgba[4]) {
   float row[4 * (1 + FB_ROW_SLACK)] = {rgba[0], rgba[1], rgba[2], rgba[3]};
   fb_light_kernels()->to_perceptual(srgb_curves(), row, 1);

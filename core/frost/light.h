@@ -10,4 +10,7 @@ FbStage *fb_perceptual_stage(FbStage *input, FbAlphaForm form);
 // Straight alpha in and out.
 FbStage *fb_linear_stage(FbStage *input);
 
+// Are the values on that curve as they are stored?
+bool fb_format_is_perceptual(const FbFormat *format);
+
 void fb_color_to_perceptual(float rgba[4]);

@@ -5,7 +5,9 @@
 #include "core/frost/light.h"
 #include "core/frost/mix.h"
 #include "core/frost/weigh.h"
+#include "core/stages/decode.h"
 #include "core/stages/source.h"
+#include "core/vary/vary.h"
 
 FbBlur fb_frost_blur(const FbFrostSettings *frost, FbView view) {
   const double radius = fb_pixels_of(frost->radius, view);
@@ -15,6 +17,8 @@ FbBlur fb_frost_blur(const FbFrostSettings *frost, FbView view) {
 
 FbRect fb_mean_reads(const FbFrostSettings *frost, FbSize layer, FbRect rect) {
   const FbBlur blur = fb_frost_blur(frost, (FbView){layer, layer});
+  if (frost->vary.mode != FB_VARY_NONE)
+    return fb_vary_reads(&blur, rect);
   g_autoptr(FbStage) chain = fb_blur_stage(NULL, &blur);
   return fb_rect_union(rect, fb_stage_reads(chain, rect));
 }
@@ -25,14 +29,19 @@ FbStage *fb_selection_stage(const FbJob *job, GError **error) {
 
 static FbStage *picture_stage(const FbJob *job, FbAlphaForm form, GError **error) {
   const bool linear = job->settings->frost.light == FB_LIGHT_LINEAR;
-  FbStage *source =
-      fb_source_stage(job, job->inputs->picture, "picture", linear ? form : FB_STRAIGHT, error);
+  const FbPicture *picture = job->inputs->picture;
+  if (!linear && !fb_view_is_scaled(job->view) && fb_format_is_perceptual(picture->format))
+    return fb_decode_stored_stage(picture, form);
+  FbStage *source = fb_source_stage(job, picture, "picture", linear ? form : FB_STRAIGHT, error);
   return source && !linear ? fb_perceptual_stage(source, form) : source;
 }
 
 // Passes on a NULL source.
 static FbStage *blurred(FbStage *source, const FbJob *job, const FbBlur *blur, GError **error) {
-  return source ? fb_blur_stage(source, blur) : NULL;
+  if (!source)
+    return NULL;
+  return job->settings->frost.vary.mode == FB_VARY_NONE ? fb_blur_stage(source, blur)
+                                                        : fb_vary_stage(source, job, blur, error);
 }
 
 // Each pixel counts as much as it is selected.

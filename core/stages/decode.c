@@ -4,6 +4,7 @@
 typedef struct {
   FbStage stage;
   FbPicture *picture;
+  const FbFormat *format;
   FbAlphaForm form;
 } Decode;
 
@@ -15,7 +16,7 @@ static void decode_fill(const FbStage *stage, FbScratch *scratch, const FbTile *
     fb_tile_clear(tile);
   for (int y = held.y; y < fb_rect_bottom(held) && held.width > 0; y++) {
     float *row = fb_tile_at(tile, held.x, y);
-    fb_decode_row(picture->format, fb_picture_at(picture, held.x, y), row, held.width, self->form);
+    fb_decode_row(self->format, fb_picture_at(picture, held.x, y), row, held.width, self->form);
   }
   // Decoding may have run over into what was cleared.
   const int right = fb_rect_right(held), spoilt = fb_rect_right(tile->rect) - right;
@@ -31,13 +32,23 @@ static void decode_clear(FbStage *stage) {
 
 static const FbStageClass decode_class = {.fill = decode_fill, .clear = decode_clear};
 
-FbStage *fb_decode_stage(const FbPicture *picture, FbAlphaForm form) {
+static FbStage *decode_as(const FbPicture *picture, const FbFormat *format, FbAlphaForm form) {
   Decode *self = fb_stage_new(Decode, &decode_class, NULL);
   self->picture = fb_picture_ref(picture);
+  self->format = format;
   self->form = form;
   return &self->stage;
 }
 
+FbStage *fb_decode_stage(const FbPicture *picture, FbAlphaForm form) {
+  return decode_as(picture, picture->format, form);
+}
+
+FbStage *fb_decode_stored_stage(const FbPicture *picture, FbAlphaForm form) {
+  return decode_as(picture, fb_format_stored(picture->format), form);
+}
+
 const FbPicture *fb_chain_verbatim(const FbStage *chain) {
-  return chain->class == &decode_class ? ((const Decode *)chain)->picture : NULL;
+  const Decode *self = chain->class == &decode_class ? (const Decode *)chain : NULL;
+  return self && self->format == self->picture->format ? self->picture : NULL;
 }

@@ -5,11 +5,6 @@
 
 #include <unistd.h>
 
-bool fb_is_animation(const FbSettings *settings) {
-  return settings->filter == &fb_color_spread && settings->spread.frames > 1 &&
-         settings->output < FB_OUTPUT_MASK;
-}
-
 bool fb_animation_check(const FbSettings *settings, const FbDrawable *layer, GError **error) {
   const uint64_t memory = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
   const uint64_t frame = (uint64_t)layer->size.width * (uint64_t)layer->size.height *

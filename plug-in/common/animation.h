@@ -4,8 +4,6 @@
 
 #include "plug-in/common/apply.h"
 
-bool fb_is_animation(const FbSettings *settings);
-
 // Refuses frames that would not fit in memory.
 bool fb_animation_check(const FbSettings *settings, const FbDrawable *layer, GError **error);
 

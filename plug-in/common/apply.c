@@ -30,14 +30,14 @@ FbItemId fb_call_apply(const FbCall *call, GError **error) {
 
   fb_host_progress_begin(_(call->settings.filter->title));
   g_auto(FbInputs) inputs = {0};
-  if (!call->inputs && !fb_sources_read(&sources, call, area, &inputs, error))
+  if (!fb_sources_read(&sources, call, area, &inputs, error))
     return FB_NO_ID;
   g_autoptr(FbMemo) memo = fb_memo_new();
   const FbJob job = {
       .settings = &call->settings,
-      .inputs = call->inputs ? call->inputs : &inputs,
+      .inputs = &inputs,
       .view = {layer->size, layer->size},
-      .memo = call->memo ? call->memo : memo,
+      .memo = memo,
       .cancellable = call->cancellable,
       .unattended = !call->interactive,
   };

@@ -11,10 +11,8 @@ typedef struct {
   FbSettings settings;
 
   // The rest is for the dialog, and scripts leave it empty.
-  bool interactive;       // shows a new image, and accepts a guess at which end of depth is near
-  const FbInputs *inputs; // pixels that are in memory already
-  FbItemId hide;          // a layer that would cover the result, hidden in the same step; or 0
-  FbMemo *memo;
+  bool interactive; // shows a new image, and accepts a guess at which end of depth is near
+  FbItemId hide;    // a layer that would cover the result, hidden in the same step; or 0
   GCancellable *cancellable;
   // Called on this thread, at least every 0.1 s until the image starts to change.
   void (*progress)(double fraction, void *data);

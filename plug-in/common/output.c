@@ -6,7 +6,8 @@
 
 FbRect fb_output_area(const FbSettings *settings, const FbDrawable *layer) {
   const FbRect whole = fb_rect_of_size(layer->size), bounds = layer->info.bounds;
-  if (fb_is_animation(settings) || settings->output == FB_OUTPUT_DEPTH || fb_frosts_below(settings))
+  if (fb_settings_animate(settings) || settings->output == FB_OUTPUT_DEPTH ||
+      fb_frosts_below(settings))
     return whole;
   if (settings->output < FB_OUTPUT_MASK)
     return fb_host_selected_area(layer->id);
@@ -18,10 +19,10 @@ bool fb_output_check(const FbSettings *settings, const FbDrawable *layer, GError
   const FbItemInfo *info = &layer->info;
   const bool is_layer = info->kind == FB_ITEM_LAYER || info->kind == FB_ITEM_GROUP;
   g_autofree char *name = fb_host_item_name(layer->id);
-  if (!is_layer && (fb_is_animation(settings) || settings->output == FB_OUTPUT_LAYER))
+  if (!is_layer && (fb_settings_animate(settings) || settings->output == FB_OUTPUT_LAYER))
     return fb_fail(error, FB_ERROR_INPUT,
                    _("“%s” is a mask or channel. “output=layer” and “frames” need a layer."), name);
-  if (fb_is_animation(settings))
+  if (fb_settings_animate(settings))
     return fb_animation_check(settings, layer, error);
   if (settings->output != FB_OUTPUT_REPLACE || fb_frosts_below(settings))
     return true;
@@ -71,7 +72,7 @@ static FbItemId commit(const FbCall *call, const FbDrawable *layer, const FbDest
 FbItemId fb_output_write(const FbJob *job, const FbDrawable *layer, const FbCall *call,
                          GError **error) {
   const FbOutput output = job->settings->output;
-  if (fb_is_animation(job->settings))
+  if (fb_settings_animate(job->settings))
     return fb_animation_write(job, layer, call, error);
 
   FbDrawable target;

@@ -4,6 +4,7 @@
 #include "core/frost/bevel/relief-kernels.h"
 #include "core/pixels/codec.h"
 
+#include <math.h>
 #include <string.h>
 
 typedef struct {
@@ -66,17 +67,28 @@ static Patch read_patch(const FbOutline *outline, FbRect rect, FbScratch *scratc
   return patch;
 }
 
-// The share of the way from one lattice point to the next at which the outline passes.
+// The share of the way from one pixel to the next at which the outline passes, given the coverage
+// of those two and of one more at each end.
+static float crossing_between(const float values[4]) {
+  const float first = values[1], second = values[2];
+  // A crisp edge lies where the area that it covers says. A feathered one is a slope.
+  if (fabsf(values[0] - values[3]) < 0.99F)
+    return (first - 0.5F) / (first - second);
+  return first > second ? first + second - 0.5F : 1.5F - first - second;
+}
+
+// The same, from one lattice point to the next.
 static float crossing(const FbOutline *outline, Point from, Point direction) {
   const int cell = outline->cell, x = from.x * cell, y = from.y * cell;
-  float before = coverage(outline, x, y);
-  for (int k = 1; k <= cell; k++) {
-    const float after = coverage(outline, x + k * direction.x, y + k * direction.y);
-    if ((before >= 0.5F) != (after >= 0.5F))
-      return ((float)k - (after - 0.5F) / (after - before)) / (float)cell;
-    before = after;
-  }
-  return 0.5F;
+  const bool inside = coverage(outline, x, y) >= 0.5F;
+  int k = 1;
+  while (k < cell &&
+         (coverage(outline, x + k * direction.x, y + k * direction.y) >= 0.5F) == inside)
+    k++;
+  float values[4];
+  for (int i = 0; i < 4; i++)
+    values[i] = coverage(outline, x + (k - 2 + i) * direction.x, y + (k - 2 + i) * direction.y);
+  return ((float)(k - 1) + fminf(fmaxf(crossing_between(values), 0), 1)) / (float)cell;
 }
 
 // Finds the ends of the pieces of outline in one square, from its upper left: 0, 2 or 4 of them.
