@@ -1,4 +1,5 @@
 subdir('properties')
 subdir('common')
 subdir('interactive')
+subdir('batch')
 subdir('gimp2')
