@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "ui/dialog.h"
 
+#include "ui/applying.h"
 #include "ui/controls/panel.h"
 #include "ui/preview/preview.h"
 
@@ -48,14 +49,6 @@ static void copy_script(Dialog *self) {
   self->copied_timer = g_timeout_add(1000, forget_copied, self);
 }
 
-static void show_progress(double fraction, void *data) {
-  const Dialog *self = data;
-  gtk_progress_bar_set_fraction(GTK_PROGRESS_BAR(self->progress), fraction);
-  // Bounded, because a window that animates always has something pending.
-  for (int i = 0; i < 20 && g_main_context_iteration(NULL, FALSE); i++)
-    continue;
-}
-
 static void set_busy(Dialog *self, bool busy) {
   gtk_widget_set_sensitive(self->body, !busy);
   gtk_widget_set_opacity(self->progress, busy);
@@ -65,12 +58,10 @@ static void set_busy(Dialog *self, bool busy) {
 // A failure leaves the dialog open, with the settings and the reason in sight.
 static void apply(Dialog *self) {
   FbModel *model = self->model;
-  const FbOrder order = fb_model_final_order(model);
   g_autoptr(GError) error = NULL;
-  const FbProgress progress = {self->closing, show_progress, self};
-  fb_model_pause(model);
   set_busy(self, true);
-  self->applied = model->document->apply(model->document, &order, &progress, &error);
+  self->applied =
+      fb_apply_with_progress(model, GTK_PROGRESS_BAR(self->progress), self->closing, &error);
   if (self->applied || g_cancellable_is_cancelled(self->closing))
     return;
   set_busy(self, false);

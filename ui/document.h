@@ -50,7 +50,7 @@ struct FbDocument {
   // May return NULL.
   GdkPixbuf *(*thumbnail)(FbDocument *document, int layer, int size);
   char *(*script)(FbDocument *document, const FbOrder *order, FbRuler ruler);
-  // Runs while the render thread rests.
+  // Runs on a thread of its own, while nothing else is asked of the document.
   bool (*apply)(FbDocument *document, const FbOrder *order, const FbProgress *progress,
                 GError **error);
 };

@@ -2,7 +2,7 @@
 // Small pieces that the dialog's widgets share.
 #pragma once
 
-#include "ui/model.h"
+#include "ui/mnemonic.h"
 
 #include <gtk/gtk.h>
 
@@ -52,9 +52,3 @@ void fb_note_set(GtkWidget *note, const char *text);
 
 // Leaves the layout alone if the text is the same, which GTK does not.
 void fb_label_update(GtkWidget *label, const char *text);
-
-// Marks the letter of `label` that is least used in the model's dialog. A label without Latin
-// letters gets one of `name`'s after it, as is usual in Chinese.
-char *fb_mnemonic_for(FbModel *model, const char *label, const char *name);
-// Counts a mnemonic that is marked already, and returns it.
-const char *fb_mnemonic_reserve(FbModel *model, const char *marked);

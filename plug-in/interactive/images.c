@@ -130,7 +130,8 @@ static bool apply(FbDocument *document, const FbOrder *order, const FbProgress *
 bool fb_images_open(FbImages *self, const FbCall *call, GError **error) {
   *self = (FbImages){{.read = read_pixels, thumbnail, script, apply}, call->image, FB_NO_ID};
   g_mutex_init(&self->mutex);
-  const FbCall plain = {call->image, call->drawable, call->depth,
+  // From the menu, GIMP passes 0 for a drawable that it has no value for.
+  const FbCall plain = {call->image, call->drawable, call->depth > 0 ? call->depth : FB_NO_ID,
                         fb_settings_defaults(call->settings.filter)};
   FbSources sources;
   if (!fb_sources_open(&sources, &plain, error))

@@ -43,7 +43,7 @@ def cancel(finished):
     xdotool("key", "Return", "sleep", 0.15)
     start = time.monotonic()
     xdotool("key", "--delay", 0, "Escape")
-    assert finished() == "failed", "the render ended before it could be cancelled"
+    assert finished() == "(#f)", "the render ended before it could be cancelled"
     return time.monotonic() - start
 
 

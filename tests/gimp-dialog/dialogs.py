@@ -11,10 +11,11 @@ import tempfile
 import traceback
 from pathlib import Path
 
-from session import Gimp, clipboard, find_window, geometry, keys, wait_for, window_manager, xdotool
+from session import (Gimp, clipboard, find_window, geometry, keys, output_of, wait_for,
+                     window_manager, xdotool)
 
-FROST = ("^Frosted Glass$", "alt+r b r")
-SPREAD = ("^Color Spread$", "alt+r a r")
+FROST = ("frosted-glass", "alt+r b r")
+SPREAD = ("color-spread", "alt+r a r")
 
 
 class User:
@@ -40,25 +41,27 @@ class User:
         self.gimp.run("(gimp-display-new image)")
 
     def press_in_gimp(self, presses):
-        image = self.gimp.run("image")
-        window = wait_for("the image window", lambda: find_window(rf"-{image}\.[0-9]+ [(]"))
+        window = wait_for("the image window", lambda: find_window("gimp-image-window"))
         xdotool("windowactivate", "--sync", window, "sleep", 0.3)
         xdotool("key", "--delay", 300, *presses.split())
 
-    def await_dialog(self, title, action):
+    def await_dialog(self, role, action):
         self.gimp.redrawn(action)
-        self.dialog = wait_for(title, lambda: find_window(title))
+        self.dialog = wait_for(role, lambda: find_window(role))
         xdotool("windowactivate", "--sync", self.dialog)
 
-    def choose(self, title, presses):
-        self.await_dialog(title, lambda: self.press_in_gimp(presses))
+    def choose(self, role, presses):
+        self.await_dialog(role, lambda: self.press_in_gimp(presses))
 
-    def call(self, title, procedure, words):
+    def call(self, role, words):
         """Returns a function that waits for the call to end."""
         answers = []
-        self.await_dialog(title, lambda: answers.append(
-            self.gimp.send(f'({procedure} RUN-INTERACTIVE image photo -1 "{words}")')))
+        self.await_dialog(role, lambda: answers.append(
+            self.gimp.send(f'(plug-in-{role} RUN-INTERACTIVE image photo -1 "{words}")')))
         return answers[0]
+
+    def window_property(self, name):
+        return output_of("xprop", "-id", self.dialog, name)
 
     def click(self, x, y):
         left, top, _, _ = geometry(self.dialog)
@@ -79,7 +82,8 @@ class User:
         rest = self.gimp.run(f"""
             (file-png-save2 RUN-NONINTERACTIVE image photo "{path}" "" 0 0 0 0 0 0 0 0 0)
             (list (car (gimp-item-get-visible depth)) (car (gimp-image-get-layers image)))""")
-        return hash(path.read_bytes()), rest
+        png = path.read_bytes()
+        return hash(png[png.index(b"IDAT"):]), rest  # the chunks before it hold the time
 
     def undo_to(self, state):
         self.press_in_gimp("ctrl+z")
@@ -109,6 +113,7 @@ def move_radius_slider(user):
 def test_color_spread_after_open_as_layers(user):
     before = user.state()
     user.choose(*SPREAD)
+    assert "window id" in user.window_property("WM_TRANSIENT_FOR")
     move_radius_slider(user)
     user.click(370, 370)
     script, after = ok_is_the_script(user, before)
@@ -145,7 +150,7 @@ def test_depth_from_a_mask_in_another_image(user):
 
 def test_new_layer_is_one_undo_step(user):
     before = user.state()
-    finished = user.call(SPREAD[0], "plug-in-color-spread", "output=layer")
+    finished = user.call(SPREAD[0], "output=layer")
     user.close("Return")
     finished()
     assert user.state() == (before[0], "(0 3)")
@@ -168,9 +173,9 @@ def test_closing_during_the_render(user):
     user.gimp.run("""(gimp-context-set-interpolation INTERPOLATION-NONE)
                      (gimp-image-scale image 4500 3000) (gimp-image-clean-all image)""")
     before = user.state()
-    finished = user.call(FROST[0], "plug-in-frosted-glass", "smoothness=99 radius=900")
+    finished = user.call(FROST[0], "smoothness=99 radius=900")
     user.close("Return", "alt+F4")
-    finished()
+    assert finished() == "(#f)", "the call was not cancelled"
     assert user.state() == before
     assert user.gimp.run("(gimp-image-is-dirty image)") == "(0)"
 
@@ -216,7 +221,8 @@ def test_restart_in_chinese_with_a_decimal_comma(user):
                    check=True)
     user.restart(LOCPATH=str(user.folder), LC_ALL="de_DE.UTF-8", LANGUAGE="zh_CN")
     user.open_as_layers()
-    user.choose("^毛玻璃$", FROST[1])
+    user.choose(*FROST)
+    assert "毛玻璃" in user.window_property("_NET_WM_NAME")
     assert words_of(user.copy_script()) == "radius=12.5"
     xdotool("type", "7,25")
     user.close("Return")

@@ -3,7 +3,6 @@
 
 import os
 import re
-import signal
 import subprocess
 import time
 from contextlib import contextmanager
@@ -26,7 +25,7 @@ SERVER = """
 """
 
 
-def wait_for(what, condition, seconds=20):
+def wait_for(what, condition, seconds=float(os.environ.get("W",20))):
     deadline = time.monotonic() + seconds
     while not (value := condition()):
         assert time.monotonic() < deadline, f"Timed out waiting for {what}"
@@ -47,9 +46,10 @@ def keys(*names):
     xdotool("key", "--delay", 60, *names)
 
 
-def find_window(title):
-    found = xdotool("search", "--onlyvisible", "--name", title).split()
-    return found[0] if found else None
+def find_window(role):
+    windows = re.findall(r"0x\w+", output_of("xprop", "-root", "_NET_CLIENT_LIST"))
+    return next((window for window in windows
+                 if f'"{role}' in output_of("xprop", "-id", window, "WM_WINDOW_ROLE")), None)
 
 
 def geometry(window):
@@ -83,7 +83,7 @@ class Gimp:
         with open(self.folder / "log", "wb") as log:
             self.process = subprocess.Popen(
                 [run_gimp, "--gui", plug_in, "--", SERVER.format(folder=self.folder)],
-                env=environment, stdout=log, stderr=log, start_new_session=True)
+                env=environment, stdout=log, stderr=log)
 
     def send(self, scheme):
         """Returns a function that waits for the value, as text."""
@@ -129,7 +129,5 @@ class Gimp:
 
     def quit(self):
         (self.folder / "quit").touch()
-        try:
-            self.process.wait(10)
-        except subprocess.TimeoutExpired:
-            os.killpg(self.process.pid, signal.SIGTERM)
+        keys("Escape")  # in case a dialog is still open
+        self.process.wait(60)

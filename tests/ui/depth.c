@@ -49,9 +49,9 @@ static void test_views_and_readout(void) {
 static void test_says_what_auto_chose(void) {
   g_autoptr(Rig) rig = open_with_depth("");
   rig_assert_says(rig, "swap-ends-note", fb_model_depth_info(rig->model)->summary);
-  rig_click(rig, "view-depth");
   rig_click(rig, "swap-ends");
-  g_assert_cmphex(rig_color_at(rig, 20, 280), <, rig_color_at(rig, 380, 280));
+  const FbDepth *swapped = rig->model->frame->depth;
+  g_assert_cmpfloat(fb_depth_at(swapped, 20, 280), >, fb_depth_at(swapped, 380, 280));
   rig_click(rig, "swap-ends");
   g_assert_true(rig_finish(rig, GTK_RESPONSE_OK));
   g_assert_cmpint(rig->applied.settings.depth.type, ==, FB_DEPTH_DISTANCE);

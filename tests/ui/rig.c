@@ -46,9 +46,9 @@ static char *script(FbDocument *document, const FbOrder *order, FbRuler ruler) {
 static bool apply(FbDocument *document, const FbOrder *order, const FbProgress *progress,
                   GError **error) {
   Rig *rig = (Rig *)document;
-  do
-    progress->report(0.5, progress->data);
-  while (rig->slow && !g_cancellable_is_cancelled(progress->cancellable));
+  progress->report(0.5, progress->data);
+  while (rig->slow && !g_cancellable_is_cancelled(progress->cancellable))
+    g_usleep(1000);
   if (g_cancellable_set_error_if_cancelled(progress->cancellable, error))
     return false;
   rig->applications++;

@@ -13,6 +13,7 @@ typedef struct {
   FbModel *model;
   GtkWidget *list;
   Remark layers, reading, advice;
+  FbOrder described; // what `reading` and `advice` speak of
   bool refreshing;
 } Chooser;
 
@@ -40,8 +41,15 @@ static char *describe_layers(const FbModel *model) {
   return g_string_free(text, FALSE);
 }
 
-static void show_reading(const Chooser *self) {
+static void show_reading(Chooser *self) {
+  const FbOrder *order = &self->model->order;
   const FbDepthInfo *info = fb_model_depth_info(self->model);
+  // A passing mistake must not take the notes away, and move the slider under the hand.
+  if (!info && fb_order_has_depth(order) && order->depth == self->described.depth &&
+      order->settings.depth.file == self->described.settings.depth.file)
+    return;
+  if (self->model->frame)
+    self->described = self->model->frame->request.order;
   g_autofree char *guess =
       info && info->guessed
           ? g_strconcat(info->summary, "\n",
@@ -82,6 +90,19 @@ static GtkFileFilter *filter_new(const char *name, const char *const *patterns) 
   return filter;
 }
 
+// A layer that was opened from a file has that file's name, and may lie beside the photo.
+static void suggest_file(GtkFileChooser *chooser, const FbModel *model) {
+  const FbLayer *depth = fb_document_layer(model->document, model->order.depth);
+  const char *folder = model->document->folder;
+  g_autofree char *beside = folder && depth ? g_build_filename(folder, depth->name, NULL) : NULL;
+  if (model->order.settings.depth.file)
+    gtk_file_chooser_set_filename(chooser, model->order.settings.depth.file);
+  else if (beside && g_file_test(beside, G_FILE_TEST_IS_REGULAR))
+    gtk_file_chooser_set_filename(chooser, beside);
+  else if (folder)
+    gtk_file_chooser_set_current_folder(chooser, folder);
+}
+
 // The depth layer stays chosen underneath, so that OK still hides it.
 static void choose_file(Chooser *self) {
   static const char *const maps[] = {"*.png",  "*.tif", "*.tiff", "*.jpg",
@@ -93,10 +114,7 @@ static void choose_file(Chooser *self) {
   GtkFileChooser *chooser = GTK_FILE_CHOOSER(dialog);
   gtk_file_chooser_add_filter(chooser, filter_new(_("Depth maps"), maps));
   gtk_file_chooser_add_filter(chooser, filter_new(_("All files"), (const char *[]){"*", NULL}));
-  if (model->order.settings.depth.file)
-    gtk_file_chooser_set_filename(chooser, model->order.settings.depth.file);
-  else if (model->document->folder)
-    gtk_file_chooser_set_current_folder(chooser, model->document->folder);
+  suggest_file(chooser, model);
   if (gtk_native_dialog_run(GTK_NATIVE_DIALOG(dialog)) != GTK_RESPONSE_ACCEPT)
     return;
   g_autofree char *file = gtk_file_chooser_get_filename(chooser);
