@@ -252,6 +252,9 @@ FbOrder fb_model_final_order(const FbModel *self) {
     const FbKey *type = fb_model_key(self, "depth-type");
     fb_settings_set(&order.settings, type->name, type->choices[info->type].name, NULL);
     fb_settings_set(&order.settings, "depth-invert", info->invert ? "true" : "false", NULL);
+    g_autofree char *far = fb_format_number(info->far);
+    if (info->far != order.settings.depth.far)
+      fb_settings_set(&order.settings, "far", far, NULL);
   }
   return order;
 }

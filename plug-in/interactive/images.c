@@ -130,8 +130,7 @@ static bool apply(FbDocument *document, const FbOrder *order, const FbProgress *
 bool fb_images_open(FbImages *self, const FbCall *call, GError **error) {
   *self = (FbImages){{.read = read_pixels, thumbnail, script, apply}, call->image, FB_NO_ID};
   g_mutex_init(&self->mutex);
-  // From the menu, GIMP passes 0 for a drawable that it has no value for.
-  const FbCall plain = {call->image, call->drawable, call->depth > 0 ? call->depth : FB_NO_ID,
+  const FbCall plain = {call->image, call->drawable, call->depth,
                         fb_settings_defaults(call->settings.filter)};
   FbSources sources;
   if (!fb_sources_open(&sources, &plain, error))

@@ -11,7 +11,7 @@ char *fb_language_init(const char *program) {
 }
 
 const char *fb_menu_label(const FbFilter *filter) {
-  return filter == &fb_color_spread ? N_("Colo_r Spread...") : N_("F_rosted Glass...");
+  return filter == &fb_color_spread ? N_("Color Sprea_d...") : N_("F_rosted Glass...");
 }
 
 const char *fb_menu_path(const FbFilter *filter) {

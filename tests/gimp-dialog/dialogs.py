@@ -15,7 +15,7 @@ from session import (Gimp, clipboard, find_window, geometry, keys, output_of, wa
                      window_manager, xdotool)
 
 FROST = ("frosted-glass", "alt+r b r")
-SPREAD = ("color-spread", "alt+r a r")
+SPREAD = ("color-spread", "alt+r a d")
 
 
 class User:

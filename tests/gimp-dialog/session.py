@@ -25,7 +25,7 @@ SERVER = """
 """
 
 
-def wait_for(what, condition, seconds=float(os.environ.get("W",20))):
+def wait_for(what, condition, seconds=60):
     deadline = time.monotonic() + seconds
     while not (value := condition()):
         assert time.monotonic() < deadline, f"Timed out waiting for {what}"

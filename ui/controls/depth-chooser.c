@@ -56,7 +56,7 @@ static void show_reading(Chooser *self) {
                         _("Which end is near is a guess: check the Depth view."), NULL)
           : NULL;
   remark_set(&self->reading, guess ? guess : info ? info->summary : NULL, true);
-  remark_set(&self->advice, info ? info->advice : NULL, !self->model->order.settings.depth.file);
+  remark_set(&self->advice, info ? info->advice : NULL, info && info->ruined);
   fb_widget_set_class(self->reading.text, "caution", guess != NULL);
 }
 
