@@ -22,7 +22,11 @@ subdir('core')
 subdir('depth')
 subdir('presets')
 subdir('ui')
-subdir('gimp')
-subdir('glass')
-subdir('gimp-dialog')
-subdir('bench')
+if gimp_major == 2
+  gimp2_dep = gimp_dep
+  gimp2_plug_in = gimp_plug_in
+  subdir('gimp')
+  subdir('glass')
+  subdir('gimp-dialog')
+  subdir('bench')
+endif

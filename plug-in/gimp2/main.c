@@ -2,16 +2,8 @@
 // Registers both filters with GIMP 2.10, and answers its calls.
 #include "core/base/init.h"
 #include "core/settings/help.h"
-#include "plug-in/interactive/interactive.h"
+#include "plug-in/gimp/procedure.h"
 #include "plug-in/interactive/language.h"
-
-#include <libgimp/gimp.h>
-
-static const FbFilter *const filters[] = {&fb_frosted_glass, &fb_color_spread};
-
-static char *procedure_name(const FbFilter *filter) {
-  return g_strconcat("plug-in-", filter->name, NULL);
-}
 
 static void query(void) {
   // Script-Fu insists on an exact number of arguments, so this list must never grow.
@@ -28,19 +20,14 @@ static void query(void) {
 
   g_autofree char *locale = fb_language_init(gimp_get_progname());
   gimp_plugin_domain_register(GETTEXT_PACKAGE, locale);
-  for (size_t i = 0; i < G_N_ELEMENTS(filters); i++) {
-    g_autofree char *name = procedure_name(filters[i]);
-    g_autofree char *help = fb_filter_help(filters[i]);
-    gimp_install_procedure(name, filters[i]->blurb, help, "The Frostbloom developers",
-                           "GPL-3.0-or-later", "2027", fb_menu_label(filters[i]), "RGB*, GRAY*",
-                           GIMP_PLUGIN, G_N_ELEMENTS(arguments), G_N_ELEMENTS(results), arguments,
-                           results);
-    gimp_plugin_menu_register(name, fb_menu_path(filters[i]));
+  for (const FbFilter *const *filter = fb_filters; *filter; filter++) {
+    g_autofree char *name = fb_procedure_name(*filter);
+    g_autofree char *help = fb_filter_help(*filter);
+    gimp_install_procedure(name, (*filter)->blurb, help, FB_AUTHORS, FB_COPYRIGHT, FB_DATE,
+                           fb_menu_label(*filter), FB_IMAGE_TYPES, GIMP_PLUGIN,
+                           G_N_ELEMENTS(arguments), G_N_ELEMENTS(results), arguments, results);
+    gimp_plugin_menu_register(name, fb_menu_path(*filter));
   }
-}
-
-static const FbFilter *filter_for(const char *procedure) {
-  return g_str_has_suffix(procedure, filters[0]->name) ? filters[0] : filters[1];
 }
 
 // From the menu, the last two arguments are left out.
@@ -51,25 +38,11 @@ static FbItemId answer(const char *name, int n_arguments, const GimpParam *argum
       .image = arguments[1].data.d_image,
       .drawable = arguments[2].data.d_drawable,
       .depth = n_arguments > 3 ? arguments[3].data.d_drawable : FB_NO_ID,
-      .settings = fb_settings_defaults(filter_for(name)),
+      .settings = fb_settings_defaults(fb_procedure_filter(name)),
   };
   if (!fb_settings_parse(&call.settings, n_arguments > 4 ? arguments[4].data.d_string : "", error))
     return FB_NO_ID;
-  if (mode == GIMP_RUN_NONINTERACTIVE)
-    return fb_call_apply(&call, error);
-  const FbItemId result =
-      mode == GIMP_RUN_INTERACTIVE ? fb_run_dialog(&call, error) : fb_run_last_values(&call, error);
-  gimp_displays_flush();
-  return result;
-}
-
-static GimpPDBStatusType status_of(const GError *error) {
-  if (!error)
-    return GIMP_PDB_SUCCESS;
-  if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
-    return GIMP_PDB_CANCEL;
-  return g_error_matches(error, FB_ERROR, FB_ERROR_SETTING) ? GIMP_PDB_CALLING_ERROR
-                                                            : GIMP_PDB_EXECUTION_ERROR;
+  return fb_procedure_run(mode, &call, error);
 }
 
 static void run(const char *name, int n_arguments, const GimpParam *arguments, int *n_results,
@@ -80,11 +53,11 @@ static void run(const char *name, int n_arguments, const GimpParam *arguments, i
 
   GError *error = NULL; // its message must outlive this function
   const FbItemId result = answer(name, n_arguments, arguments, &error);
-  values[0] = (GimpParam){GIMP_PDB_STATUS, {.d_status = status_of(error)}};
+  values[0] = (GimpParam){GIMP_PDB_STATUS, {.d_status = fb_procedure_status(error)}};
   values[1] = error ? (GimpParam){GIMP_PDB_STRING, {.d_string = error->message}}
                     : (GimpParam){GIMP_PDB_DRAWABLE, {.d_drawable = result}};
   *results = values;
-  *n_results = status_of(error) == GIMP_PDB_CANCEL ? 1 : G_N_ELEMENTS(values);
+  *n_results = fb_procedure_status(error) == GIMP_PDB_CANCEL ? 1 : G_N_ELEMENTS(values);
 }
 
 const GimpPlugInInfo PLUG_IN_INFO = {.query_proc = query, .run_proc = run};

@@ -76,22 +76,6 @@ GParamSpec *fb_property_new(const FbFilter *filter, const FbKey *key) {
   return g_param_spec_string(name, label, help, key->fallback, flags);
 }
 
-GParamSpec *fb_argument_new(const FbKey *key) {
-  const char *name = key->name, *label = _(key->label);
-  g_autofree char *values = fb_key_describe_values(key);
-  g_autofree char *help = g_strdup_printf(_("%s: %s; default %s. %s"), name, values,
-                                          *key->fallback ? key->fallback : _("none"), _(key->help));
-  switch (key->kind) {
-  case FB_KEY_NUMBER:
-  case FB_KEY_WHOLE:
-  case FB_KEY_LENGTH:
-    return g_param_spec_double(name, label, help, -G_MAXDOUBLE, G_MAXDOUBLE, -G_MAXDOUBLE, flags);
-  case FB_KEY_BOOLEAN:
-    return g_param_spec_boolean(name, label, help, g_str_equal(key->fallback, "true"), flags);
-  default: return g_param_spec_string(name, label, help, "", flags);
-  }
-}
-
 static char *text_of_color(GeglColor *color) {
   uint8_t rgb[3];
   gegl_color_get_pixel(color, babl_format("R'G'B' u8"), rgb);

@@ -11,11 +11,6 @@
 // A length is always in the units that the property `units` has.
 GParamSpec *fb_property_new(const FbFilter *filter, const FbKey *key);
 
-// For a procedure, which is told nothing of the arguments that a script left out. So that
-// `#:radius 30` still counts when 30 is the default, the default here is a value that means
-// "left out". All but numbers and booleans is text, and the core checks every value.
-GParamSpec *fb_argument_new(const FbKey *key);
-
-// Appends the word `key=value` for fb_settings_parse(), unless the value is as if left out.
-// `spec` is from one of the functions above.
+// Appends the word `key=value` for fb_settings_parse(), unless the value is the spec's default or
+// empty. The lengths of fb_property_new() are always appended.
 void fb_append_property(GString *words, GParamSpec *spec, const GValue *value);

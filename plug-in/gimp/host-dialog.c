@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "plug-in/interactive/host-dialog.h"
 
-#include <libgimp/gimp.h>
+#include "plug-in/gimp/version.h"
+
 #include <string.h>
 
 static FbTheme theme(void) {
-  g_autofree char *name = gimp_gimprc_query("theme");
+  g_autofree char *name = fb_version_theme();
   // An unset theme is GIMP's default, the dark one.
   g_autofree char *lower = g_ascii_strdown(name ? name : "dark", -1);
   if (strstr(lower, "dark") || strstr(lower, "gray"))
@@ -35,12 +36,12 @@ void fb_host_desktop(FbDesktop *desktop) {
   desktop->theme = theme();
   desktop->display_name = gimp_display_name();
   desktop->wm_class = gimp_wm_class();
-  desktop->parent_window = (uint32_t)gimp_progress_get_window_handle();
+  desktop->parent_window = fb_version_window();
   desktop->user_time = gimp_user_time();
   desktop->monitor_number = gimp_monitor_number();
   desktop->monitor = monitor();
   desktop->check_size = 4 << gimp_check_size();
-  gimp_checks_get_shades(gimp_check_type(), &desktop->check_greys[0], &desktop->check_greys[1]);
+  fb_version_check_greys(desktop->check_greys);
 }
 
 char *fb_host_image_name(FbImageId image) {
@@ -83,23 +84,11 @@ GdkPixbuf *fb_host_thumbnail(FbItemId item, int size) {
 }
 
 void fb_host_remember(const char *key, const char *text) {
-  gimp_set_data(key, text, (uint32_t)strlen(text) + 1);
+  GimpParasite *parasite = gimp_parasite_new(key, 0, (uint32_t)strlen(text) + 1, text);
+  gimp_attach_parasite(parasite);
+  gimp_parasite_free(parasite);
 }
 
 char *fb_host_recall(const char *key) {
-  const int size = gimp_get_data_size(key);
-  if (size <= 0)
-    return NULL;
-  char *text = g_malloc0((size_t)size + 1);
-  gimp_get_data(key, text);
-  return text;
-}
-
-const char *fb_host_script_images(void) {
-  return "(cadr (gimp-image-list))";
-}
-
-char *fb_host_script_call(const char *filter_name, bool has_depth, const char *words) {
-  return g_strdup_printf("(plug-in-%s RUN-NONINTERACTIVE image layer %s\n    %s)", filter_name,
-                         has_depth ? "depth" : "-1", words);
+  return fb_take_parasite_text(gimp_get_parasite(key));
 }

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-// host-pane.h for GIMP 2.10.
 #include "plug-in/common/host-pane.h"
 
-#include <libgimp/gimp.h>
+#include "plug-in/gimp/version.h"
+
 #include <string.h>
 
 FbLayerInfo fb_host_layer_info(FbItemId layer) {
@@ -63,12 +63,7 @@ void fb_host_layer_remove(FbImageId image, FbItemId layer) {
 }
 
 char *fb_host_item_tag(FbItemId item, const char *name) {
-  GimpParasite *parasite = gimp_item_get_parasite(item, name);
-  if (!parasite)
-    return NULL;
-  char *text = g_strndup(gimp_parasite_data(parasite), (size_t)gimp_parasite_data_size(parasite));
-  gimp_parasite_free(parasite);
-  return text;
+  return fb_take_parasite_text(gimp_item_get_parasite(item, name));
 }
 
 void fb_host_item_set_tag(FbItemId item, const char *name, const char *text) {

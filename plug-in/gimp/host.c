@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-// host.h for GIMP 2.10.
 #include "plug-in/common/host.h"
 
-#include <libgimp/gimp.h>
+#include "plug-in/gimp/version.h"
 
 static FbItemKind kind_of(FbItemId item) {
   if (gimp_item_is_layer(item))
@@ -147,23 +146,14 @@ void fb_host_layer_insert(FbImageId image, FbItemId layer, FbItemId sibling) {
                           sibling == FB_NO_ID ? 0 : gimp_image_get_item_position(image, sibling));
 }
 
-static void make_active(FbImageId image, FbItemId layer, FbItemId channel) {
-  if (layer != FB_NO_ID)
-    gimp_image_set_active_layer(image, layer);
-  else if (channel != FB_NO_ID)
-    gimp_image_set_active_channel(image, channel);
-}
-
 void fb_host_channel_insert(FbImageId image, FbItemId channel) {
-  const FbItemId active_layer = gimp_image_get_active_layer(image);
-  const FbItemId active_channel = gimp_image_get_active_channel(image);
+  g_autoptr(GArray) active = fb_version_active_items(image);
   gimp_image_insert_channel(image, channel, 0, 0);
-  make_active(image, active_layer, active_channel);
+  fb_version_set_active_items(image, active);
 }
 
 FbItemId fb_host_select_channel(FbImageId image, FbItemId channel) {
-  const FbItemId active_layer = gimp_image_get_active_layer(image);
-  const FbItemId active_channel = gimp_image_get_active_channel(image);
+  g_autoptr(GArray) active = fb_version_active_items(image);
   gimp_image_insert_channel(image, channel, 0, 0);
   // The user's feather setting must not soften it.
   gimp_context_push();
@@ -171,7 +161,7 @@ FbItemId fb_host_select_channel(FbImageId image, FbItemId channel) {
   gimp_image_select_item(image, GIMP_CHANNEL_OP_REPLACE, channel);
   gimp_context_pop();
   gimp_image_remove_channel(image, channel);
-  make_active(image, active_layer, active_channel);
+  fb_version_set_active_items(image, active);
   return gimp_image_get_selection(image);
 }
 

@@ -1,0 +1,31 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+// The code in this folder serves GIMP 2.10 and 3. It is written with 2.10's calls, which take
+// numbers for images and items; gimp3/ids.h has those calls for 3. What differs by more than that
+// is declared here, and each version's folder implements it.
+#pragma once
+
+#include "plug-in/common/host.h"
+
+#include <libgimp/gimp.h>
+#if GIMP_MAJOR_VERSION >= 3
+#include "plug-in/gimp3/ids.h"
+#endif
+
+// Of FbItemId: the layers, or else the channels, that the user is working on.
+GArray *fb_version_active_items(FbImageId image);
+void fb_version_set_active_items(FbImageId image, const GArray *items);
+
+// The name of the theme or color scheme, or NULL for the default.
+char *fb_version_theme(void);
+// GIMP's X11 window, or 0.
+uint32_t fb_version_window(void);
+void fb_version_check_greys(uint8_t greys[2]);
+
+// Frees the parasite. NULL gives NULL.
+static inline char *fb_take_parasite_text(GimpParasite *parasite) {
+  if (!parasite)
+    return NULL;
+  char *text = g_strndup(gimp_parasite_data(parasite), (size_t)gimp_parasite_data_size(parasite));
+  gimp_parasite_free(parasite);
+  return text;
+}

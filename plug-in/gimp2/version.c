@@ -1,0 +1,41 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "plug-in/gimp/version.h"
+
+#include "plug-in/interactive/host-dialog.h"
+
+GArray *fb_version_active_items(FbImageId image) {
+  const FbItemId layer = gimp_image_get_active_layer(image);
+  const FbItemId item = layer != FB_NO_ID ? layer : gimp_image_get_active_channel(image);
+  return g_array_append_vals(g_array_new(FALSE, FALSE, sizeof item), &item, item != FB_NO_ID);
+}
+
+void fb_version_set_active_items(FbImageId image, const GArray *items) {
+  if (items->len == 0)
+    return;
+  const FbItemId item = g_array_index(items, FbItemId, 0);
+  if (gimp_item_is_layer(item))
+    gimp_image_set_active_layer(image, item);
+  else
+    gimp_image_set_active_channel(image, item);
+}
+
+char *fb_version_theme(void) {
+  return gimp_gimprc_query("theme");
+}
+
+uint32_t fb_version_window(void) {
+  return (uint32_t)gimp_progress_get_window_handle();
+}
+
+void fb_version_check_greys(uint8_t greys[2]) {
+  gimp_checks_get_shades(gimp_check_type(), &greys[0], &greys[1]);
+}
+
+const char *fb_host_script_images(void) {
+  return "(cadr (gimp-image-list))";
+}
+
+char *fb_host_script_call(const char *filter_name, bool has_depth, const char *words) {
+  return g_strdup_printf("(plug-in-%s RUN-NONINTERACTIVE image layer %s\n    %s)", filter_name,
+                         has_depth ? "depth" : "-1", words);
+}

@@ -1,0 +1,60 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "plug-in/gimp/version.h"
+
+#include "plug-in/interactive/host-dialog.h"
+
+GArray *fb_version_active_items(FbImageId image) {
+  int count = 0;
+  g_autofree FbItemId *items = fb_take_ids(gimp_image_get_selected_layers(IMAGE(image)), &count);
+  if (count == 0) {
+    g_free(items);
+    items = fb_take_ids(gimp_image_get_selected_channels(IMAGE(image)), &count);
+  }
+  return g_array_append_vals(g_array_new(FALSE, FALSE, sizeof *items), items, (unsigned)count);
+}
+
+void fb_version_set_active_items(FbImageId image, const GArray *items) {
+  g_autofree void **objects = g_new0(void *, items->len + 1);
+  for (unsigned i = 0; i < items->len; i++)
+    objects[i] = ITEM(g_array_index(items, FbItemId, i));
+  if (GIMP_IS_LAYER(objects[0]))
+    gimp_image_set_selected_layers(IMAGE(image), (const GimpLayer **)objects);
+  else if (objects[0])
+    gimp_image_set_selected_channels(IMAGE(image), (const GimpChannel **)objects);
+}
+
+char *fb_version_theme(void) {
+  g_autofree char *theme = gimp_gimprc_query("theme");
+  return g_strcmp0(theme, "System") == 0 ? g_steal_pointer(&theme)
+                                         : gimp_gimprc_query("theme-color-scheme");
+}
+
+// Wayland's handle is a long string.
+uint32_t fb_version_window(void) {
+  g_autoptr(GBytes) handle = gimp_progress_get_window_handle();
+  const size_t size = handle ? g_bytes_get_size(handle) : 0;
+  if (size == sizeof(unsigned long))
+    return (uint32_t) * (const unsigned long *)g_bytes_get_data(handle, NULL);
+  return size == sizeof(uint32_t) ? *(const uint32_t *)g_bytes_get_data(handle, NULL) : 0;
+}
+
+void fb_version_check_greys(uint8_t greys[2]) {
+  GeglColor *colors[] = {gegl_color_duplicate((GeglColor *)gimp_check_custom_color1()),
+                         gegl_color_duplicate((GeglColor *)gimp_check_custom_color2())};
+  gimp_checks_get_colors(gimp_check_type(), &colors[0], &colors[1]);
+  for (int i = 0; i < 2; i++) {
+    gegl_color_get_pixel(colors[i], babl_format("Y' u8"), &greys[i]);
+    g_object_unref(colors[i]);
+  }
+}
+
+const char *fb_host_script_images(void) {
+  return "(car (gimp-get-images))";
+}
+
+char *fb_host_script_call(const char *filter_name, bool has_depth, const char *words) {
+  return g_strdup_printf("(plug-in-%s #:run-mode RUN-NONINTERACTIVE\n"
+                         "    #:image image #:drawables (vector layer)%s\n"
+                         "    #:settings %s)",
+                         filter_name, has_depth ? " #:depth depth" : "", words);
+}
