@@ -2,15 +2,23 @@
 #include "core/base/init.h"
 
 #include <gegl.h>
+#include <stdbool.h>
 
 static char *postponed_path;
 
 void fb_init(void) {
   const char *path = g_getenv("GEGL_PATH");
-  postponed_path = g_strdup(path ? path : FB_GEGL_PLUGIN_DIR);
+  const bool given = path != NULL;
+  postponed_path = g_strdup(given ? path : FB_GEGL_PLUGIN_DIR);
   g_setenv("GEGL_PATH", "", TRUE);
   g_setenv("BABL_INHIBIT_CACHE", "1", TRUE);
   gegl_init(NULL, NULL);
+  // The programs that this one starts must not inherit the shortcuts.
+  g_unsetenv("BABL_INHIBIT_CACHE");
+  if (given)
+    g_setenv("GEGL_PATH", postponed_path, TRUE);
+  else
+    g_unsetenv("GEGL_PATH");
 }
 
 void fb_load_gegl_operations(void) {

@@ -5,6 +5,7 @@ import os
 import pathlib
 import re
 import subprocess
+import tempfile
 import threading
 import time
 
@@ -16,12 +17,15 @@ RUN_GIMP = pathlib.Path(__file__).parent.parent / "gimp/run-gimp"
 class Gimp:
     def __init__(self, command, folder):
         """`command` takes the Scheme to run as its last argument."""
-        self.pipe = folder / "commands"
-        self.pipe.unlink(missing_ok=True)
-        os.mkfifo(self.pipe)
-        self.process = subprocess.Popen([*command, f'(let next () (load "{self.pipe}") (next))'],
-                                        stdout=subprocess.DEVNULL, stderr=subprocess.PIPE,
-                                        text=True)
+        self.folder = pathlib.Path(tempfile.mkdtemp(dir=folder))
+        self.count = 0
+        os.mkfifo(self.folder / "0")
+        loop = f"""(let next ((n 0))
+          (eval (list 'load (string-append "{self.folder}/" (number->string n)))
+                (interaction-environment))
+          (next (+ n 1)))"""
+        self.process = subprocess.Popen([*command, loop], stdout=subprocess.DEVNULL,
+                                        stderr=subprocess.PIPE, text=True)
 
     @classmethod
     def version_2(cls, run):
@@ -33,15 +37,20 @@ class Gimp:
 
     def __exit__(self, failure, *details):
         if not failure:
-            self.pipe.write_text("(gimp-quit 1)")
+            self.send("(gimp-quit 1)")
             self.process.communicate()
 
+    def send(self, code):
+        """Each piece of code has a pipe of its own, which GIMP waits on."""
+        self.count += 1
+        os.mkfifo(self.folder / str(self.count))
+        (self.folder / str(self.count - 1)).write_text(code)
+
     def run(self, code):
-        self.pipe.write_text(f'{code} (gimp-message "<done>")')
+        self.send(f'{code} (gimp-message "<done>")')
         said = []
         for line in self.process.stderr:
             if "<done>" in line:
-                time.sleep(0.002)  # lets GIMP close the pipe before the next code is written
                 return
             said.append(line)
         raise RuntimeError(f"GIMP failed at {code}\n{''.join(said)}")
