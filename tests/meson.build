@@ -22,6 +22,7 @@ subdir('core')
 subdir('depth')
 subdir('presets')
 subdir('ui')
+subdir('gegl')
 if gimp_major == 2
   gimp2_dep = gimp_dep
   gimp2_plug_in = gimp_plug_in

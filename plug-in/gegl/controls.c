@@ -1,0 +1,50 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "plug-in/gegl/controls.h"
+
+#include "plug-in/properties/properties.h"
+
+#include <gegl-plugin.h>
+
+// An operation never sees the selection, so it has nothing to `sample`.
+static bool is_offered(const FbKey *key) {
+  return key->scope != FB_SCOPE_HOST && !g_str_equal(key->name, "sample");
+}
+
+// Such as "vary {map, depth}". NULL if the choice does not decide whether `key` has an effect.
+static char *rule_by_choice(FbSettings probe, const FbKey *key, const FbKey *choice) {
+  g_autoptr(GString) names = g_string_new(NULL);
+  bool ever_idle = false;
+  for (const FbChoice *value = choice->choices; value->name; value++) {
+    fb_key_parse(choice, &probe, value->name, NULL);
+    if (key->active(&probe, fb_has_depth(&probe, true)))
+      g_string_append_printf(names, "%s%s", names->len ? ", " : "", value->name);
+    else
+      ever_idle = true;
+  }
+  return ever_idle && names->len ? g_strdup_printf("%s {%s}", choice->name, names->str) : NULL;
+}
+
+// GIMP's rules cannot look at numbers, so a key that waits on one is always shown.
+static char *rule_for(const FbFilter *filter, const FbKey *key) {
+  FbSettings probe = fb_settings_defaults(filter);
+  FB_FOR_EACH_KEY (other, filter) {
+    if (other->kind == FB_KEY_BOOLEAN)
+      fb_key_parse(other, &probe, "true", NULL);
+  }
+  char *rule = NULL;
+  FB_FOR_EACH_KEY (other, filter) {
+    if (!rule && other->kind == FB_KEY_CHOICE && is_offered(other))
+      rule = rule_by_choice(probe, key, other);
+  }
+  return rule;
+}
+
+GParamSpec *fb_control_new(const FbFilter *filter, const FbKey *key) {
+  if (!is_offered(key))
+    return NULL;
+  GParamSpec *spec = fb_property_new(filter, key);
+  g_autofree char *rule = key->active ? rule_for(filter, key) : NULL;
+  if (rule)
+    gegl_param_spec_set_property_key(spec, "visible", rule);
+  return spec;
+}

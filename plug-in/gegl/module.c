@@ -1,0 +1,35 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+// What GEGL calls when it loads the module. Nothing else is exported.
+#include "plug-in/gegl/operation.h"
+
+#include <gegl-plugin.h>
+#include <gmodule.h>
+
+#define EXPORTED __attribute__((visibility("default")))
+
+EXPORTED const char *g_module_check_init(GModule *module);
+EXPORTED const GeglModuleInfo *gegl_module_query(GTypeModule *module);
+EXPORTED gboolean gegl_module_register(GTypeModule *module);
+
+// Types, and the destructors of each thread's scratch memory, last as long as the process.
+const char *g_module_check_init(GModule *module) {
+  g_module_make_resident(module);
+  return NULL;
+}
+
+const GeglModuleInfo *gegl_module_query(GTypeModule *module) {
+  static const GeglModuleInfo info = {GEGL_MODULE_ABI_VERSION};
+  return &info;
+}
+
+gboolean gegl_module_register(GTypeModule *module) {
+  static const FbOperationInfo operations[] = {
+      {&fb_frosted_glass, N_("Frosted Glass on Canvas"), "blur", "<Image>/Filters/Blur"},
+      {&fb_color_spread, N_("Color Spread on Canvas"), "artistic", "<Image>/Filters/Artistic"},
+  };
+  bindtextdomain(GETTEXT_PACKAGE, FB_LOCALE_FOLDER);
+  bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");
+  for (size_t i = 0; i < G_N_ELEMENTS(operations); i++)
+    fb_operation_register(&operations[i]);
+  return TRUE;
+}
