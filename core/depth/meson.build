@@ -1,11 +1,11 @@
 core_sources += files(
-  'auto/auto.c', 'auto/census.c', 'auto/cues.c',
+  'auto/auto.c', 'auto/census.c', 'auto/cues.c', 'auto/planes.c', 'auto/relief.c',
   'enlarge/block.c', 'enlarge/enlarger.c', 'enlarge/guide.c',
   'files/exr.c', 'files/file.c', 'files/jpeg.c', 'files/pfm.c', 'files/png.c', 'files/tiff.c',
   'color-map.c', 'color-scales.c', 'depth-settings.c', 'depth.c', 'field.c', 'fit.c', 'holes.c',
   'import.c', 'layout.c', 'map.c', 'overview.c', 'reading.c', 'source.c', 'summary.c', 'surface.c',
 )
-kernel_sources += files('enlarge/kernels.c', 'value-kernels.c')
+kernel_sources += files('enlarge/pixel-kernels.c', 'enlarge/texel-kernels.c', 'value-kernels.c')
 
 # OpenEXR's pkg-config file also names its C++ libraries, which only slow the start.
 openexr = dependency('OpenEXR', version: '>= 3.1', include_type: 'system')

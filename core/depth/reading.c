@@ -63,6 +63,8 @@ bool fb_depth_reading_formula(const FbDepthReading *reading, const FbDepthSettin
   if (fb_depth_type_is_absolute(type))
     return true;
 
+  if (reading->zero_is_sky) // the scale still starts there
+    range.low = 0;
   double ends[2];
   if (!find_ends(settings, map, range, ends, error))
     return false;

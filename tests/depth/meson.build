@@ -1,0 +1,9 @@
+depth_support_dep = declare_dependency(
+  link_with: static_library('depth-support', 'helpers.c', 'writers.c', dependencies: support_dep),
+  dependencies: [support_dep, scene_dep],
+)
+
+foreach name : ['auto', 'colors', 'enlarge', 'files', 'fuzz', 'reading', 'real']
+  test('depth-' + name, executable('test-depth-' + name, name + '.c', dependencies: depth_support_dep),
+    suite: 'core', protocol: 'tap', env: test_env, timeout: 900)
+endforeach

@@ -64,18 +64,15 @@ static float weigh_encoding(const Facts *facts) {
 }
 
 // The planes of a map that runs from z = 1 to z = 5.
-static FbDepthPlanes planes_if_linear(const Facts *facts, bool high_is_near) {
-  const float gain = 4 / facts->map->white;
-  return fb_depth_find_planes(facts->census, high_is_near ? 5 : 1, high_is_near ? -gain : gain,
-                              facts->map->step);
+static FbDepthPlanes planes_if_linear(const Facts *facts) {
+  return fb_depth_find_planes(facts->census, 1, 4 / facts->map->white, facts->map->step);
 }
 
 // Values in which planes are straight are mostly disparity; those that bend them as z does are z.
 static float weigh_planes(const Facts *facts) {
   if (is_z_buffer(facts))
     return 0;
-  const FbDepthPlanes planes =
-      facts->normalized ? planes_if_linear(facts, false) : facts->as_distance;
+  const FbDepthPlanes planes = facts->normalized ? planes_if_linear(facts) : facts->as_distance;
   // Curved things give some of both by chance.
   const float excess = planes.straight - planes.bent, lead = excess - CLAMP(excess, -0.15F, 0.15F);
   return facts->normalized && lead > 0 ? 0.4F * lead : lead;
@@ -88,12 +85,13 @@ static float weigh_scene(const Facts *facts, FbDepthCues cues) {
                         ? 0.6F * MIN(2 * census->zeros.top, 1)
                         : 0;
   return 1.0F * cues.ground + 0.3F * cues.lower + 0.25F * cues.central + 0.7F * cues.occlusion +
-         0.6F * cues.tops + 0.7F * cues.creases + 0.6F * cues.rounding + 0.7F * cues.backdrop +
-         sky + 1.4F * weigh_planes(facts);
+         0.6F * cues.tops + 0.7F * cues.creases + 0.6F * cues.rounding + 0.8F * cues.rims +
+         0.7F * cues.backdrop + sky + 1.4F * weigh_planes(facts);
 }
 
 static bool shows_a_scene(FbDepthCues cues) {
-  return fabsf(cues.ground) + fabsf(cues.lower) + fabsf(cues.central) + fabsf(cues.occlusion) >
+  return fabsf(cues.ground) + fabsf(cues.lower) + fabsf(cues.central) + fabsf(cues.occlusion) +
+             fabsf(cues.rims) >
          0.15F;
 }
 
@@ -110,7 +108,7 @@ static FbDepthReading read_high_as_far(const Facts *facts) {
                                      : facts->unit && (reaches_zero || facts->high > 0.97F * white);
   if (!census->negative && (marked || !relative))
     return (FbDepthReading){FB_DEPTH_DISTANCE, .background = census->far_plane};
-  if (facts->unit && !facts->map->colors && planes_if_linear(facts, false).straight > MOSTLY_PLANES)
+  if (facts->unit && !facts->map->colors && planes_if_linear(facts).straight > MOSTLY_PLANES)
     return (FbDepthReading){FB_DEPTH_INVERSE, true};
   return (FbDepthReading){FB_DEPTH_LINEAR};
 }
@@ -127,8 +125,6 @@ static FbDepthReading read_high_as_near(const Facts *facts) {
                             (facts->zero_holes && !facts->bytes)))
     return (FbDepthReading){FB_DEPTH_RECIPROCAL,
                             .zero_is_hole = facts->zero_holes && census->zeros.top < 0.9F};
-  if (facts->bytes && !facts->map->colors && planes_if_linear(facts, true).bent > MOSTLY_PLANES)
-    return (FbDepthReading){FB_DEPTH_LINEAR, true};
   const bool zero_holes = facts->zero_holes && census->zeros.top < 0.3F;
   return (FbDepthReading){FB_DEPTH_INVERSE, .zero_is_hole = zero_holes,
                           .zero_is_sky =
@@ -155,10 +151,10 @@ bool fb_depth_choose_reading(const FbDepthSource *source, FbDepthReading *readin
     return fb_fail(error, FB_ERROR_INPUT,
                    _("This is not a depth map: it has the texture of a photograph. To use it all "
                      "the same, set “depth-type”."));
-  float evidence = weigh_encoding(&facts) + weigh_scene(&facts, cues);
-  // Most 8-bit maps have white near, but that alone is no reason to believe it of this one.
-  if (facts.bytes && !source->map.colors && shows_a_scene(cues))
-    evidence += 0.2F;
+  float evidence = weigh_encoding(&facts);
+  // Most 8-bit maps have white near, but that alone is no reason to believe it of a bare ramp.
+  if (shows_a_scene(cues))
+    evidence += weigh_scene(&facts, cues) + (facts.bytes && !source->map.colors ? 0.2F : 0);
   *reading = evidence >= 0 ? read_high_as_near(&facts) : read_high_as_far(&facts);
   reading->guessed = fabsf(evidence) < CONVINCING;
   return true;

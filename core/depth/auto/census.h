@@ -29,6 +29,11 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FbDepthCensus, fb_depth_census_clear)
 
 FbDepthPatch fb_depth_patch_of(FbSize size, const float *values, float value);
 
+// NaN outside.
+static inline float fb_value_at(FbSize size, const float *values, int x, int y) {
+  return x >= 0 && y >= 0 && x < size.width && y < size.height ? values[y * size.width + x] : NAN;
+}
+
 // The value that `share` of the surfaces are below. There must be some.
 static inline float fb_depth_quantile(const FbDepthCensus *census, double share) {
   return census->sorted[(int)(share * (census->count - 1))];

@@ -1,10 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "core/depth/auto/cues.h"
 
-typedef struct {
-  FbSize size;
-  float *heights; // 0 to 1, or NaN
-} Relief;
+#include "core/depth/auto/relief.h"
 
 // Counts evidence for and against.
 typedef struct {
@@ -23,56 +20,16 @@ static float tally_verdict(Tally tally, float doubt) {
   return tally.sum / (tally.total + doubt);
 }
 
-static inline float value_at(FbSize size, const float *values, int x, int y) {
-  return x >= 0 && y >= 0 && x < size.width && y < size.height ? values[y * size.width + x] : NAN;
-}
-
-static inline float height_at(const Relief *relief, int x, int y) {
-  return value_at(relief->size, relief->heights, x, y);
-}
-
-static float area_of(const Relief *relief) {
+static float area_of(const FbRelief *relief) {
   return (float)(relief->size.width * relief->size.height);
 }
 
-// Sensors leave narrow holes along the very edges that say most.
-static void bridge_holes(const Relief *relief) {
-  enum { WIDEST = 4 };
-  for (int y = relief->size.height - 1; y >= 0; y--)
-    for (int x = relief->size.width - 1; x >= 0; x--) {
-      float *height = &relief->heights[y * relief->size.width + x];
-      for (int k = 2; isnan(*height) && k < 2 * WIDEST + 2; k++)
-        *height = k % 2 ? height_at(relief, x, y - k / 2) : height_at(relief, x - k / 2, y);
-    }
-}
-
-// Half value and half rank, so that z and 1/z of one scene give much the same relief.
-static Relief relief_new(const FbDepthCensus *census) {
-  enum { MARKS = 16 };
-  const FbSize size = census->size;
-  const Relief relief = {size, g_new(float, size.width *size.height)};
-  float marks[MARKS + 1];
-  for (int m = 0; m <= MARKS; m++)
-    marks[m] = fb_depth_quantile(census, 0.005 + 0.99 * m / MARKS);
-  const float low = marks[0], span = MAX(marks[MARKS] - low, 1e-30F);
-  for (int i = 0; i < size.width * size.height; i++) {
-    const float value = census->surfaces[i];
-    float rank = 0;
-    // The least width keeps the noise on a flat background from becoming mountains.
-    for (int m = 0; m < MARKS; m++)
-      rank += CLAMP((value - marks[m]) / MAX(marks[m + 1] - marks[m], span / 64), 0, 1);
-    relief.heights[i] = (CLAMP((value - low) / span, 0, 1) + rank / MARKS) / 2;
-  }
-  bridge_holes(&relief);
-  return relief;
-}
-
-static float find_ground(const Relief *relief) {
+static float find_ground(const FbRelief *relief) {
   const int apart = MAX(1, relief->size.height / 36);
   Tally tally = {0};
   for (int y = 0; y < relief->size.height; y++)
     for (int x = 0; x < relief->size.width; x++) {
-      const float rise = height_at(relief, x, y + apart) - height_at(relief, x, y);
+      const float rise = fb_height_at(relief, x, y + apart) - fb_height_at(relief, x, y);
       // Ceilings recede downwards, so the top counts for little.
       const float lowness = ((float)y + 1) / (float)relief->size.height;
       tally_add(&tally, CLAMP(rise / 0.02F, -1, 1) * lowness * lowness);
@@ -81,13 +38,13 @@ static float find_ground(const Relief *relief) {
 }
 
 // The mean height of a part whose sides are given in tenths of the map.
-static float mean_of(const Relief *relief, int left, int top, int right, int bottom) {
+static float mean_of(const FbRelief *relief, int left, int top, int right, int bottom) {
   const FbSize size = relief->size;
   Tally tally = {0};
   for (int y = top * size.height / 10; y < size.height - (10 - bottom) * size.height / 10; y++)
     for (int x = left * size.width / 10; x < size.width - (10 - right) * size.width / 10; x++)
-      if (!isnan(height_at(relief, x, y)))
-        tally = (Tally){tally.sum + height_at(relief, x, y), tally.total + 1};
+      if (!isnan(fb_height_at(relief, x, y)))
+        tally = (Tally){tally.sum + fb_height_at(relief, x, y), tally.total + 1};
   return tally.sum / tally.total;
 }
 
@@ -95,53 +52,53 @@ static float as_cue(float difference) {
   return isnan(difference) ? 0 : CLAMP(2 * difference, -1, 1);
 }
 
-static float find_central(const Relief *relief) {
+static float find_central(const FbRelief *relief) {
   const float sides = (mean_of(relief, 0, 2, 1, 8) + mean_of(relief, 9, 2, 10, 8)) / 2;
   return as_cue(mean_of(relief, 3, 2, 7, 8) - sides);
 }
 
 // How far a pixel stands above, or lies below, both of two others.
-static inline float prominence(const Relief *relief, int x, int y, int dx, int dy) {
-  const float here = height_at(relief, x, y);
-  const float before = here - height_at(relief, x - dx, y - dy);
-  const float after = here - height_at(relief, x + dx, y + dy);
+static inline float prominence(const FbRelief *relief, int x, int y, int dx, int dy) {
+  const float here = fb_height_at(relief, x, y);
+  const float before = here - fb_height_at(relief, x - dx, y - dy);
+  const float after = here - fb_height_at(relief, x + dx, y + dy);
   if (!(before * after > 0))
     return 0;
   return fabsf(before) < fabsf(after) ? before : after;
 }
 
 // The height of the jump between surfaces that is steepest just after (x, y), or 0.
-static inline float jump_at(const Relief *relief, int x, int y, int dx, int dy) {
-  const float here = height_at(relief, x, y), next = height_at(relief, x + dx, y + dy);
-  const float before = here - height_at(relief, x - dx, y - dy);
-  const float after = height_at(relief, x + 2 * dx, y + 2 * dy) - next;
+static inline float jump_at(const FbRelief *relief, int x, int y, int dx, int dy) {
+  const float here = fb_height_at(relief, x, y), next = fb_height_at(relief, x + dx, y + dy);
+  const float before = here - fb_height_at(relief, x - dx, y - dy);
+  const float after = fb_height_at(relief, x + 2 * dx, y + 2 * dy) - next;
   if (!(fabsf(next - here) > 0.02F && fabsf(next - here) > fabsf(before) &&
         fabsf(next - here) >= fabsf(after)))
     return 0;
   const float jump = before + next - here + after;
   const float wider =
-      height_at(relief, x + 4 * dx, y + 4 * dy) - height_at(relief, x - 3 * dx, y - 3 * dy);
+      fb_height_at(relief, x + 4 * dx, y + 4 * dy) - fb_height_at(relief, x - 3 * dx, y - 3 * dy);
   return fabsf(jump) > 0.04F && fabsf(jump) > 0.62F * fabsf(wider) ? jump : 0;
 }
 
 // Between two opposite jumps lies either a thing or a gap. Behind a thing, one surface goes on.
-static void find_things(const Relief *relief, int x, int y, int dx, int dy, Tally *tally) {
+static void find_things(const FbRelief *relief, int x, int y, int dx, int dy, Tally *tally) {
   float last_jump = 0, last_outside = 0;
   for (; x < relief->size.width && y < relief->size.height; x += dx, y += dy) {
     const float jump = jump_at(relief, x, y, dx, dy);
     if (jump == 0)
       continue;
     if (jump * last_jump < 0) {
-      const float mismatch = fabsf(height_at(relief, x + 2 * dx, y + 2 * dy) - last_outside);
+      const float mismatch = fabsf(fb_height_at(relief, x + 2 * dx, y + 2 * dy) - last_outside);
       const float match = 1 - 4 * mismatch / MIN(fabsf(jump), fabsf(last_jump));
       tally_add(tally, copysignf(MAX(match, 0), last_jump));
     }
     last_jump = jump;
-    last_outside = height_at(relief, x - dx, y - dy);
+    last_outside = fb_height_at(relief, x - dx, y - dy);
   }
 }
 
-static float find_occlusion(const Relief *relief) {
+static float find_occlusion(const FbRelief *relief) {
   Tally tally = {0};
   for (int y = 0; y < relief->size.height; y++)
     find_things(relief, 0, y, 1, 0, &tally);
@@ -150,7 +107,7 @@ static float find_occlusion(const Relief *relief) {
   return tally_verdict(tally, 15);
 }
 
-static float find_tops(const Relief *relief) {
+static float find_tops(const FbRelief *relief) {
   Tally tally = {0};
   for (int y = 0; y < relief->size.height; y++)
     for (int x = 0; x < relief->size.width; x++)
@@ -159,17 +116,17 @@ static float find_tops(const Relief *relief) {
 }
 
 // Where two flat arms meet at an angle: 1 in a valley, −1 on a ridge.
-static inline float crease_at(const Relief *relief, int x, int y, int dx, int dy) {
+static inline float crease_at(const FbRelief *relief, int x, int y, int dx, int dy) {
   float line[5];
   for (int k = 0; k < 5; k++)
-    line[k] = height_at(relief, x + (k - 2) * dx, y + (k - 2) * dy);
+    line[k] = fb_height_at(relief, x + (k - 2) * dx, y + (k - 2) * dy);
   const float kink = line[1] + line[3] - 2 * line[2];
   const float arms =
       fabsf(line[0] + line[2] - 2 * line[1]) + fabsf(line[2] + line[4] - 2 * line[3]);
   return fabsf(kink) > 0.012F && arms < 0.4F * fabsf(kink) ? copysignf(1, kink) : 0;
 }
 
-static float find_creases(const Relief *relief) {
+static float find_creases(const FbRelief *relief) {
   Tally tally = {0};
   for (int y = 0; y < relief->size.height; y++)
     for (int x = 0; x < relief->size.width; x++) {
@@ -180,26 +137,40 @@ static float find_creases(const Relief *relief) {
 }
 
 // At a jump, which side is already sloping towards the other?
-static float rounding_at(const Relief *relief, int x, int y, int dx, int dy) {
+static float rounding_at(const FbRelief *relief, int x, int y, int dx, int dy) {
   const float jump = jump_at(relief, x, y, dx, dy);
   if (jump == 0)
     return 0;
-  const float before = height_at(relief, x - dx, y - dy);
-  const float after = height_at(relief, x + 2 * dx, y + 2 * dy);
-  const float slope_before = before - height_at(relief, x - 4 * dx, y - 4 * dy);
-  const float slope_after = height_at(relief, x + 5 * dx, y + 5 * dy) - after;
+  const float before = fb_height_at(relief, x - dx, y - dy);
+  const float after = fb_height_at(relief, x + 2 * dx, y + 2 * dy);
+  const float slope_before = before - fb_height_at(relief, x - 4 * dx, y - 4 * dy);
+  const float slope_after = fb_height_at(relief, x + 5 * dx, y + 5 * dy) - after;
   if (!(MAX(fabsf(slope_before), fabsf(slope_after)) < 0.5F * fabsf(jump)))
     return 0;
   const float lead = (slope_after - slope_before) / 0.02F;
   return CLAMP(lead, -1, 1);
 }
 
-static float find_rounding(const Relief *relief) {
+static float find_rounding(const FbRelief *relief) {
   Tally tally = {0};
   for (int y = 0; y < relief->size.height; y++)
     for (int x = 0; x < relief->size.width; x++)
       tally_add(&tally, rounding_at(relief, x, y, 1, 0));
   return tally_verdict(tally, 30);
+}
+
+// Beside a background that has no value, do things rise or fall from their outline inwards?
+static float find_rims(const FbRelief *relief) {
+  Tally tally = {0};
+  for (int y = 0; y < relief->size.height; y++)
+    for (int x = 1; x < relief->size.width - 1; x++)
+      for (int way = -1; way <= 1; way += 2)
+        if (isnan(fb_height_at(relief, x, y)) && !isnan(fb_height_at(relief, x + way, y))) {
+          const float rise =
+              fb_height_at(relief, x + 9 * way, y) - fb_height_at(relief, x + 5 * way, y);
+          tally_add(&tally, CLAMP(rise / 0.02F, -1, 1));
+        }
+  return tally_verdict(tally, 60);
 }
 
 static float backdrop_of(const FbDepthCensus *census, double end) {
@@ -208,7 +179,7 @@ static float backdrop_of(const FbDepthCensus *census, double end) {
   return MIN(patch.share / 0.05F, 1) * MIN(2 * patch.top, 1);
 }
 
-static float find_texture(const Relief *relief) {
+static float find_texture(const FbRelief *relief) {
   int busy = 0;
   for (int y = 0; y < relief->size.height; y++)
     for (int x = 0; x < relief->size.width; x++)
@@ -218,7 +189,7 @@ static float find_texture(const Relief *relief) {
 }
 
 FbDepthCues fb_depth_find_cues(const FbDepthCensus *census) {
-  const Relief relief = relief_new(census);
+  const FbRelief relief = fb_relief_new(census);
   const FbDepthCues cues = {
       .ground = find_ground(&relief),
       .lower = as_cue(mean_of(&relief, 0, 7, 10, 10) - mean_of(&relief, 0, 0, 10, 4)),
@@ -226,44 +197,11 @@ FbDepthCues fb_depth_find_cues(const FbDepthCensus *census) {
       .occlusion = find_occlusion(&relief),
       .tops = find_tops(&relief),
       .creases = find_creases(&relief),
+      .rims = find_rims(&relief),
       .rounding = find_rounding(&relief),
       .backdrop = backdrop_of(census, 0) - backdrop_of(census, 1),
       .texture = find_texture(&relief),
   };
   g_free(relief.heights);
   return cues;
-}
-
-// How bent five values in a line are: 0 if straight, 1 if their reciprocals are. NaN unless they
-// are smooth, and slope enough for the two to differ by more than `noise`.
-static float bend_of(const float z[5], float noise) {
-  const float rise = z[4] - z[0], expected = rise * rise / (z[4] + z[0]);
-  if (!(z[0] > 0 && z[4] > 0 && expected > 3 * noise && expected > 0.03F * fabsf(rise)))
-    return NAN;
-  const float bend = z[0] + z[4] - 2 * z[2];
-  const float inner = z[1] + z[3] - 2 * z[2];
-  const float twist = z[4] - z[0] - 2 * (z[3] - z[1]);
-  const bool smooth = fabsf(4 * inner - bend) < 0.5F * expected + 4 * noise &&
-                      fabsf(twist) < 0.5F * expected + 2 * noise;
-  return smooth ? bend / expected : NAN;
-}
-
-FbDepthPlanes fb_depth_find_planes(const FbDepthCensus *census, float offset, float gain,
-                                   float step) {
-  static const int ways[][2] = {{0, 5}, {0, 11}, {7, 0}, {14, 0}};
-  const FbSize size = census->size;
-  float straight = 0, bent = 0, total = 40;
-  for (int y = 0; y < size.height; y += 2)
-    for (int x = 0; x < size.width; x += 2)
-      for (size_t way = 0; way < G_N_ELEMENTS(ways); way++) {
-        float z[5];
-        for (int k = 0; k < 5; k++)
-          z[k] = offset + gain * value_at(size, census->surfaces, x + k * ways[way][0],
-                                          y + k * ways[way][1]);
-        const float bend = bend_of(z, fabsf(gain) * step);
-        total += !isnan(bend);
-        straight += fabsf(bend) < 0.25F;
-        bent += bend > 0.6F && bend < 3;
-      }
-  return (FbDepthPlanes){straight / total, bent / total};
 }

@@ -13,6 +13,7 @@ typedef struct {
   float tops;      // things stand on something, so they have edges above and not below
   float creases;   // floors, walls and things meet in hollow corners
   float rounding;  // a thing curves away towards its own outline
+  float rims;      // the same, against sky or a blank background
   float backdrop;  // a wide area of just the lowest or highest value is the far end
   float texture;   // not a cue: the share of the map that is as busy as a photograph
 } FbDepthCues;

@@ -50,7 +50,7 @@ static bool has_edges(const FbDepthBlock *block) {
 
 FbDepthBlock *fb_depth_block_new(const FbBlockMaker *maker, FbDepthDraft *draft, int column,
                                  int row) {
-  const FbEnlargeKernels *kernels = fb_enlarge_kernels();
+  const FbTexelKernels *kernels = fb_texel_kernels();
   const FbDepthField *field = maker->field;
   const int x = column * FB_BLOCK_CELLS - 2, y = row * FB_BLOCK_CELLS - 2;
   read_values(field, x, y, field->map.step > 0 ? FB_DRAFT_MARGIN : FB_SETTLE_MARGIN, draft);
@@ -61,12 +61,12 @@ FbDepthBlock *fb_depth_block_new(const FbBlockMaker *maker, FbDepthDraft *draft,
   for (int j = 0; j < FB_BLOCK_TEXELS; j++)
     memcpy(block->values[j], &draft->values[FB_DRAFT_MARGIN + j][FB_DRAFT_MARGIN],
            sizeof block->values[j]);
-  kernels->mark_cells(block, maker->jump);
+  fb_pixel_kernels()->mark_cells(block, maker->jump);
   if (kernels->find_edges(draft, maker->jump) || has_edges(block)) {
     const FbSize map = fb_depth_map_size(&field->map);
     read_colors(maker, x, y, draft);
     kernels->settle_edges(draft, MAX(map.width, map.height) >= SMALLEST_TO_SHARPEN, block);
-    kernels->mark_cells(block, maker->jump);
+    fb_pixel_kernels()->mark_cells(block, maker->jump);
   }
   return block;
 }

@@ -104,8 +104,8 @@ static void paint_edge(const Painter *painter, Axis x, Axis y, float *values) {
       for (int c = 0; c < 3; c++)
         edge->colors[c][p] = rgba[4 * p + c];
     }
-  fb_enlarge_kernels()->choose_sides(painter->block, x.cells[0] % FB_BLOCK_CELLS,
-                                     y.cells[0] % FB_BLOCK_CELLS, painter->maker->jump, edge);
+  fb_pixel_kernels()->choose_sides(painter->block, x.cells[0] % FB_BLOCK_CELLS,
+                                   y.cells[0] % FB_BLOCK_CELLS, painter->maker->jump, edge);
   for (int j = 0, p = 0; j < y.count; j++)
     for (int i = 0; i < x.count; i++)
       values[j * painter->stride + i] = edge->values[p++];
@@ -113,7 +113,7 @@ static void paint_edge(const Painter *painter, Axis x, Axis y, float *values) {
 
 // `y` lies within one row of cells.
 static void paint_cells(const Painter *painter, Axis x, Axis y, float *values) {
-  const FbEnlargeKernels *kernels = fb_enlarge_kernels();
+  const FbPixelKernels *kernels = fb_pixel_kernels();
   const int row = y.cells[0] % FB_BLOCK_CELLS;
   kernels->stretch_row(painter->block->values[row + 1], x.cells, x.shares, painter->upper, x.count);
   kernels->stretch_row(painter->block->values[row + 2], x.cells, x.shares, painter->lower, x.count);

@@ -12,5 +12,5 @@ void fb_guide_read(const FbPicture *guide, const int *columns, int width, const 
     fb_gather_pixels(guide->format, fb_picture_at(guide, 0, rows[j]), columns, width,
                      native + j * row_bytes);
   fb_decode_row(guide->format, native, rgba, width * height, FB_PREMULTIPLIED);
-  fb_enlarge_kernels()->to_lightness(rgba, 4 * width * height);
+  fb_pixel_kernels()->to_lightness(rgba, 4 * width * height);
 }

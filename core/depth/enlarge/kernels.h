@@ -38,6 +38,10 @@ typedef struct {
   bool (*find_edges)(FbDepthDraft *draft, FbDepthJump jump);
   // Gives each texel near an edge to the side whose colors it has, which also sharpens the edge.
   void (*settle_edges)(const FbDepthDraft *draft, bool may_sharpen, FbDepthBlock *block);
+} FbTexelKernels;
+
+typedef struct {
+  // Finds the cells whose pixels must choose a side.
   void (*mark_cells)(FbDepthBlock *block, FbDepthJump jump);
   // The same choice as settle_edges(), for the pixels of the cell at (x, y).
   void (*choose_sides)(const FbDepthBlock *block, int x, int y, FbDepthJump jump,
@@ -47,6 +51,7 @@ typedef struct {
   void (*blend_rows)(const float *upper, const float *lower, float share, float *row, int count);
   // Linear light becomes roughly what the eye sees.
   void (*to_lightness)(float *samples, int count);
-} FbEnlargeKernels;
+} FbPixelKernels;
 
-FB_DECLARE_KERNELS(FbEnlargeKernels, fb_enlarge_kernels)
+FB_DECLARE_KERNELS(FbTexelKernels, fb_texel_kernels)
+FB_DECLARE_KERNELS(FbPixelKernels, fb_pixel_kernels)

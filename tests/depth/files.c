@@ -1,0 +1,145 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "core/depth/files/file.h"
+#include "tests/depth/writers.h"
+
+enum { N_SAMPLES = 8 };
+
+// Whole numbers that 8 bits and half floats both hold.
+static Grid *pattern(void) {
+  Grid *grid = grid_new(37, 21);
+  EACH_CELL(grid, x, y)
+  AT(grid, x, y) = (float)(10 + 3 * x + 5 * y);
+  return grid;
+}
+
+// The last is a JPEG, and so not exact.
+static GBytes *sample_file(int number) {
+  g_autoptr(Grid) grid = pattern();
+  g_autoptr(FbPicture) bytes = stored_picture("R'G'B' u8", grid);
+  g_autoptr(FbPicture) shorts = stored_picture("Y' u16", grid);
+  g_autoptr(FbPicture) floats = stored_picture("RGB float", grid);
+  switch (number) {
+  case 0: return png_of(shorts);
+  case 1: return tiff_of(shorts, true);
+  case 2: return tiff_of(floats, false);
+  case 3: return pfm_of(grid, false);
+  case 4: return pfm_of(grid, true);
+  case 5: return exr_of(grid, (ExrKind){{"B", "G", "R"}, -1, .half = true});
+  case 6: return exr_of(grid, (ExrKind){{"B", "G", "R", "Z"}, 3});
+  default: return jpeg_of(bytes, 100);
+  }
+}
+
+static Grid *z_of_file(GBytes *file, FbSize size, FbMemo *memo) {
+  g_autofree char *words = g_strconcat("depth-type=distance ", put_file(file), NULL);
+  return z_of((Call){words, .size = size, .memo = memo});
+}
+
+static void test_values_are_exact(void) {
+  g_autoptr(Grid) grid = pattern();
+  for (int i = 0; i < N_SAMPLES; i++) {
+    g_test_message("sample %d", i);
+    g_autoptr(GBytes) file = sample_file(i);
+    g_autoptr(Grid) z = z_of_file(file, grid->size, NULL);
+    EACH_CELL(z, x, y)
+    g_assert_cmpfloat(fabsf(AT(z, x, y) - AT(grid, x, y)), <=, i == N_SAMPLES - 1 ? 1 : 0);
+  }
+}
+
+static void test_exr_channels(void) {
+  static const ExrKind kinds[] = {
+      {{"Layer.Combined.R", "Layer.Depth.Z", "Layer.Mist.Z", "Layer.Normal.Z"}, 1},
+      {{"Layer.Combined.R", "Layer.Mist.Z", "Layer.Position.Z"}, 1},
+      {{"A", "B", "G", "R"}, 3},
+      {{"R", "depth.Z"}, 1, .half = true},
+      {{"anything"}, 0, .border = 2},
+  };
+  g_autoptr(Grid) grid = pattern();
+  for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
+    const int border = kinds[i].border;
+    g_autoptr(GBytes) file = exr_of(grid, kinds[i]);
+    g_autoptr(Grid) z = z_of_file(file, (FbSize){37 + 2 * border, 21 + 2 * border}, NULL);
+    EACH_CELL(grid, x, y)
+    g_assert_cmpfloat(AT(z, x + border, y + border), ==, AT(grid, x, y));
+  }
+  g_autoptr(GBytes) normals = exr_of(grid, (ExrKind){{"Normal.X", "Normal.Y", "Normal.Z"}, -1});
+  assert_refused((Call){put_file(normals), .size = grid->size}, "no depth channel");
+}
+
+static void test_changed_file_is_read_again(void) {
+  g_autoptr(FbMemo) memo = fb_memo_new();
+  for (int value = 1; value <= 3; value++) {
+    g_autoptr(Grid) grid = ROW((float)value);
+    g_autoptr(GBytes) file = pfm_of(grid, false);
+    g_autoptr(Grid) z = z_of_file(file, grid->size, memo);
+    g_assert_cmpfloat(AT(z, 0, 0), ==, value);
+  }
+}
+
+static void refuse_text(const char *text, const char *words) {
+  g_autoptr(GBytes) file = g_bytes_new_static(text, strlen(text));
+  assert_refused((Call){put_file(file), .size = {8, 8}}, words);
+}
+
+static void test_wrong_and_huge_files(void) {
+  assert_refused((Call){"depth-file=/no/such/map.png", .size = {8, 8}}, "/no/such/map.png");
+  assert_refused((Call){"depth-file=/", .size = {8, 8}}, "not a file");
+  refuse_text("", "incomplete");
+  refuse_text("GIF89a", "not PNG");
+  refuse_text("Pf\n100000 100000\n-1\n", "too large");
+  refuse_text("Pf\n99999999999 1\n-1\n", "too large");
+  refuse_text("Pf\n-4 4\n-1\n", "damaged");
+  refuse_text("Pf\nnan 4\n-1\n", "damaged");
+
+  g_autoptr(GBytes) jpeg = sample_file(N_SAMPLES - 1);
+  const size_t size = g_bytes_get_size(jpeg);
+  uint8_t *data = g_memdup2(g_bytes_get_data(jpeg, NULL), size), *frame = data;
+  while (frame[0] != 0xff || frame[1] != 0xc0)
+    frame++;
+  memset(frame + 5, 0xf0, 4); // height and width
+  g_autoptr(GBytes) huge = g_bytes_new_take(data, size);
+  assert_refused((Call){put_file(huge), .size = {8, 8}}, "too large");
+}
+
+static void test_truncated_files(void) {
+  for (int i = 0; i < N_SAMPLES; i++) {
+    g_autoptr(GBytes) file = sample_file(i);
+    for (size_t tenths = 1; tenths < 9; tenths++) {
+      g_test_message("sample %d, %zu tenths", i, tenths);
+      g_autoptr(GBytes) start =
+          g_bytes_new_from_bytes(file, 0, g_bytes_get_size(file) * tenths / 10);
+      assert_refused((Call){put_file(start), .size = {8, 8}}, "incomplete");
+    }
+  }
+}
+
+static void test_fuzzed_files(void) {
+  for (int i = 0; i < N_SAMPLES; i++) {
+    g_autoptr(GBytes) file = sample_file(i);
+    const int size = (int)g_bytes_get_size(file);
+    for (int round = 0; round < (g_test_thorough() ? 3000 : 60); round++) {
+      uint8_t *data = g_memdup2(g_bytes_get_data(file, NULL), (size_t)size);
+      // Headers are at either end.
+      for (int n = g_test_rand_int_range(1, 4); n > 0; n--) {
+        const int place = g_test_rand_int_range(0, round % 3 ? MIN(size, 400) : size);
+        data[round % 3 == 2 ? size - 1 - place : place] = (uint8_t)g_test_rand_int();
+      }
+      g_autoptr(GBytes) damaged = g_bytes_new_take(data, (size_t)size);
+      put_file(damaged);
+      g_autoptr(GError) error = NULL;
+      g_autoptr(FbPicture) picture = fb_depth_file_read(scratch_path(), &error);
+      g_assert_true(picture ? !error : g_utf8_validate(error->message, -1, NULL));
+    }
+  }
+}
+
+int main(int argc, char **argv) {
+  test_init(&argc, &argv);
+  g_test_add_func("/files/values-are-exact", test_values_are_exact);
+  g_test_add_func("/files/exr-channels", test_exr_channels);
+  g_test_add_func("/files/changed-file-is-read-again", test_changed_file_is_read_again);
+  g_test_add_func("/files/wrong-and-huge", test_wrong_and_huge_files);
+  g_test_add_func("/files/truncated", test_truncated_files);
+  g_test_add_func("/files/fuzzed", test_fuzzed_files);
+  return g_test_run();
+}
