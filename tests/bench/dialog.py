@@ -10,8 +10,8 @@ Spread, and prints lines of a name, a tab and milliseconds:
 - cancel: from Escape, during the final render, until the call returns; the median of three.
 """
 
-import sys
 import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -35,7 +35,7 @@ def open_dialog(gimp, procedure):
 
 def sweep(gimp):
     """Moves the slider that has the focus from end to end."""
-    presses = ["Home"] + ["Page_Up"] * 10
+    presses = ["Home"] + ["ctrl+Right"] * 10
     return median([gimp.redrawn(lambda key=key: keys(key))[1] for key in presses])
 
 

@@ -50,14 +50,11 @@ static void show_reading(Chooser *self) {
     return;
   if (self->model->frame)
     self->described = self->model->frame->request.order;
-  g_autofree char *guess =
-      info && info->guessed
-          ? g_strconcat(info->summary, "\n",
-                        _("Which end is near is a guess: check the Depth view."), NULL)
-          : NULL;
+  // Advice tells of a guess, unless it has worse to tell.
+  g_autofree char *guess = info && info->guessed && info->ruined
+                               ? g_strdup_printf(_("%s (a guess)"), info->summary) : NULL;
   remark_set(&self->reading, guess ? guess : info ? info->summary : NULL, true);
   remark_set(&self->advice, info ? info->advice : NULL, info && info->ruined);
-  fb_widget_set_class(self->reading.text, "caution", guess != NULL);
 }
 
 static void refresh(GtkWidget *box) {
