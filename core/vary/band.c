@@ -9,12 +9,16 @@ typedef struct {
 } Seam;
 
 static int seams_behind_focus(double radius, bool with_depth, Seam seams[]) {
-  const double width = with_depth ? 1.25 : 1.06;
   int count = 0;
   if (with_depth && radius > 1.5)
     seams[count++] = (Seam){0.75 / radius, 1.5 / radius};
-  for (int at = with_depth ? 4 : 2 * FB_FEWEST_CELLS; at * width < radius; at *= 2)
-    seams[count++] = (Seam){at / radius, at * width / radius};
+  for (int at = with_depth ? FB_FIRST_REDUCED / 8 : FB_FIRST_REDUCED;; at *= 2) {
+    // Layers that meet on a slope need a wide seam, or it would show.
+    const double end = with_depth ? 1.12 * at + 0.75 : 1.04 * at;
+    if (end >= radius)
+      break;
+    seams[count++] = (Seam){at / radius, end / radius};
+  }
   return count;
 }
 

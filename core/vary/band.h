@@ -8,8 +8,7 @@
 
 enum {
   FB_MAX_BANDS = 31,
-  // A disc on a reduced picture has at least this radius, in cells.
-  FB_FEWEST_CELLS = 16,
+  FB_FIRST_REDUCED = 40, // the radius from which the picture is reduced
 };
 
 // Goes from 0 to 1 as a share goes from `from` to `from` + 1 ÷ `gain`.

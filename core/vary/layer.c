@@ -19,8 +19,9 @@ typedef struct {
   bool folded; // the discs are so large that the edge mode is best applied to the cells
 } Plan;
 
+// For the smallest radius of a band. The error goes with cell size ÷ radius.
 static double cell_size_for(double radius) {
-  return exp2(fmax(floor(log2(fmax(radius, 1) / FB_FEWEST_CELLS) + 1e-3), 0));
+  return radius < FB_FIRST_REDUCED - 0.01 ? 1 : ceil(radius / 32 - 0.01);
 }
 
 static Plan plan_of(FbSurvey *survey, int index) {
@@ -46,7 +47,7 @@ static bool is_reduced(const Plan *plan) {
 
 // A picture that is a single cell across is flat at any radius, so a small one will do.
 static double radius_in_cells(double radius, double cell, const FbBand *band) {
-  return fmin(radius / cell, 4.0 * FB_FEWEST_CELLS / band->most);
+  return fmin(radius / cell, 3.0 * FB_FIRST_REDUCED / band->most);
 }
 
 // `picture` in the plan's cells and without end, good within `reach` of the band.

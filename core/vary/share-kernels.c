@@ -32,6 +32,15 @@ static void complement(float *kept, const float *z, float focus, int count) {
   }
 }
 
+static void foremost(const float *before, const float *own, const float *after, float *result,
+                     int count) {
+  for (int i = 0; i < count; i += FB_LANES) {
+    const FbVec share = vec_load(own + i);
+    const FbVec lowest = vec_min(vec_min(vec_load(before + i), vec_load(after + i)), share);
+    vec_store(result + i, vec_select(lowest < 0, lowest, share));
+  }
+}
+
 static void premultiply(float *rgba, int count) {
   for (int i = 0; i < 4 * count; i += FB_LANES) {
     const FbVec v = vec_premultiply(vec_load(rgba + i));
@@ -39,5 +48,5 @@ static void premultiply(float *rgba, int count) {
   }
 }
 
-const FbShareKernels FB_KERNELS(fb_share_kernels) = {slope, scale, defocus, complement,
-                                                     premultiply};
+const FbShareKernels FB_KERNELS(fb_share_kernels) = {slope,      scale,    defocus,
+                                                     complement, foremost, premultiply};

@@ -17,6 +17,9 @@ typedef struct {
   void (*defocus)(FbLens lens, float *z, int count);
   // In place, from what is kept sharp. Negative where `z` is given and less than `focus`.
   void (*complement)(float *kept, const float *z, float focus, int count);
+  // The lowest of the three if that is negative, else `own`.
+  void (*foremost)(const float *before, const float *own, const float *after, float *result,
+                   int count);
   // In place, as FB_PREMULTIPLIED says.
   void (*premultiply)(float *rgba, int count);
 } FbShareKernels;

@@ -3,10 +3,11 @@
 
 #include "core/vary/band-kernels.h"
 #include "core/vary/layer.h"
+#include "core/vary/outline.h"
 
 enum {
   // Tiles read the source directly within this distance, and the rest through caches.
-  DIRECT_REACH = 3 * FB_FEWEST_CELLS,
+  DIRECT_REACH = 5 * FB_FIRST_REDUCED / 4,
   // Depth is slow to read and each layer reads it, so it is kept this far around.
   KEPT_REACH = 256,
 };
@@ -199,7 +200,7 @@ FbStage *fb_varying_stage(FbStage *source, FbShares *shares, const FbBlur *blur,
   g_autoptr(FbStage) stage = &self->stage;
   stage->tile_size = blur->radius_y <= 6 ? (FbSize){256, 32} : (FbSize){256, 128};
   if (with_depth)
-    shares = fb_cached_shares(shares, blur->size);
+    shares = fb_cached_shares(fb_outlined_shares(shares, blur->size), blur->size);
   return fb_survey_init(&self->survey, source, shares, blur, with_depth, error)
              ? g_steal_pointer(&stage)
              : NULL;
