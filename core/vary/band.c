@@ -35,7 +35,8 @@ FbBands fb_bands_of(const FbBlur *blur, bool with_depth) {
   Seam behind[FB_MAX_BANDS / 2];
   const int count = seams_behind_focus(MAX(blur->radius_x, blur->radius_y), with_depth, behind);
   FbBands bands = {0};
-  Seam rise = {-3, -2};
+  // The outer seams lie past any share.
+  Seam rise = with_depth ? (Seam){-3, -2} : (Seam){-2e-9, -1e-9};
   for (int i = with_depth ? -count : 0; i <= count; i++) {
     const Seam fall = i < 0       ? (Seam){-behind[-i - 1].to, -behind[-i - 1].from}
                       : i < count ? behind[i]

@@ -1,0 +1,94 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+// Each pixel against the true disc of its own size.
+#include "tests/vary/common.h"
+
+static const FbSize size = {400, 300};
+static const double tolerance = 0.01;
+
+static FbPicture *hard_picture(int index) {
+  static const TestPainter painters[] = {paint_shapes, paint_zone_plate, paint_random};
+  return test_picture("RGBA float", size.width, size.height, painters[index % 3], &size.width);
+}
+
+static void test_level_maps(void) {
+  // On both sides of where the picture is first reduced, and within the seams.
+  static const double radii[] = {0.3, 0.55, 0.8, 1.7, 5.3, 19, 39, 41, 45, 81, 130, 170};
+  for (int i = 0; i < (int)G_N_ELEMENTS(radii); i++) {
+    g_autoptr(FbPicture) picture = hard_picture(i);
+    g_autoptr(RefImage) source = ref_image_of(picture);
+    const char *edge = test_edges[i % 4];
+    const double aspect = i % 5 == 3 ? 0.4 : 1;
+    g_test_message("radius %g, aspect %g, edge %s", radii[i], aspect, edge);
+    g_autoptr(FbPicture) map = boxed(size, (FbRect){0}, 0, (float)(radii[i] / 200));
+    g_autoptr(FbPicture) result =
+        frost_by(picture, map, "vary=map radius=200 edge=%s aspect=%g", edge, aspect);
+    g_assert_cmpfloat(error_in(result, source, result->area, 60, "radius=%g edge=%s aspect=%g",
+                               radii[i], edge, aspect),
+                      <, tolerance);
+  }
+}
+
+static void test_step_in_map(void) {
+  const FbRect left = {0, 0, 201, 300}, right = {201, 0, 199, 300};
+  g_autoptr(FbPicture) picture = hard_picture(0);
+  g_autoptr(RefImage) source = ref_image_of(picture);
+  g_autoptr(FbPicture) map = boxed(size, left, 0.05F, 1);
+  g_autoptr(FbPicture) result = frost_by(picture, map, "vary=map radius=60");
+  const FbRect areas[] = {left, {200, 0, 1, 300}, {201, 0, 1, 300}, right};
+  for (int i = 0; i < 4; i++)
+    g_assert_cmpfloat(error_in(result, source, areas[i], 60, "radius=%d", i < 2 ? 3 : 60), <,
+                      tolerance);
+}
+
+// A cross-fade, or a step between two sizes, would be far from the true disc somewhere.
+static void test_gradient(void) {
+  g_autoptr(FbPicture) picture = hard_picture(1);
+  g_autoptr(RefImage) source = ref_image_of(picture);
+  g_autoptr(FbPicture) result =
+      frost_by(picture, NULL, "vary=gradient radius=90 start-x=10 start-y=20 end-x=85 end-y=70");
+  for (int i = 0; i < 80; i++) {
+    const FbRect pixel = {5 * i, g_test_rand_int_range(0, size.height), 1, 1};
+    const double along =
+        ((pixel.x + 0.5 - 40) * 300 + (pixel.y + 0.5 - 60) * 150) / (300 * 300 + 150 * 150);
+    g_assert_cmpfloat(error_in(result, source, pixel, 1, "radius=%f", 90 * CLAMP(along, 0, 1)), <,
+                      tolerance);
+  }
+}
+
+static void paint_random_grey(int x, int y, float rgba[4], const void *data) {
+  paint_grey(rgba, g_test_rand_double());
+}
+
+static void test_noisy_map(void) {
+  g_autoptr(FbPicture) picture = test_picture("RGBA float", 70, 40, paint_random, NULL);
+  g_autoptr(FbPicture) map = test_picture("Y float", 70, 40, paint_random_grey, NULL);
+  g_autoptr(RefImage) source = ref_image_of(picture);
+  g_autoptr(FbPicture) result = frost_by(picture, map, "vary=map radius=9");
+  for (FbRect pixel = {0, 17, 1, 1}; pixel.x < 70; pixel.x++)
+    g_assert_cmpfloat(
+        error_in(result, source, pixel, 1, "radius=%f", 9 * test_value(map, pixel.x, pixel.y, 0)),
+        <, tolerance);
+}
+
+static void test_disc_larger_than_picture(void) {
+  for (int i = 0; i < 4; i++) {
+    g_autoptr(FbPicture) picture = test_picture("RGBA float", 16, 5, paint_random, NULL);
+    g_autoptr(FbPicture) map = boxed(picture->size, (FbRect){0}, 0, 0.5F);
+    g_autoptr(RefImage) source = ref_image_of(picture);
+    g_autoptr(FbPicture) result =
+        frost_by(picture, map, "vary=map radius=400 edge=%s", test_edges[i]);
+    g_assert_cmpfloat(
+        error_in(result, source, result->area, 8, "radius=200 edge=%s", test_edges[i]), <,
+        tolerance);
+  }
+}
+
+int main(int argc, char **argv) {
+  test_init(&argc, &argv);
+  test_add_for_each_isa("/vary/level-maps", test_level_maps);
+  test_add_for_each_isa("/vary/step-in-map", test_step_in_map);
+  test_add_for_each_isa("/vary/gradient", test_gradient);
+  test_add_for_each_isa("/vary/noisy-map", test_noisy_map);
+  g_test_add_func("/vary/disc-larger-than-picture", test_disc_larger_than_picture);
+  return g_test_run();
+}
