@@ -1,1 +1,1 @@
-gimp_host = files('host.c', 'host-dialog.c', 'host-pane.c', 'procedure.c')
+gimp_host = files('host.c', 'host-batch.c', 'host-dialog.c', 'host-pane.c', 'procedure.c')

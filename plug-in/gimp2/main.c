@@ -2,8 +2,19 @@
 // Registers both filters with GIMP 2.10, and answers its calls.
 #include "core/base/init.h"
 #include "core/settings/help.h"
+#include "plug-in/batch/batch.h"
 #include "plug-in/gimp/procedure.h"
 #include "plug-in/interactive/language.h"
+
+static void install_batch(const GimpParamDef *run_mode) {
+  GimpParamDef arguments[1 + FB_N_BATCH_ARGUMENTS] = {*run_mode};
+  for (int i = 0; i < FB_N_BATCH_ARGUMENTS; i++)
+    arguments[1 + i] = (GimpParamDef){GIMP_PDB_STRING, (char *)fb_batch_arguments[i].name,
+                                      (char *)fb_batch_arguments[i].help};
+  gimp_install_procedure(FB_BATCH_PROCEDURE, fb_batch_blurb, fb_batch_help, FB_AUTHORS,
+                         FB_COPYRIGHT, FB_DATE, NULL, NULL, GIMP_PLUGIN, G_N_ELEMENTS(arguments), 0,
+                         arguments, NULL);
+}
 
 static void query(void) {
   // Script-Fu insists on an exact number of arguments, so this list must never grow.
@@ -28,6 +39,15 @@ static void query(void) {
                            G_N_ELEMENTS(arguments), G_N_ELEMENTS(results), arguments, results);
     gimp_plugin_menu_register(name, fb_menu_path(*filter));
   }
+  install_batch(&arguments[0]);
+}
+
+static FbItemId answer_batch(int n_arguments, const GimpParam *arguments, GError **error) {
+  const char *texts[FB_N_BATCH_ARGUMENTS] = {0};
+  for (int i = 0; i < MIN(FB_N_BATCH_ARGUMENTS, n_arguments - 1); i++)
+    texts[i] = arguments[1 + i].data.d_string;
+  fb_batch_run(texts, error);
+  return FB_NO_ID;
 }
 
 // From the menu, the last two arguments are left out.
@@ -52,12 +72,15 @@ static void run(const char *name, int n_arguments, const GimpParam *arguments, i
   fb_init();
 
   GError *error = NULL; // its message must outlive this function
-  const FbItemId result = answer(name, n_arguments, arguments, &error);
+  const bool batch = g_str_equal(name, FB_BATCH_PROCEDURE);
+  const FbItemId result = batch ? answer_batch(n_arguments, arguments, &error)
+                                : answer(name, n_arguments, arguments, &error);
   values[0] = (GimpParam){GIMP_PDB_STATUS, {.d_status = fb_procedure_status(error)}};
   values[1] = error ? (GimpParam){GIMP_PDB_STRING, {.d_string = error->message}}
                     : (GimpParam){GIMP_PDB_DRAWABLE, {.d_drawable = result}};
   *results = values;
-  *n_results = fb_procedure_status(error) == GIMP_PDB_CANCEL ? 1 : G_N_ELEMENTS(values);
+  *n_results =
+      fb_procedure_status(error) == GIMP_PDB_CANCEL || (batch && !error) ? 1 : G_N_ELEMENTS(values);
 }
 
 const GimpPlugInInfo PLUG_IN_INFO = {.query_proc = query, .run_proc = run};

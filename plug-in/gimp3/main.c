@@ -2,6 +2,7 @@
 // Registers the procedures with GIMP 3, and answers its calls.
 #include "core/base/init.h"
 #include "core/settings/help.h"
+#include "plug-in/batch/batch.h"
 #include "plug-in/gimp3/arguments.h"
 #include "plug-in/interactive/language.h"
 
@@ -14,7 +15,18 @@ struct _FbProcedure {
 };
 G_DEFINE_FINAL_TYPE(FbProcedure, fb_procedure, GIMP_TYPE_PROCEDURE)
 
+static GimpValueArray *run_batch(GimpProcedure *procedure, const GimpValueArray *arguments) {
+  const char *texts[FB_N_BATCH_ARGUMENTS];
+  for (int i = 0; i < FB_N_BATCH_ARGUMENTS; i++)
+    texts[i] = g_value_get_string(gimp_value_array_index(arguments, 1 + i));
+  GError *error = NULL;
+  fb_batch_run(texts, &error);
+  return gimp_procedure_new_return_values(procedure, fb_procedure_status(error), error);
+}
+
 static GimpValueArray *run(GimpProcedure *procedure, const GimpValueArray *arguments) {
+  if (g_str_equal(gimp_procedure_get_name(procedure), FB_BATCH_PROCEDURE))
+    return run_batch(procedure, arguments);
   const GimpRunMode mode = g_value_get_enum(gimp_value_array_index(arguments, 0));
   GError *error = NULL;
   FbCall call;
@@ -44,10 +56,30 @@ struct _FbPlugIn {
 G_DEFINE_FINAL_TYPE(FbPlugIn, fb_plug_in, GIMP_TYPE_PLUG_IN)
 
 static GList *query_procedures(GimpPlugIn *plug_in) {
-  GList *names = NULL;
+  GList *names = g_list_append(NULL, g_strdup(FB_BATCH_PROCEDURE));
   for (const FbFilter *const *filter = fb_filters; *filter; filter++)
     names = g_list_append(names, fb_procedure_name(*filter));
   return names;
+}
+
+static void describe_batch(GimpProcedure *procedure) {
+  gimp_procedure_set_documentation(procedure, _(fb_batch_blurb), _(fb_batch_help), NULL);
+  gimp_procedure_add_enum_argument(procedure, "run-mode", "Run mode", "The run mode",
+                                   GIMP_TYPE_RUN_MODE, GIMP_RUN_NONINTERACTIVE, G_PARAM_READWRITE);
+  for (int i = 0; i < FB_N_BATCH_ARGUMENTS; i++)
+    gimp_procedure_add_string_argument(procedure, fb_batch_arguments[i].name,
+                                       fb_batch_arguments[i].name, fb_batch_arguments[i].help, "",
+                                       G_PARAM_READWRITE);
+}
+
+static void describe_filter(GimpProcedure *procedure, const FbFilter *filter) {
+  g_autofree char *help = fb_filter_help(filter);
+  gimp_procedure_set_documentation(procedure, _(filter->blurb), help, NULL);
+  gimp_procedure_set_image_types(procedure, FB_IMAGE_TYPES);
+  gimp_procedure_set_sensitivity_mask(procedure, GIMP_PROCEDURE_SENSITIVE_DRAWABLE);
+  gimp_procedure_set_menu_label(procedure, _(fb_menu_label(filter)));
+  gimp_procedure_add_menu_path(procedure, fb_menu_path(filter));
+  fb_arguments_add(procedure, filter);
 }
 
 static GimpProcedure *create_procedure(GimpPlugIn *plug_in, const char *name) {
@@ -55,14 +87,11 @@ static GimpProcedure *create_procedure(GimpPlugIn *plug_in, const char *name) {
   const FbFilter *filter = fb_procedure_filter(name);
   GimpProcedure *procedure = g_object_new(fb_procedure_get_type(), "plug-in", plug_in, "name", name,
                                           "procedure-type", GIMP_PDB_PROC_TYPE_PLUGIN, NULL);
-  g_autofree char *help = fb_filter_help(filter);
-  gimp_procedure_set_documentation(procedure, _(filter->blurb), help, NULL);
   gimp_procedure_set_attribution(procedure, FB_AUTHORS, FB_COPYRIGHT, FB_DATE);
-  gimp_procedure_set_image_types(procedure, FB_IMAGE_TYPES);
-  gimp_procedure_set_sensitivity_mask(procedure, GIMP_PROCEDURE_SENSITIVE_DRAWABLE);
-  gimp_procedure_set_menu_label(procedure, _(fb_menu_label(filter)));
-  gimp_procedure_add_menu_path(procedure, fb_menu_path(filter));
-  fb_arguments_add(procedure, filter);
+  if (filter)
+    describe_filter(procedure, filter);
+  else
+    describe_batch(procedure);
   return procedure;
 }
 

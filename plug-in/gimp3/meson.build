@@ -3,8 +3,8 @@ gimp_dep = declare_dependency(
   dependencies: gimp_dep,
 )
 
-gimp_plug_in = executable('frostbloom', 'arguments.c', 'main.c', 'version.c', gimp_host,
-  dependencies: [interactive_dep, properties_dep, gimp_dep],
+gimp_plug_in = executable('frostbloom', 'arguments.c', 'files.c', 'main.c', 'version.c', gimp_host,
+  dependencies: [batch_dep, interactive_dep, properties_dep, gimp_dep],
   install: true,
   install_dir: plug_in_folder,
 )
