@@ -20,7 +20,7 @@ typedef struct {
 
   // For Frosted Glass. Both are grey coverage in the picture's coordinates, and 0 outside the area
   // that they hold.
-  const FbPicture *selection; // NULL if nothing is selected, or fb_frost_reads_selection() is false
+  const FbPicture *selection; // NULL if there is none; see fb_frost_reads_selection()
   const FbPicture *shape;     // of the card, under `source=below`; it may reach past the picture
 } FbInputs;
 

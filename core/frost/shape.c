@@ -5,6 +5,26 @@
 
 #include <string.h>
 
+enum { CHUNK = 1024 };
+
+// Reads the last channel from (x, y) on, and returns how many values there are.
+static int read_chunk(const FbPicture *picture, int x, int y, float values[CHUNK + FB_ROW_SLACK]) {
+  const int count = MIN(CHUNK, fb_rect_right(picture->area) - x);
+  fb_read_channel(picture->format, fb_picture_at(picture, x, y), picture->format->channels - 1,
+                  values, count);
+  return count;
+}
+
+float fb_highest_alpha(const FbPicture *picture) {
+  const FbRect area = picture->area;
+  float highest = 0, values[CHUNK + FB_ROW_SLACK];
+  for (int y = area.y; y < fb_rect_bottom(area) && highest < 1; y++)
+    for (int x = area.x; x < fb_rect_right(area); x += CHUNK)
+      for (int i = read_chunk(picture, x, y, values); i-- > 0;)
+        highest = values[i] > highest ? values[i] : highest;
+  return highest;
+}
+
 static uint16_t *values_at(const FbPicture *shape, int x, int y) {
   return (uint16_t *)fb_picture_at(shape, x, y);
 }
@@ -18,15 +38,12 @@ FbPicture *fb_shape_new(FbSize size, GError **error) {
 }
 
 void fb_shape_multiply(FbPicture *shape, const FbPicture *part) {
-  enum { CHUNK = 1024 };
   const FbRect area = part->area;
   float factors[CHUNK + FB_ROW_SLACK];
   for (int y = area.y; y < fb_rect_bottom(area); y++)
     for (int x = area.x; x < fb_rect_right(area); x += CHUNK) {
-      const int count = MIN(CHUNK, fb_rect_right(area) - x);
+      const int count = read_chunk(part, x, y, factors);
       uint16_t *values = values_at(shape, x, y);
-      fb_read_channel(part->format, fb_picture_at(part, x, y), part->format->channels - 1, factors,
-                      count);
       for (int i = 0; i < count; i++)
         values[i] = (uint16_t)(factors[i] > 0 ? values[i] * MIN(factors[i], 1) + 0.5F : 0);
     }

@@ -12,3 +12,6 @@ void fb_shape_multiply(FbPicture *shape, const FbPicture *part);
 
 // Scales the highest value to 1, and cuts the area down to where it is not 0, which may be nowhere.
 void fb_shape_finish(FbPicture *shape);
+
+// The highest value in the last channel of what the picture holds.
+float fb_highest_alpha(const FbPicture *picture);

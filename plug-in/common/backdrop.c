@@ -1,35 +1,85 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "plug-in/common/backdrop.h"
 
-// `copies` is the stack of a copy of the image. Groups that hold the card stay as they are.
-static void hide_all_but(const FbCard *card, FbSideOfCard side, const GArray *copies) {
-  g_autoptr(GArray) stack = fb_host_stack(card->layer.info.image);
-  FbItemId parent = card->info.parent;
-  FbSideOfCard here = FB_UNDER_CARD;
-  for (unsigned i = stack->len; i-- > 0;) {
-    const FbItemId item = g_array_index(stack, FbItemId, i);
-    if (item == parent)
-      parent = fb_host_layer_info(item).parent;
-    else if (here != side || item == card->layer.id || item == card->frost)
-      fb_host_item_set_visible(g_array_index(copies, FbItemId, i), false);
-    if (item == card->layer.id)
-      here = FB_OVER_CARD;
-  }
+typedef enum { OVER, CARD, UNDER, AROUND, LEFT_OUT } Side;
+
+static FbItemId item_at(const GArray *stack, unsigned index) {
+  return g_array_index(stack, FbItemId, index);
 }
 
-FbPicture *fb_backdrop_read(const FbCard *card, FbSideOfCard side, FbRect area,
-                            GCancellable *cancellable, GError **error) {
-  const FbImageId image = card->layer.info.image, copy = fb_host_image_copy(image);
+// Of Side, in the order of the image's stack. The groups that hold the card are around it.
+static GByteArray *sides_of(const FbCard *card, const GArray *stack, const FbCall *call) {
+  GByteArray *sides = g_byte_array_new();
+  Side here = OVER;
+  for (unsigned i = 0; i < stack->len; i++) {
+    const FbItemId item = item_at(stack, i);
+    if (item == card->layer.id)
+      here = CARD;
+    else if (here == CARD && !fb_layer_is_within(item, card->layer.id))
+      here = UNDER;
+    uint8_t side = here;
+    if (here == OVER && fb_layer_is_within(card->layer.id, item))
+      side = AROUND;
+    else if (item == card->frost || item == call->hide ||
+             (here == OVER && !fb_host_layer_info(item).normal))
+      side = LEFT_OUT;
+    g_byte_array_append(sides, &side, 1);
+  }
+  return sides;
+}
+
+static FbImageId copy_with_only(const FbCard *card, Side side, const FbCall *call) {
+  const FbImageId copy = fb_host_image_copy(card->layer.info.image);
+  g_autoptr(GArray) stack = fb_host_stack(card->layer.info.image);
   g_autoptr(GArray) copies = fb_host_stack(copy);
-  hide_all_but(card, side, copies);
+  g_autoptr(GByteArray) sides = sides_of(card, stack, call);
+  for (unsigned i = 0; i < stack->len; i++)
+    if (sides->data[i] != side && sides->data[i] != AROUND)
+      fb_host_item_set_visible(item_at(copies, i), false);
+    else if (item_at(stack, i) == card->layer.id)
+      fb_host_layer_set_opacity(item_at(copies, i), 100);
+  return copy;
+}
+
+static FbPicture *read_side(const FbCard *card, Side side, FbRect area, const FbCall *call,
+                            GError **error) {
+  const FbImageId copy = copy_with_only(card, side, call);
   FbDrawable visible;
   FbPicture *picture = NULL;
   if (fb_drawable_open(&visible, fb_host_image_visible_part(copy, area), "source", error))
-    picture = fb_drawable_read(&visible, fb_rect_of_size(visible.size), cancellable, error);
+    picture = fb_drawable_read(&visible, fb_rect_of_size(visible.size), call->cancellable, error);
   fb_host_image_delete(copy);
   if (picture) {
-    picture->size = fb_host_image_size(image);
+    picture->size = fb_host_image_size(card->layer.info.image);
     picture->area = area;
   }
   return picture;
+}
+
+static FbRect on_canvas(const FbCard *card, FbRect area) {
+  return fb_rect_intersect(area, fb_rect_of_size(fb_host_image_size(card->layer.info.image)));
+}
+
+FbPicture *fb_backdrop_read(const FbCard *card, FbRect area, const FbCall *call, GError **error) {
+  return read_side(card, UNDER, area, call, error);
+}
+
+FbPicture *fb_card_face_read(const FbCard *card, const FbCall *call, GError **error) {
+  return read_side(card, CARD, on_canvas(card, card->layer.info.bounds), call, error);
+}
+
+bool fb_foreground_read(const FbCard *card, const FbCall *call, const FbPicture **picture,
+                        GError **error) {
+  g_autoptr(GArray) stack = fb_host_stack(card->layer.info.image);
+  g_autoptr(GByteArray) sides = sides_of(card, stack, call);
+  FbRect area = {0};
+  for (unsigned i = 0; i < stack->len; i++) {
+    FbItemInfo info;
+    if (sides->data[i] == OVER && fb_host_item_info(item_at(stack, i), &info) && info.visible)
+      area = fb_rect_union(area, on_canvas(card, info.bounds));
+  }
+  if (fb_rect_is_empty(area))
+    return true;
+  *picture = read_side(card, OVER, area, call, error);
+  return *picture != NULL;
 }

@@ -1,11 +1,18 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-// What is visible on one side of a card, as a picture of the canvas's size.
+// What is visible on each side of a card, as pictures of the canvas's size. All leave out the
+// card's earlier frost and the layer that the call hides. The user's image is not touched.
 #pragma once
 
+#include "plug-in/common/apply.h"
 #include "plug-in/common/card.h"
 
-typedef enum { FB_UNDER_CARD, FB_OVER_CARD } FbSideOfCard;
+// What lies under the card, within `area`.
+FbPicture *fb_backdrop_read(const FbCard *card, FbRect area, const FbCall *call, GError **error);
 
-// Holds `area`, and leaves out the card's earlier frost. The user's image is not touched.
-FbPicture *fb_backdrop_read(const FbCard *card, FbSideOfCard side, FbRect area,
-                            GCancellable *cancellable, GError **error);
+// The card alone, with its mask and at full opacity.
+FbPicture *fb_card_face_read(const FbCard *card, const FbCall *call, GError **error);
+
+// The layers over the card that are in Normal mode: others mean nothing without what is beneath.
+// `picture` stays NULL if there are none.
+bool fb_foreground_read(const FbCard *card, const FbCall *call, const FbPicture **picture,
+                        GError **error);

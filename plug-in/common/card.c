@@ -38,6 +38,21 @@ static FbItemId layer_of(const GArray *stack, const FbDrawable *drawable) {
   return FB_NO_ID;
 }
 
+bool fb_layer_is_within(FbItemId layer, FbItemId group) {
+  while (layer != FB_NO_ID && layer != group)
+    layer = fb_host_layer_info(layer).parent;
+  return layer == group;
+}
+
+static bool has_layers_below(const GArray *stack, FbItemId card, FbItemId frost) {
+  for (unsigned i = stack->len; i-- > 0 && g_array_index(stack, FbItemId, i) != card;) {
+    const FbItemId item = g_array_index(stack, FbItemId, i);
+    if (item != frost && !fb_layer_is_within(item, card))
+      return true;
+  }
+  return false;
+}
+
 // `format` has one %s, for the item's name.
 static bool refuse(FbItemId item, const char *format, GError **error) {
   g_autofree char *name = fb_host_item_name(item);
@@ -53,6 +68,11 @@ bool fb_card_open(FbCard *card, const FbDrawable *drawable, GError **error) {
   if (card->info.floating)
     return refuse(layer, _("“%s” is floating. Make it a layer with Layer > To New Layer."), error);
   card->frost = frost_of(stack, layer);
+  if (!has_layers_below(stack, layer, card->frost))
+    return refuse(layer,
+                  _("There is nothing below “%s” to frost. Choose the card or text above it, or "
+                    "set “source” to this layer."),
+                  error);
   FbItemInfo frost;
   if (card->frost != FB_NO_ID && fb_host_item_info(card->frost, &frost) && frost.pixels_locked)
     return refuse(card->frost, _("“%s” would be replaced, but its pixels are locked."), error);

@@ -12,6 +12,9 @@ typedef struct {
   FbItemId frost; // from an earlier call, or FB_NO_ID
 } FbCard;
 
+// Is it in that group, at any depth?
+bool fb_layer_is_within(FbItemId layer, FbItemId group);
+
 // `drawable` is a layer, a group, or the mask of either.
 bool fb_card_open(FbCard *card, const FbDrawable *drawable, GError **error);
 

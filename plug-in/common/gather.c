@@ -71,29 +71,48 @@ static bool read_selection(const FbDrawable *layer, FbRect area, const FbCall *c
   return picture != NULL;
 }
 
+// All but the selection. The shape has been read.
+static bool read_pictures(const FbSources *sources, const FbCall *call, FbRect area,
+                          FbInputs *inputs, GError **error) {
+  const FbDrawable *layer = &sources->layer;
+  inputs->lock_alpha = layer->info.alpha_locked;
+  if (sources->depth.id != FB_NO_ID)
+    inputs->depth = fb_drawable_as_depth(&sources->depth, layer);
+  inputs->picture = inputs->shape ? fb_backdrop_read(&sources->card, area, call, error)
+                                  : fb_drawable_read(layer, area, call->cancellable, error);
+  return inputs->picture && read_whole(&sources->depth, call, &inputs->depth.picture, error) &&
+         read_whole(&sources->noise, call, &inputs->noise, error);
+}
+
+// Under `source=below`, `area` becomes the part of the canvas that the frost covers.
+static bool read_shape(const FbSources *sources, const FbCall *call, FbRect *area, FbInputs *inputs,
+                       GError **error) {
+  *inputs = (FbInputs){0};
+  if (sources->card.layer.id == FB_NO_ID)
+    return true;
+  inputs->shape = fb_shape_read(&sources->card, call->cancellable, error);
+  return inputs->shape && fb_pane_area(&sources->card, inputs->shape, area, error);
+}
+
 bool fb_sources_read(const FbSources *sources, const FbCall *call, FbRect area, FbInputs *inputs,
                      GError **error) {
   const FbSettings *settings = &call->settings;
-  const FbDrawable *layer = &sources->layer;
-  const bool has_drawable = sources->depth.id != FB_NO_ID, below = fb_frosts_below(settings);
-  *inputs = (FbInputs){.lock_alpha = layer->info.alpha_locked};
-  if (has_drawable)
-    inputs->depth = fb_drawable_as_depth(&sources->depth, layer);
-  if (below) {
-    inputs->shape = fb_shape_read(&sources->card, call->cancellable, error);
-    if (!inputs->shape || !fb_pane_area(&sources->card, inputs->shape, &area, error))
-      return false;
-  }
-
-  const FbRect needed =
-      fb_render_reads(settings, layer->size, fb_has_depth(settings, has_drawable), area);
-  inputs->picture =
-      below ? fb_backdrop_read(&sources->card, FB_UNDER_CARD, needed, call->cancellable, error)
-            : fb_drawable_read(layer, needed, call->cancellable, error);
-  return inputs->picture && read_whole(&sources->depth, call, &inputs->depth.picture, error) &&
-         read_whole(&sources->noise, call, &inputs->noise, error) &&
+  if (!read_shape(sources, call, &area, inputs, error))
+    return false;
+  const FbRect needed = fb_render_reads(
+      settings, sources->layer.size, fb_has_depth(settings, sources->depth.id != FB_NO_ID), area);
+  return read_pictures(sources, call, needed, inputs, error) &&
          (!fb_frost_reads_selection(settings) ||
-          read_selection(layer, below ? needed : area, call, &inputs->selection, error));
+          read_selection(&sources->layer, inputs->shape ? needed : area, call, &inputs->selection,
+                         error));
+}
+
+bool fb_sources_read_all(const FbSources *sources, const FbCall *call, FbInputs *inputs,
+                         GError **error) {
+  const FbRect whole = fb_rect_of_size(sources->layer.size);
+  return read_shape(sources, call, &(FbRect){0}, inputs, error) &&
+         read_pictures(sources, call, whole, inputs, error) &&
+         read_selection(&sources->layer, whole, call, &inputs->selection, error);
 }
 
 void fb_inputs_clear(FbInputs *inputs) {

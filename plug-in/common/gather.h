@@ -18,5 +18,9 @@ bool fb_sources_open(FbSources *sources, const FbCall *call, GError **error);
 bool fb_sources_read(const FbSources *sources, const FbCall *call, FbRect area, FbInputs *inputs,
                      GError **error);
 
+// The same for a preview: all of the layer and of the selection, whatever the look.
+bool fb_sources_read_all(const FbSources *sources, const FbCall *call, FbInputs *inputs,
+                         GError **error);
+
 void fb_inputs_clear(FbInputs *inputs);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FbInputs, fb_inputs_clear)

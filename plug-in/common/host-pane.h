@@ -9,6 +9,7 @@ typedef struct {
   FbItemId mask;   // FB_NO_ID if it has none, or that is switched off
   double opacity;  // 0 to 100
   bool floating;   // a floating selection
+  bool normal;     // in a mode that simply covers what is beneath
 } FbLayerInfo;
 
 // Of a layer or a group.

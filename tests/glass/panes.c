@@ -171,6 +171,7 @@ static void test_refusals(void) {
   gimp_image_select_rectangle(desk.image, GIMP_CHANNEL_OP_REPLACE, 0, 0, 9, 9);
   stage_assert_refused(&fb_frosted_glass, desk.card, -1, "source=below", "selection leaves out");
   gimp_selection_none(desk.image);
+stage_assert_refused(&fb_frosted_glass, desk.photo, -1, "source=below", "nothing below");
   gimp_layer_set_offsets(desk.card, 400, 0);
   stage_assert_refused(&fb_frosted_glass, desk.card, -1, "source=below", "nothing on the canvas");
   gimp_layer_set_offsets(desk.card, 0, 0);
