@@ -156,8 +156,9 @@ static void add_body(Dialog *self, const FbLayout *layout) {
 
 GtkWidget *fb_dialog_new(FbModel *model, const FbDesktop *desktop) {
   const FbFilter *filter = model->order.settings.filter;
-  GtkWidget *dialog = g_object_new(GTK_TYPE_DIALOG, "title", _(filter->title), "role", filter->name,
-                                   "border-width", 4, "use-header-bar", FALSE, NULL);
+  GtkWidget *dialog =
+      g_object_new(GTK_TYPE_DIALOG, "title", _(filter->title), "role", filter->name, "icon-name",
+                   "gimp", "border-width", 4, "use-header-bar", FALSE, NULL);
   Dialog *self = fb_widget_attach(dialog, sizeof *self);
   *self = (Dialog){GTK_DIALOG(dialog), model, desktop, .closing = g_cancellable_new()};
   fb_widget_add_class(dialog, "frostbloom");

@@ -3,7 +3,8 @@
 
 #include "core/filter.h"
 
-// Lengths are in percent, so that a preset looks the same on a picture of any size.
+// Lengths are in percent, so that a preset looks the same on a picture of any size. Color
+// Spread's give no radius, which would stop an animation short of full color.
 // clang-format off
 const FbBuiltInPreset fb_built_in_presets[] = {
   {&fb_frosted_glass, "light-frost", N_("Light frost"), "units=percent radius=0.6"},
@@ -16,14 +17,14 @@ const FbBuiltInPreset fb_built_in_presets[] = {
    "units=percent radius=20 smoothness=50 edge=wrap"},
 
   {&fb_color_spread, "color-splash", N_("Color splash"), "fade=2 noise=0"},
-  {&fb_color_spread, "soft-spotlight", N_("Soft spotlight"), "radius=12 fade=35 noise=0"},
+  {&fb_color_spread, "soft-spotlight", N_("Soft spotlight"), "fade=30 noise=0"},
   {&fb_color_spread, "scanner-ring", N_("Scanner ring"),
    "fade=4 noise=0 boundary-style=glow boundary-opacity=100 boundary-brightness=1"},
-  {&fb_color_spread, "ink-bloom", N_("Ink bloom"), "radius=36 fade=1.5 noise=22 noise-size=7"},
+  {&fb_color_spread, "ink-bloom", N_("Ink bloom"), "fade=1 noise=14 noise-size=4"},
   {&fb_color_spread, "burning-edge", N_("Burning edge"),
-   "radius=32 fade=2.5 noise=12 noise-size=4 boundary-style=glow boundary-color=#ff6a10 "
+   "fade=2.5 noise=9 noise-size=4 boundary-style=glow boundary-color=#ff6a10 "
    "boundary-opacity=100 boundary-brightness=1.5"},
-  {&fb_color_spread, "blight", N_("Blight"), "radius=32 fade=6 noise=14 invert=true"},
+  {&fb_color_spread, "blight", N_("Blight"), "fade=6 noise=10 invert=true"},
   {0},
 };
 // clang-format on

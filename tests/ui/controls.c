@@ -40,7 +40,10 @@ static void assert_equipped(const Rig *rig, const FbKey *key) {
 static void test_every_key_has_a_control(const void *filter) {
   g_autoptr(Rig) rig = open_on_photo(filter, "");
   FB_FOR_EACH_KEY (key, filter) {
-    assert_equipped(rig, key);
+    if (fb_widget_find(rig->dialog, key->name))
+      assert_equipped(rig, key);
+    else
+      g_test_fail_printf("“%s” has no row in the filter's layout", key->name);
   }
   rig_assert_words(rig, "");
 }
@@ -128,11 +131,11 @@ static void answer(Rig *rig, const char *button, const char *text) {
 }
 
 static void test_presets(void) {
-  g_autoptr(Rig) rig = open_on_photo(&fb_color_spread, "center-x=10 intensity=5");
+  g_autoptr(Rig) rig = open_on_photo(&fb_color_spread, "center-x=10 radius=8 intensity=5");
   assert_preset(rig, "Custom");
   gtk_combo_box_set_active(rig_find(rig, "preset"), 2);
   assert_preset(rig, "Color splash");
-  rig_assert_words(rig, "center-x=10 fade=2 noise=0");
+  rig_assert_words(rig, "center-x=10 radius=8 fade=2 noise=0");
   g_assert_false(gtk_widget_is_sensitive(rig_find(rig, "delete-preset")));
 
   rig_type(rig, "fade", "9");

@@ -5,8 +5,12 @@ ui_rig_dep = declare_dependency(
 
 xvfb_run = find_program('xvfb-run', required: false, disabler: true)
 foreach name : ['controls', 'depth', 'layers', 'preview', 'running']
-  test('ui-' + name, xvfb_run,
-    args: ['-a', '-s', '-screen 0 1366x768x24',
-           executable('test-ui-' + name, name + '.c', dependencies: ui_rig_dep)],
+  program = executable('test-ui-' + name, name + '.c', dependencies: ui_rig_dep)
+  test('ui-' + name, xvfb_run, args: ['-a', '-s', '-screen 0 1366x768x24', program],
     suite: 'ui', protocol: 'tap', env: test_env, timeout: 300, is_parallel: false)
+  if name == 'preview'
+    test('ui-preview-hidpi', xvfb_run,
+      args: ['-a', '-s', '-screen 0 2732x1536x24', 'env', 'GDK_SCALE=2', program],
+      suite: 'ui', protocol: 'tap', env: test_env, timeout: 300, is_parallel: false)
+  endif
 endforeach

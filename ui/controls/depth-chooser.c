@@ -52,7 +52,8 @@ static void show_reading(Chooser *self) {
     self->described = self->model->frame->request.order;
   // Advice tells of a guess, unless it has worse to tell.
   g_autofree char *guess = info && info->guessed && info->ruined
-                               ? g_strdup_printf(_("%s (a guess)"), info->summary) : NULL;
+                               ? g_strdup_printf(_("%s (a guess)"), info->summary)
+                               : NULL;
   remark_set(&self->reading, guess ? guess : info ? info->summary : NULL, true);
   remark_set(&self->advice, info ? info->advice : NULL, info && info->ruined);
 }

@@ -4,12 +4,12 @@
 #include <cairo-gobject.h>
 
 enum { ID, MARKUP, THUMBNAIL, ASKED, COLUMNS };
-enum { THUMBNAIL_SIZE = 36 };
 
 typedef struct {
   FbModel *model;
   GtkComboBox *combo;
   GtkListStore *store;
+  int thumbnail_size;
   const char *file; // interned
   bool wants_all;   // the list has been opened
   unsigned loader;
@@ -56,7 +56,7 @@ static void load_thumbnail(const List *self, GtkTreeIter *row) {
   FbDocument *document = self->model->document;
   const int scale = gtk_widget_get_scale_factor(GTK_WIDGET(self->combo));
   g_autoptr(GdkPixbuf) pixbuf =
-      document->thumbnail(document, int_at(self, row, ID), THUMBNAIL_SIZE * scale);
+      document->thumbnail(document, int_at(self, row, ID), self->thumbnail_size * scale);
   cairo_surface_t *surface =
       pixbuf ? gdk_cairo_surface_create_from_pixbuf(pixbuf, scale, NULL) : NULL;
   gtk_list_store_set(self->store, row, THUMBNAIL, surface, ASKED, TRUE, -1);
@@ -99,10 +99,9 @@ static void stop_loading(List *self) {
   g_clear_handle_id(&self->loader, g_source_remove);
 }
 
-static void add_cells(GtkCellLayout *cells, FbListScope scope) {
+static void add_cells(GtkCellLayout *cells, int thumbnail_size) {
   GtkCellRenderer *picture = gtk_cell_renderer_pixbuf_new();
-  gtk_cell_renderer_set_fixed_size(picture, THUMBNAIL_SIZE + 6,
-                                   scope == FB_LIST_EVERYTHING ? THUMBNAIL_SIZE : 22);
+  gtk_cell_renderer_set_fixed_size(picture, thumbnail_size + 6, thumbnail_size);
   gtk_cell_layout_pack_start(cells, picture, FALSE);
   gtk_cell_layout_add_attribute(cells, picture, "surface", THUMBNAIL);
   GtkCellRenderer *text = g_object_new(GTK_TYPE_CELL_RENDERER_TEXT, "ellipsize",
@@ -116,11 +115,11 @@ GtkWidget *fb_layer_list_new(FbModel *model, FbListScope scope, const char *noth
                                                      CAIRO_GOBJECT_TYPE_SURFACE, G_TYPE_INT);
   GtkWidget *combo = gtk_combo_box_new();
   List *self = fb_widget_attach(combo, sizeof *self);
-  *self = (List){model, GTK_COMBO_BOX(combo), store};
+  *self = (List){model, GTK_COMBO_BOX(combo), store, scope == FB_LIST_EVERYTHING ? 36 : 22};
   add_row(self, FB_NO_LAYER, nothing, NULL);
   add_layers(self, scope);
   gtk_combo_box_set_model(self->combo, GTK_TREE_MODEL(store));
-  add_cells(GTK_CELL_LAYOUT(combo), scope);
+  add_cells(GTK_CELL_LAYOUT(combo), self->thumbnail_size);
   fb_widget_pass_wheel(combo);
   fb_on(combo, "notify::popup-shown", open_list, self);
   fb_on(combo, "destroy", stop_loading, self);

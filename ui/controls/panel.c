@@ -53,7 +53,7 @@ static GtkWidget *groups_new(FbModel *model, const FbLayout *layout) {
 GtkWidget *fb_panel_new(FbModel *model, const FbLayout *layout) {
   GtkWidget *box = g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing",
                                 10, "hexpand", FALSE, "width-request", PANEL_WIDTH, NULL);
-  gtk_box_pack_start(GTK_BOX(box), fb_presets_bar_new(model), FALSE, FALSE, 0);
+  gtk_box_pack_start(GTK_BOX(box), fb_presets_bar_new(model, layout->kept_key), FALSE, FALSE, 0);
   gtk_box_pack_start(GTK_BOX(box), groups_new(model, layout), TRUE, TRUE, 0);
   return box;
 }

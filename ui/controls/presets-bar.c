@@ -10,6 +10,7 @@ enum { CUSTOM, DEFAULTS, FIRST_PRESET };
 
 typedef struct {
   FbModel *model;
+  const FbKey *kept; // may be NULL
   GtkWidget *combo, *rename, *delete;
   GPtrArray *presets;
   GPtrArray *looks; // for each entry from DEFAULTS on, its words as fb_look_format() spells them
@@ -30,13 +31,29 @@ static bool has_look(const Bar *self, int entry, const char *look) {
   return entry >= DEFAULTS && g_strcmp0(self->looks->pdata[entry - DEFAULTS], look) == 0;
 }
 
-static void refresh(GtkWidget *box) {
-  Bar *self = fb_widget_state(box);
-  g_autofree char *look = fb_look_format(&self->model->order.settings, self->model->ruler);
+// The entry that is chosen already, else the last that has the look; CUSTOM if none has.
+static int entry_for(const Bar *self, const FbSettings *settings) {
+  g_autofree char *look = fb_look_format(settings, self->model->ruler);
   int entry = gtk_combo_box_get_active(GTK_COMBO_BOX(self->combo));
   if (!has_look(self, entry, look))
     for (entry = (int)self->looks->len; entry > CUSTOM && !has_look(self, entry, look);)
       entry--;
+  return entry;
+}
+
+static int present_entry(const Bar *self) {
+  FbSettings settings = self->model->order.settings;
+  int entry = entry_for(self, &settings);
+  if (entry != CUSTOM || !self->kept)
+    return entry;
+  fb_settings_reset(&settings, self->kept);
+  entry = entry_for(self, &settings);
+  return entry == DEFAULTS ? CUSTOM : entry;
+}
+
+static void refresh(GtkWidget *box) {
+  Bar *self = fb_widget_state(box);
+  const int entry = present_entry(self);
   self->refreshing = true;
   gtk_combo_box_set_active(GTK_COMBO_BOX(self->combo), entry);
   self->refreshing = false;
@@ -78,13 +95,25 @@ static void load(Bar *self, const char *name) {
     fb_model_notify(self->model, error->message);
 }
 
+static bool apply_chosen(const Bar *self, FbSettings *settings, GError **error) {
+  const FbSettings before = *settings;
+  const FbKey *kept = self->kept;
+  if (!fb_preset_apply(settings, chosen(self)->name, error))
+    return false;
+  if (!kept || fb_settings_given(settings, kept->name) || !fb_settings_given(&before, kept->name))
+    return true;
+  const double value =
+      fb_length_in(*(FbLength *)fb_key_field(kept, &before), settings->units, self->model->ruler);
+  g_autofree char *text = fb_format_number(fb_round_digits(value, 5));
+  return fb_settings_set(settings, kept->name, text, error);
+}
+
 static void choose(Bar *self) {
   if (self->refreshing || gtk_combo_box_get_active(GTK_COMBO_BOX(self->combo)) < DEFAULTS)
     return;
   g_autoptr(GError) error = NULL;
   FbSettings settings = self->model->order.settings;
-  if (chosen(self) ? fb_preset_apply(&settings, chosen(self)->name, &error)
-                   : fb_look_apply(&settings, "", &error))
+  if (chosen(self) ? apply_chosen(self, &settings, &error) : fb_look_apply(&settings, "", &error))
     fb_model_set_settings(self->model, &settings);
   else
     fb_model_notify(self->model, error->message);
@@ -143,10 +172,10 @@ static GtkWidget *add_button(Bar *self, const char *name, const char *icon, cons
   return button;
 }
 
-GtkWidget *fb_presets_bar_new(FbModel *model) {
+GtkWidget *fb_presets_bar_new(FbModel *model, const char *kept_key) {
   GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 4);
   Bar *self = fb_widget_attach(box, sizeof *self);
-  *self = (Bar){model, fb_text_combo_new()};
+  *self = (Bar){model, kept_key ? fb_model_key(model, kept_key) : NULL, fb_text_combo_new()};
   gtk_container_add(GTK_CONTAINER(box),
                     fb_label_for(self->combo, model, "preset", _("Preset"),
                                  _("A stored look. It leaves positions and depth as they are.")));

@@ -3,5 +3,5 @@
 
 #include "ui/widgets.h"
 
-// Chooses, saves, renames and deletes presets.
-GtkWidget *fb_presets_bar_new(FbModel *model);
+// Chooses, saves, renames and deletes presets. See FbLayout for `kept_key`.
+GtkWidget *fb_presets_bar_new(FbModel *model, const char *kept_key);

@@ -22,6 +22,7 @@ typedef struct {
   const FbGroup *groups;    // ends with an empty one
   const char *first_key;    // has the focus at first
   const FbOverlay *overlay; // may be NULL
+  const char *kept_key;     // a length that presets leave alone unless they give it; may be NULL
   bool has_views;           // offers the depth and the mask beside the result
 } FbLayout;
 

@@ -19,4 +19,5 @@ static const FbGroup groups[] = {
 };
 // clang-format on
 
-const FbLayout fb_spread_layout = {groups, "radius", &fb_spread_overlay, .has_views = true};
+const FbLayout fb_spread_layout = {groups, "radius", &fb_spread_overlay, .kept_key = "radius",
+                                   .has_views = true};

@@ -90,7 +90,9 @@ static char *readout(const FbModel *model, int x, int y) {
                       fb_units_symbol(units));
   if (!sphere->depth)
     return g_steal_pointer(&distance);
-  return g_strdup_printf("x %.4g   y %.4g   z %.4g      %s", point.x, point.y, point.z, distance);
+  const int decimals = MAX(0, 3 - (int)floor(log10(sphere->center.z)));
+  return g_strdup_printf("x %.*f   y %.*f   z %.*f      %s", decimals, point.x, decimals, point.y,
+                         decimals, point.z, distance);
 }
 
 const FbOverlay fb_spread_overlay = {HANDLES, place, move, follows_clicks, trace, hint, readout};
