@@ -16,9 +16,9 @@ void grid_free(Grid *grid);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Grid, grid_free)
 
 #define AT(grid, x, y) ((grid)->values[(ptrdiff_t)(y) * (grid)->size.width + (x)])
-#define EACH_CELL(grid, x, y)                       \
-  for (int y = 0; (y) < (grid)->size.height; (y)++) \
-    for (int x = 0; (x) < (grid)->size.width; (x)++)
+#define EACH_CELL(grid, x, y)                        \
+  for (int(y) = 0; (y) < (grid)->size.height; (y)++) \
+    for (int(x) = 0; (x) < (grid)->size.width; (x)++)
 
 // One row, of the values given.
 #define ROW(...) grid_of_row((float[]){__VA_ARGS__}, sizeof((float[]){__VA_ARGS__}) / sizeof(float))

@@ -5,9 +5,9 @@
 enum { FIRST = FB_DRAFT_MARGIN, REACH = FB_SETTLE_REACH };
 
 // Visits the block's texels of a draft, and `margin` more, a vector at a time.
-#define EACH_VECTOR(x, y, margin)                                                 \
-  for (int y = FIRST - (margin); (y) < FIRST + FB_BLOCK_TEXELS + (margin); (y)++) \
-    for (int x = FIRST - (margin); (x) < FIRST + FB_BLOCK_TEXELS + (margin); (x) += FB_LANES)
+#define EACH_VECTOR(x, y, margin)                                                  \
+  for (int(y) = FIRST - (margin); (y) < FIRST + FB_BLOCK_TEXELS + (margin); (y)++) \
+    for (int(x) = FIRST - (margin); (x) < FIRST + FB_BLOCK_TEXELS + (margin); (x) += FB_LANES)
 
 // One pass of 1-2-1 smoothing, which fades out where neighbors differ by more than rounding does.
 FB_INLINE void smooth_row(const float *from, float *to, ptrdiff_t apart, bool wide, float step,

@@ -153,9 +153,18 @@ static bool is_sane(exr_attr_box2i_t box) {
          box.min.x <= box.max.x && box.min.y <= box.max.y;
 }
 
+// OpenEXR 3.1 mixes up the channels of floats in B44, and reports nothing.
+static exr_result_t vet_compression(const Reader *reader) {
+  exr_compression_t compression = EXR_COMPRESSION_NONE;
+  const exr_result_t result = exr_get_compression(reader->context, reader->part, &compression);
+  const bool b44 = compression == EXR_COMPRESSION_B44 || compression == EXR_COMPRESSION_B44A;
+  return b44 ? EXR_ERR_FEATURE_NOT_IMPLEMENTED : result;
+}
+
 static bool read_part(Reader *reader) {
   exr_storage_t storage = EXR_STORAGE_SCANLINE;
-  if (!check(reader, exr_get_storage(reader->context, reader->part, &storage)) ||
+  if (!check(reader, vet_compression(reader)) ||
+      !check(reader, exr_get_storage(reader->context, reader->part, &storage)) ||
       !check(reader, exr_get_data_window(reader->context, reader->part, &reader->data)) ||
       !check(reader, exr_get_display_window(reader->context, reader->part, &reader->display)))
     return false;
