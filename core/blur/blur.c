@@ -11,10 +11,8 @@
 #include <math.h>
 
 // The error of reducing goes with cell size ÷ radius, and the cost with radius ÷ cell size³.
-static int cell_size_for(double radius) {
-  if (radius < 64)
-    return 1;
-  return radius < 150 ? 2 : MAX(3, (int)ceil(radius / 80));
+static double cell_size_for(double radius) {
+  return radius <= 32 ? 1 : fmax(sqrt(radius) / 5, radius / 80);
 }
 
 typedef struct {
@@ -24,7 +22,8 @@ typedef struct {
 } Axis;
 
 static Axis reduce_axis(double radius, int length, FbEdge edge) {
-  const int cell = cell_size_for(radius), count = (length + cell - 1) / cell;
+  const double cell = cell_size_for(radius);
+  const int count = (int)ceil(length / cell);
   // Two cells out, the filter no longer reaches the picture.
   if (!fb_edge_is_periodic(edge))
     return (Axis){cell, radius / cell, -2, count + 4};
