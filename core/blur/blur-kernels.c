@@ -4,7 +4,7 @@
 #include "core/base/simd.h"
 
 // A block is as many vectors as leave the disc's three running values in registers.
-enum { WIDE = 4, BLOCK = WIDE * FB_VEC_PIXELS };
+enum { WIDE = 4 };
 #define EACH_VECTOR(k) FB_UNROLL for (int k = 0; (k) < WIDE; (k)++) // NOLINT(*-parentheses)
 
 FB_INLINE void add_block(float *to, const FbVec sum[WIDE], float weight) {
@@ -21,6 +21,7 @@ typedef struct {
   const FbStep *step;
   const FbTap *tap;
   float scale;
+  ptrdiff_t channels;
 } Walk;
 
 // Takes `count` steps, and adds to the first `n_targets` of the targets, which move by their
@@ -33,8 +34,8 @@ FB_INLINE void walk(Walk *w, int count, int n_targets, float *targets[2],
       sum[k] = w->inner[k] + w->outer[k] * w->step->weight;
     }
     for (int n = w->step->n_taps; n > 0; n--, w->tap++) {
-      w->left -= 4;
-      w->right += 4;
+      w->left -= w->channels;
+      w->right += w->channels;
       EACH_VECTOR (k) {
         w->inner[k] += w->outer[k] * w->scale;
         w->outer[k] = vec_load(w->left + k * FB_LANES) + vec_load(w->right + k * FB_LANES);
@@ -67,18 +68,19 @@ static Route route_of(int reach, int row, int height, ptrdiff_t stride) {
 }
 
 // Goes down each block in turn, so that the sums it adds to stay in the level 1 cache.
-static void sweep_disc(const FbSweep *plan, const FbTile *rows, const FbTile *sums) {
+static void sweep_disc(const FbSweep *plan, const FbTile *rows, int channels, const FbTile *sums) {
   const FbTile from = *rows, to = *sums;
   const Walk start = {.step = (const FbStep *)plan->steps->data,
                       .tap = (const FbTap *)plan->taps->data,
-                      .scale = plan->scale};
+                      .scale = plan->scale,
+                      .channels = channels};
   Route routes[FB_SWEEP_BATCH];
   for (int i = 0; i < from.rect.height; i++)
     routes[i] = route_of(start.step->row, from.rect.y + i - to.rect.y, to.rect.height, to.stride);
 
-  for (int x = to.rect.x; x < fb_rect_right(to.rect); x += BLOCK) {
-    float *top = fb_tile_at(&to, x, to.rect.y);
-    const float *middle = fb_tile_at(&from, x, from.rect.y);
+  for (int i = 0; i < channels * to.rect.width; i += WIDE * FB_LANES) {
+    float *top = to.pixels + i;
+    const float *middle = from.pixels + channels * (to.rect.x - from.rect.x) + i;
     for (const Route *r = routes; r < routes + from.rect.height; r++, middle += from.stride) {
       Walk w = start;
       w.left = w.right = middle;

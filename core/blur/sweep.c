@@ -2,6 +2,7 @@
 #include "core/blur/sweep.h"
 
 #include "core/blur/blur-kernels.h"
+#include "core/blur/pack-kernels.h"
 
 typedef struct {
   FbStage stage;
@@ -54,20 +55,66 @@ static FbRect sweep_needs(const FbStage *stage, FbRect rect) {
   return fb_rect_grow(rect, reach.width, reach.height);
 }
 
+// What the alpha of opaque pixels sums to, rounding and all.
+static float opaque_sum(const Sweep *self, FbScratch *scratch) {
+  const FbRect pixel = {0, 0, 1, 1}, from = sweep_needs(&self->stage, pixel);
+  const FbTile sum = fb_tile_new(scratch, pixel);
+  FbTile ones = fb_tile_new(scratch, (FbRect){from.x, from.y, from.width, 1});
+  for (int i = 0; i < 4 * from.width; i++)
+    ones.pixels[i] = 1;
+  fb_tile_clear(&sum);
+  for (; ones.rect.y < fb_rect_bottom(from); ones.rect.y++)
+    fb_blur_kernels()->sweep_disc(&self->sweep, &ones, 1, &sum);
+  return sum.pixels[0];
+}
+
+// Packs the batch to `*channels`. False if it needs more, which it then adds to `*channels`.
+static bool pack_batch(const FbTile *batch, int *channels) {
+  const int assumed = *channels;
+  for (int y = batch->rect.y; y < fb_rect_bottom(batch->rect) && assumed < 4; y++) {
+    *channels = fb_pack_kernels()->pack(fb_tile_row(batch, y), batch->rect.width, assumed);
+    if (*channels != assumed)
+      return false;
+  }
+  return true;
+}
+
+static bool sum_packed(const Sweep *self, FbScratch *scratch, FbTile batch, int *channels,
+                       const FbTile *tile) {
+  const int rows = batch.rect.height, bottom = fb_rect_bottom(tile->rect) + self->reach.height;
+  for (; batch.rect.y < bottom; batch.rect.y += rows) {
+    batch.rect.height = MIN(rows, bottom - batch.rect.y);
+    fb_stage_fill(self->stage.input, scratch, &batch);
+    if (!pack_batch(&batch, channels))
+      return false;
+    // Sums are cleared just before their first use, while that leaves them in the cache.
+    FbRect reached = batch.rect;
+    reached.y += self->reach.height;
+    reached = fb_rect_intersect(reached, tile->rect);
+    reached.width = (reached.width * *channels + 3) / 4;
+    const FbTile fresh = fb_tile_part(tile, reached);
+    fb_tile_clear(&fresh);
+    fb_blur_kernels()->sweep_disc(&self->sweep, &batch, *channels, tile);
+  }
+  return true;
+}
+
+// Most tiles are opaque and some are grey, so it sums as few channels as it can, and starts again
+// if it meets a pixel that needs more. The result is the same to the last bit.
 static void disc_fill(const FbStage *stage, FbScratch *scratch, const FbTile *tile) {
   const Sweep *self = (const Sweep *)stage;
-  const FbRect from = sweep_needs(stage, tile->rect);
-  const int rows = CLAMP(2 * self->reach.height, 1, FB_SWEEP_BATCH);
-  FbTile batch = fb_tile_new(scratch, (FbRect){from.x, from.y, from.width, rows});
-  for (; batch.rect.y < fb_rect_bottom(from); batch.rect.y += rows) {
-    batch.rect.height = MIN(rows, fb_rect_bottom(from) - batch.rect.y);
-    fb_stage_fill(stage->input, scratch, &batch);
-    // Sums are cleared just before their first use, while that leaves them in the cache.
-    const FbRect reached = {from.x, batch.rect.y + self->reach.height, from.width, rows};
-    const FbTile fresh = fb_tile_part(tile, fb_rect_intersect(reached, tile->rect));
-    fb_tile_clear(&fresh);
-    fb_blur_kernels()->sweep_disc(&self->sweep, &batch, tile);
-  }
+  FbRect first_rows = sweep_needs(stage, tile->rect);
+  first_rows.height = CLAMP(2 * self->reach.height, 1, FB_SWEEP_BATCH);
+  const FbTile batch = fb_tile_new(scratch, first_rows);
+  const bool worth_packing = self->reach.width + self->reach.height >= 16;
+  int channels = worth_packing ? 1 : 4;
+  while (!sum_packed(self, scratch, batch, &channels, tile))
+    continue;
+  if (channels == 4)
+    return;
+  const float alpha = opaque_sum(self, scratch);
+  for (int y = tile->rect.y; y < fb_rect_bottom(tile->rect); y++)
+    fb_pack_kernels()->unpack(fb_tile_row(tile, y), tile->rect.width, channels, alpha);
 }
 
 static void grid_fill(const FbStage *stage, FbScratch *scratch, const FbTile *tile) {

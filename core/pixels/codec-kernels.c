@@ -44,13 +44,13 @@ FB_INLINE void look_up_bytes(int channels, const FbCurves *curves, const float *
     FB_UNROLL
     for (int c = 0; c < 4; c++)
       memcpy(&index[c], rgba + c, sizeof index[c]);
-    bytes[0] = red[index[0]];
-    if (channels >= 3) {
-      bytes[1] = green[index[1]];
-      bytes[2] = blue[index[2]];
-    }
+    uint32_t word = red[index[0]];
+    if (channels >= 3)
+      word |= (uint32_t)green[index[1]] << 8 | (uint32_t)blue[index[2]] << 16;
     if (channels % 2 == 0)
-      bytes[channels - 1] = (uint8_t)index[3];
+      word |= index[3] << 8 * (channels - 1);
+    word = GUINT32_TO_LE(word); // one store costs less than four
+    memcpy(bytes, &word, (size_t)channels);
   }
 }
 

@@ -5,6 +5,9 @@
 
 enum { WIDE = 4 }; // vectors in flight, to hide the latency of a chain of sums
 
+// Sums of many weights miss 1 by a little, and an opaque picture must stay opaque.
+static const float rounding = 4e-6F;
+
 static void add_rows(const float *rows, ptrdiff_t stride, const float *weights, int n_rows,
                      bool fresh, float *sum, int count) {
   for (int i = 0; i < 4 * count; i += WIDE * FB_LANES) {
@@ -37,6 +40,11 @@ static void reduce_row(const float *row, const FbFootprint *footprints, float *r
       even += print.weights[k] * pixel_load(pixels + 4 * k);
     pixel_store(result + 4 * i, even + odd);
   }
+  for (int i = 0; i < 4 * count; i += FB_LANES) {
+    const FbVec v = vec_load(result + i);
+    vec_store(result + i,
+              vec_select(FB_ALPHA_LANES & (vec_abs(v - 1) < rounding), vec_splat(1), v));
+  }
 }
 
 static void stretch_row(const float *row, const int *left, const float *shares, float *result,
@@ -53,8 +61,7 @@ static void mix_rows(const float *from, const float *to, float share, float *res
 }
 
 static bool unpremultiply(float *rgba, int count, bool opaque) {
-  // Sums of many weights miss 1 by a little, and an opaque picture must stay opaque.
-  const float solid = opaque ? 0 : 1 - 4e-6F, weightless = 1e-20F;
+  const float solid = opaque ? 0 : 1 - rounding, weightless = 1e-20F;
   FbInts all_have_weight = ~(FbInts){0};
   for (int i = 4 * count; i % FB_LANES; i++)
     rgba[i] = 1;
