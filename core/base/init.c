@@ -12,9 +12,11 @@ void fb_init(void) {
   postponed_path = g_strdup(given ? path : FB_GEGL_PLUGIN_DIR);
   g_setenv("GEGL_PATH", "", TRUE);
   g_setenv("BABL_INHIBIT_CACHE", "1", TRUE);
+  g_setenv("BABL_PATH_LENGTH", "1", TRUE); // all our conversions are single steps
   gegl_init(NULL, NULL);
   // The programs that this one starts must not inherit the shortcuts.
   g_unsetenv("BABL_INHIBIT_CACHE");
+  g_unsetenv("BABL_PATH_LENGTH");
   if (given)
     g_setenv("GEGL_PATH", postponed_path, TRUE);
   else

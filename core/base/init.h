@@ -2,8 +2,8 @@
 #pragma once
 
 // Starts babl and GEGL in a process of our own, leaving out what makes that slow: babl's cache of
-// conversions and GEGL's operations. Call it before starting any thread. A host that runs inside
-// GEGL does not call it.
+// conversions, its search for chains of them, and GEGL's operations. Call it before starting any
+// thread. A host that runs inside GEGL does not call it.
 void fb_init(void);
 
 // Loads the operations that fb_init() left out. Any thread may call it, any number of times.

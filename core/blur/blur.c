@@ -10,7 +10,8 @@
 
 #include <math.h>
 
-// The error of reducing goes with cell size ÷ radius, and the cost with radius ÷ cell size³.
+// The cost goes with radius ÷ cell size³. The error peaks in the middle of rings that match the
+// disc, and these are the largest cells that keep it near 0.004 there.
 static double cell_size_for(double radius) {
   return radius <= 32 ? 1 : fmax(sqrt(radius) / 5, radius / 80);
 }
@@ -37,18 +38,21 @@ static FbStage *reduced_disc(FbStage *endless, const FbBlur *blur) {
   const Axis y = reduce_axis(blur->radius_y, blur->size.height, blur->edge);
   const FbCellSize cell = {x.cell, y.cell};
   const FbRect cells = {x.first, y.first, x.count, y.count};
+  // Small cells are too many to be worth keeping: each large tile works out its own.
+  const bool keep = cell_size_for(MAX(blur->radius_x, blur->radius_y)) >= 1.6;
 
-  // Wrapping after the cache would make it hold every row at once, which only a disc that is
-  // large beside the picture is worth.
   FbStage *stage = fb_reduce_stage(endless, cell, FB_REDUCE_TENT);
-  if (blur->edge == FB_EDGE_WRAP && 8 * y.radius < y.count && 8 * x.radius < x.count)
+  if (keep)
     stage = fb_cache_stage(stage);
-  else
-    stage = fb_edge_stage(fb_cache_stage(stage), cells, blur->edge);
-
-  stage = fb_sweep_stage(stage, fb_disc_sweep(x.radius, y.radius));
-  stage = fb_enlarge_stage(fb_cache_stage(fb_sharpen_stage(stage, cell)), cell);
+  // Wrapping after the cache makes it hold every row at once, which only a disc that is large
+  // beside the picture is worth.
+  if (keep && (blur->edge != FB_EDGE_WRAP || 8 * y.radius > y.count || 8 * x.radius > x.count))
+    stage = fb_edge_stage(stage, cells, blur->edge);
+  stage = fb_sharpen_stage(fb_sweep_stage(stage, fb_disc_sweep(x.radius, y.radius)), cell);
+  stage = fb_enlarge_stage(keep ? fb_cache_stage(stage) : stage, cell);
   stage->band = 512;
+  if (!keep)
+    stage->tile_size = (FbSize){384, 512};
   return stage;
 }
 

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "tests/bench/bridge.h"
 
-#include "core/base/init.h"
 #include "core/base/isa.h"
 #include "core/render.h"
 #include "tests/scene/scene.h"
@@ -10,7 +9,7 @@
 #include <string.h>
 
 void bridge_init(void) {
-  fb_init();
+  gegl_init(NULL, NULL);
 }
 
 bool bridge_force_isa(const char *name) {
@@ -97,7 +96,6 @@ static GeglNode *source_node(GeglNode *graph, const BridgeArray *array) {
 }
 
 double bridge_gegl(const char *chain, const BridgeArray *picture, const BridgeArray *aux) {
-  fb_load_gegl_operations();
   g_autoptr(GError) error = NULL;
   g_autoptr(GeglNode) graph = gegl_node_new();
   g_autoptr(GeglBuffer) result = buffer_of(picture);

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 // The least that any plug-in must do: pixels out of GIMP and back, in their native format, a strip
-// at a time. It starts as lightly as Frostbloom does.
-#include "core/base/init.h"
-
+// at a time. It loads neither babl's cache nor GEGL's operations, which most plug-ins do.
 #include <libgimp/gimp.h>
 
 static void query(void) {
@@ -20,7 +18,9 @@ static void run(const char *name, int n_arguments, const GimpParam *arguments, i
   static GimpParam status = {GIMP_PDB_STATUS, {.d_status = GIMP_PDB_SUCCESS}};
   *results = &status;
   *n_results = 1;
-  fb_init();
+  g_setenv("BABL_INHIBIT_CACHE", "1", TRUE);
+  g_setenv("GEGL_PATH", "", TRUE);
+  gegl_init(NULL, NULL);
   gimp_plugin_enable_precision();
 
   const int32_t layer = arguments[2].data.d_drawable;

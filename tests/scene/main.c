@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 // Writes the scene as color.png, depth.png and bright.exr, which scene.h describes.
-#include "core/base/init.h"
 #include "tests/scene/scene.h"
 
 #include <errno.h>
@@ -54,7 +53,6 @@ static bool write_scene(const char *folder, FbSize size, GError **error) {
   if (!scene_render(&scene, size, SCENE_FINE, error))
     return false;
   g_autoptr(FbPicture) depth = encode_depth(scene.depth, error);
-  fb_load_gegl_operations();
   return depth && save(scene.color, folder, "color.png", error) &&
          save(depth, folder, "depth.png", error) && save(scene.bright, folder, "bright.exr", error);
 }
@@ -72,7 +70,7 @@ int main(int argc, char **argv) {
     return 2;
   }
   (void)setlocale(LC_CTYPE, "");
-  fb_init();
+  gegl_init(NULL, NULL);
   g_autoptr(GError) error = NULL;
   FbSize size = {1600, 1000};
   const bool sized = argc == 2 || (parse_side(argv[2], &size.width, &error) &&

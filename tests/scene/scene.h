@@ -28,7 +28,7 @@ typedef struct {
   FbPicture *bright;
 } Scene;
 
-// Needs fb_init(). The result does not depend on the number of threads.
+// GEGL must have been started. The result does not depend on the number of threads.
 bool scene_render(Scene *scene, FbSize size, SceneQuality quality, GError **error);
 
 void scene_clear(Scene *scene);
