@@ -149,8 +149,8 @@ static void sharpen(const float *soft, ptrdiff_t stride, float across, float dow
     const FbVec sharp = v + (v + v - left - right) * across + (v + v - up - below) * down;
     const FbVec low = vec_min(vec_min(vec_min(left, right), vec_min(up, below)), v);
     const FbVec high = vec_max(vec_max(vec_max(left, right), vec_max(up, below)), v);
-    const FbVec floor = vec_max(low - size * 0.01F, v - size * 0.5F);
-    const FbVec ceiling = vec_min(high + size * 0.01F, v + size * 0.5F);
+    const FbVec floor = vec_max(low - vec_abs(low) * 0.01F, v - size * 0.5F);
+    const FbVec ceiling = vec_min(high + vec_abs(high) * 0.01F, v + size * 0.5F);
     vec_store(result + i, vec_min(vec_max(sharp, floor), ceiling));
   }
 }

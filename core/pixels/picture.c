@@ -30,3 +30,21 @@ static void picture_clear(void *data) {
 void fb_picture_unref(const FbPicture *picture) {
   g_atomic_rc_box_release_full((FbPicture *)picture, picture_clear);
 }
+
+static GMutex arrival_mutex;
+static GCond arrival;
+
+void fb_picture_set_missing_rows(FbPicture *picture, int count) {
+  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&arrival_mutex);
+  picture->missing_rows = count;
+  g_cond_broadcast(&arrival);
+}
+
+void fb_picture_await(const FbPicture *picture, int bottom) {
+  const int unneeded = MAX(fb_rect_bottom(picture->area) - bottom, 0);
+  if (picture->missing_rows <= unneeded)
+    return;
+  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&arrival_mutex);
+  while (picture->missing_rows > unneeded)
+    g_cond_wait(&arrival, &arrival_mutex);
+}

@@ -6,14 +6,15 @@
 #include "core/pixels/format.h"
 
 // Pixels in memory, in their native format: all of a layer, or the part that a render needs.
-// Once it has been given to a render, a picture must not change.
+// Once it has been given to a render, a picture must not change, but for its missing rows.
 typedef struct FbPicture {
   const FbFormat *format;
   FbSize size; // of the whole layer
   FbRect area; // the part that is held
   size_t stride;
   uint8_t *pixels;
-  unsigned serial; // tells pictures apart in memo keys
+  unsigned serial;          // tells pictures apart in memo keys
+  _Atomic int missing_rows; // at the bottom: still being loaded, while a render starts above
 } FbPicture;
 
 // The pixels are not cleared, and rows have no padding.
@@ -21,6 +22,11 @@ FbPicture *fb_picture_new(const FbFormat *format, FbSize size, FbRect area, GErr
 FbPicture *fb_picture_ref(const FbPicture *picture);
 void fb_picture_unref(const FbPicture *picture);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FbPicture, fb_picture_unref)
+
+// Wakes the threads that wait for the rows that are no longer missing.
+void fb_picture_set_missing_rows(FbPicture *picture, int count);
+// Returns once the rows above `bottom` are there.
+void fb_picture_await(const FbPicture *picture, int bottom);
 
 // (x, y) is in the layer's coordinates, and must be within `area`.
 static inline uint8_t *fb_picture_at(const FbPicture *picture, int x, int y) {

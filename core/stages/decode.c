@@ -12,6 +12,7 @@ static void decode_fill(const FbStage *stage, FbScratch *scratch, const FbTile *
   const Decode *self = (const Decode *)stage;
   const FbPicture *picture = self->picture;
   const FbRect held = fb_rect_intersect(tile->rect, picture->area);
+  fb_picture_await(picture, fb_rect_bottom(held));
   if (!fb_rect_equal(held, tile->rect))
     fb_tile_clear(tile);
   for (int y = held.y; y < fb_rect_bottom(held) && held.width > 0; y++) {

@@ -30,6 +30,7 @@ static FbItemId add_frame(const FbJob *job, const FbDrawable *layer, FbImageId i
       .item = fb_host_layer_new(image, name, whole, layer->format->alpha),
       .format = layer->format,
       .area = whole,
+      .source = layer,
       .progress_from = spread->frame / (double)spread->frames,
       .progress_to = (spread->frame + 1) / (double)spread->frames,
   };

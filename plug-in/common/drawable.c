@@ -37,19 +37,31 @@ bool fb_drawable_open(FbDrawable *drawable, FbItemId id, const char *role, GErro
   return true;
 }
 
+FbPicture *fb_drawable_read_later(const FbDrawable *drawable, FbRect area, GError **error) {
+  FbPicture *picture = fb_picture_new(drawable->format, drawable->size, area, error);
+  if (picture && !fb_rect_is_empty(area))
+    picture->missing_rows = area.height;
+  return picture;
+}
+
+void fb_drawable_read_strip(const FbDrawable *drawable, FbPicture *picture) {
+  const FbRect area = picture->area;
+  const int missing = picture->missing_rows, y = fb_rect_bottom(area) - missing;
+  const int rows = MIN(missing, FB_HOST_TILE - fb_modulo(y, FB_HOST_TILE));
+  // A buffer keeps every tile that it has fetched, so each strip gets a fresh one.
+  g_autoptr(GeglBuffer) buffer = fb_host_item_buffer(drawable->id);
+  gegl_buffer_get(buffer, GEGL_RECTANGLE(area.x, y, area.width, rows), 1, NULL,
+                  fb_picture_at(picture, area.x, y), (int)picture->stride, GEGL_ABYSS_NONE);
+  fb_picture_set_missing_rows(picture, missing - rows);
+}
+
 FbPicture *fb_drawable_read(const FbDrawable *drawable, FbRect area, GCancellable *cancellable,
                             GError **error) {
-  g_autoptr(FbPicture) picture = fb_picture_new(drawable->format, drawable->size, area, error);
-  for (int y = area.y - area.y % FB_HOST_TILE; picture && y < fb_rect_bottom(area);
-       y += FB_HOST_TILE) {
+  g_autoptr(FbPicture) picture = fb_drawable_read_later(drawable, area, error);
+  while (picture && picture->missing_rows > 0) {
     if (g_cancellable_set_error_if_cancelled(cancellable, error))
       return NULL;
-    // A buffer keeps every tile that it has fetched, so each strip gets a fresh one.
-    g_autoptr(GeglBuffer) buffer = fb_host_item_buffer(drawable->id);
-    const FbRect strip = fb_rect_intersect(area, (FbRect){area.x, y, area.width, FB_HOST_TILE});
-    gegl_buffer_get(buffer, GEGL_RECTANGLE(strip.x, strip.y, strip.width, strip.height), 1, NULL,
-                    fb_picture_at(picture, strip.x, strip.y), (int)picture->stride,
-                    GEGL_ABYSS_NONE);
+    fb_drawable_read_strip(drawable, picture);
   }
   return g_steal_pointer(&picture);
 }

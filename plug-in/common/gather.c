@@ -72,14 +72,17 @@ static bool read_selection(const FbDrawable *layer, FbRect area, const FbCall *c
 }
 
 // All but the selection. The shape has been read.
-static bool read_pictures(const FbSources *sources, const FbCall *call, FbRect area,
+static bool read_pictures(const FbSources *sources, const FbCall *call, FbRect area, bool later,
                           FbInputs *inputs, GError **error) {
   const FbDrawable *layer = &sources->layer;
   inputs->lock_alpha = layer->info.alpha_locked;
   if (sources->depth.id != FB_NO_ID)
     inputs->depth = fb_drawable_as_depth(&sources->depth, layer);
-  inputs->picture = inputs->shape ? fb_backdrop_read(&sources->card, area, call, error)
-                                  : fb_drawable_read(layer, area, call->cancellable, error);
+  if (inputs->shape)
+    inputs->picture = fb_backdrop_read(&sources->card, area, call, error);
+  else
+    inputs->picture = later ? fb_drawable_read_later(layer, area, error)
+                            : fb_drawable_read(layer, area, call->cancellable, error);
   return inputs->picture && read_whole(&sources->depth, call, &inputs->depth.picture, error) &&
          read_whole(&sources->noise, call, &inputs->noise, error);
 }
@@ -101,7 +104,7 @@ bool fb_sources_read(const FbSources *sources, const FbCall *call, FbRect area, 
     return false;
   const FbRect needed = fb_render_reads(
       settings, sources->layer.size, fb_has_depth(settings, sources->depth.id != FB_NO_ID), area);
-  return read_pictures(sources, call, needed, inputs, error) &&
+  return read_pictures(sources, call, needed, true, inputs, error) &&
          (!fb_frost_reads_selection(settings) ||
           read_selection(&sources->layer, inputs->shape ? needed : area, call, &inputs->selection,
                          error));
@@ -111,7 +114,7 @@ bool fb_sources_read_all(const FbSources *sources, const FbCall *call, FbInputs 
                          GError **error) {
   const FbRect whole = fb_rect_of_size(sources->layer.size);
   return read_shape(sources, call, &(FbRect){0}, inputs, error) &&
-         read_pictures(sources, call, whole, inputs, error) &&
+         read_pictures(sources, call, whole, false, inputs, error) &&
          read_selection(&sources->layer, whole, call, &inputs->selection, error);
 }
 

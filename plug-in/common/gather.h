@@ -14,6 +14,7 @@ typedef struct {
 bool fb_sources_open(FbSources *sources, const FbCall *call, GError **error);
 
 // Reads what a render of `area` needs; under `source=below`, of the part that the frost covers.
+// The layer's own rows are left missing, for fb_stream() to read while the render runs.
 // Release the result with fb_inputs_clear(), whether or not this succeeds.
 bool fb_sources_read(const FbSources *sources, const FbCall *call, FbRect area, FbInputs *inputs,
                      GError **error);

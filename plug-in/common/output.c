@@ -87,6 +87,7 @@ FbItemId fb_output_write(const FbJob *job, const FbDrawable *layer, const FbCall
       .dx = layer->info.bounds.x - target.info.bounds.x,
       .dy = layer->info.bounds.y - target.info.bounds.y,
       .progress_to = 1,
+      .source = layer,
   };
   if (fb_stream(job, &to, call, error))
     return commit(call, layer, &to);

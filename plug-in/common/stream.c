@@ -52,12 +52,25 @@ static void *render_thread(void *data) {
   return NULL;
 }
 
+// Reads on if there is nothing to send, and otherwise waits a little. May give NULL.
+static void *next_rendered(Stream *stream) {
+  FbPicture *picture = (FbPicture *)stream->job->inputs->picture;
+  if (picture->missing_rows > 0 && g_cancellable_is_cancelled(stream->job->cancellable))
+    fb_picture_set_missing_rows(picture, 0); // frees the workers, whose results are dropped
+  if (picture->missing_rows == 0)
+    return g_async_queue_timeout_pop(stream->rendered, 50 * G_TIME_SPAN_MILLISECOND);
+  void *next = g_async_queue_try_pop(stream->rendered);
+  if (!next)
+    fb_drawable_read_strip(stream->to->source, picture);
+  return next;
+}
+
 static void send_pieces(Stream *stream, const FbCall *call) {
   const FbDestination *to = stream->to;
   const double per_pixel = (to->progress_to - to->progress_from) / to->area.width / to->area.height;
   double done = to->progress_from;
   for (;;) {
-    void *next = g_async_queue_timeout_pop(stream->rendered, 50 * G_TIME_SPAN_MILLISECOND);
+    void *next = next_rendered(stream);
     if (next == stream)
       return;
     FbPicture *piece = next;

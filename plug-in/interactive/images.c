@@ -50,8 +50,7 @@ static bool load(FbImages *self, const FbCall *call, GError **error) {
     return true;
   forget_pixels(self);
   self->sources = sources;
-  if (fb_sources_read(&sources, call, fb_rect_of_size(sources.layer.size), &self->pixels.inputs,
-                      error) &&
+  if (fb_sources_read_all(&sources, call, &self->pixels.inputs, error) &&
       read_selection(self, call->cancellable, error))
     return true;
   forget_pixels(self);
