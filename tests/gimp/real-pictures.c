@@ -91,21 +91,6 @@ static void test_kinect_points(void) {
   }
 }
 
-static double farthest_from(const Survey *survey, int *x, int *y) {
-  g_autoptr(FbPicture) mask = distances_from(survey, *x + 0.5, *y + 0.5, 0);
-  double farthest = 0;
-  for (int row = 0; row < mask->size.height; row++)
-    for (int column = 0; column < mask->size.width; column++) {
-      const double distance = distance_at(survey, mask, column, row);
-      if (distance > farthest && distance < survey->reach) {
-        farthest = distance;
-        *x = column;
-        *y = row;
-      }
-    }
-  return farthest;
-}
-
 // From corner to opposite corner, a cube of side 2 measures 2√3. Pixel middles fall just short.
 static void test_blender_cube(void) {
   const Survey survey = {stage_load("blender-cube/colour.png"), -1, NULL, 10};
@@ -116,9 +101,8 @@ static void test_blender_cube(void) {
   g_autofree char *words = g_strconcat("fov=39.6 depth-file=", quoted, NULL);
   Survey cube = survey;
   cube.words = words;
-  int x = gimp_drawable_width(cube.layer) / 2, y = gimp_drawable_height(cube.layer) / 2;
-  farthest_from(&cube, &x, &y);
-  g_assert_cmpfloat_with_epsilon(farthest_from(&cube, &x, &y), 2 * sqrt(3) - 0.015, 0.015);
+  g_autoptr(FbPicture) mask = distances_from(&cube, 326.5, 77.5, 0);
+  g_assert_cmpfloat_with_epsilon(distance_at(&cube, mask, 159, 181), 2 * sqrt(3) - 0.015, 0.015);
 }
 
 void add_real_picture_tests(void) {
