@@ -32,42 +32,42 @@ FbModel *fb_model_new(FbDocument *document, FbRenderer *renderer, const FbOrder 
   (g_signal_connect_object(model, "changed", G_CALLBACK(func), object, G_CONNECT_SWAPPED), \
    (func)(object))
 
-void fb_model_set_settings(FbModel *model, const FbSettings *settings);
+void fb_model_set_settings(FbModel *self, const FbSettings *settings);
 // A value that the key does not allow becomes the refusal. A length is in the present units.
-bool fb_model_set(FbModel *model, const char *key, const char *text);
-bool fb_model_set_number(FbModel *model, const char *key, double value);
-void fb_model_reset(FbModel *model, const FbKey *key);
+bool fb_model_set(FbModel *self, const char *key, const char *text);
+bool fb_model_set_number(FbModel *self, const char *key, double value);
+void fb_model_reset(FbModel *self, const FbKey *key);
 // How the last map was read is forgotten. `file` may be NULL.
-void fb_model_set_depth(FbModel *model, int layer, const char *file);
-void fb_model_swap_layers(FbModel *model);
+void fb_model_set_depth(FbModel *self, int layer, const char *file);
+void fb_model_swap_layers(FbModel *self);
 
-void fb_model_set_view(FbModel *model, FbSize size, FbRect area);
-void fb_model_set_show(FbModel *model, FbShow show);
-void fb_model_set_split(FbModel *model, bool split);
-void fb_model_set_peeking(FbModel *model, bool peeking);
+void fb_model_set_view(FbModel *self, FbSize size, FbRect area);
+void fb_model_set_show(FbModel *self, FbShow show);
+void fb_model_set_split(FbModel *self, bool split);
+void fb_model_set_peeking(FbModel *self, bool peeking);
 
 // Between these, nothing is rendered, and the memory that the preview needs is free.
-void fb_model_pause(FbModel *model);
-void fb_model_resume(FbModel *model);
+void fb_model_pause(FbModel *self);
+void fb_model_resume(FbModel *self);
 
 // NULL clears them.
-void fb_model_refuse(FbModel *model, const char *text);
-void fb_model_notify(FbModel *model, const char *text);
+void fb_model_refuse(FbModel *self, const char *text);
+void fb_model_notify(FbModel *self, const char *text);
 
-const FbLayer *fb_model_target(const FbModel *model);
-const FbKey *fb_model_key(const FbModel *model, const char *name);
+const FbLayer *fb_model_target(const FbModel *self);
+const FbKey *fb_model_key(const FbModel *self, const char *name);
 // Has it any effect?
-bool fb_model_key_is_active(const FbModel *model, const FbKey *key);
+bool fb_model_key_is_active(const FbModel *self, const FbKey *key);
 // A number, or a length in the present units.
-double fb_model_number(const FbModel *model, const FbKey *key);
+double fb_model_number(const FbModel *self, const FbKey *key);
 // NULL if no depth has been read.
-const FbDepthInfo *fb_model_depth_info(const FbModel *model);
+const FbDepthInfo *fb_model_depth_info(const FbModel *self);
 // Does the frame answer the newest request?
-bool fb_model_is_settled(const FbModel *model);
+bool fb_model_is_settled(const FbModel *self);
 // What stands in the way of OK, or NULL.
-const char *fb_model_problem(const FbModel *model);
+const char *fb_model_problem(const FbModel *self);
 // The order, with the depth type that was chosen in place of "auto". The model must be settled.
-FbOrder fb_model_final_order(const FbModel *model);
+FbOrder fb_model_final_order(const FbModel *self);
 
 double fb_key_number(const FbKey *key, const FbSettings *settings, FbRuler ruler);
 // To that many significant digits.

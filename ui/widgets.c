@@ -33,10 +33,10 @@ void fb_widget_show_on_demand(GtkWidget *widget) {
   gtk_widget_set_no_show_all(widget, TRUE);
 }
 
-static gboolean pass_wheel(GtkWidget *widget, GdkEvent *event) {
-  GtkWidget *focus = gtk_window_get_focus(GTK_WINDOW(gtk_widget_get_toplevel(widget)));
-  if (!focus || (focus != widget && !gtk_widget_is_ancestor(focus, widget)))
-    g_signal_stop_emission_by_name(widget, "scroll-event");
+static gboolean pass_wheel(GtkWidget *control, GdkEvent *event) {
+  GtkWidget *focus = gtk_window_get_focus(GTK_WINDOW(gtk_widget_get_toplevel(control)));
+  if (!focus || (focus != control && !gtk_widget_is_ancestor(focus, control)))
+    g_signal_stop_emission_by_name(control, "scroll-event");
   return GDK_EVENT_PROPAGATE;
 }
 
@@ -90,6 +90,7 @@ typedef struct {
   GtkWidget *found;
 } Search;
 
+// NOLINTNEXTLINE(misc-no-recursion): widgets nest
 static void search_in(GtkWidget *widget, void *data) {
   Search *search = data;
   if (g_str_equal(gtk_widget_get_name(widget), search->name))

@@ -112,14 +112,14 @@ bool fb_preset_apply(FbSettings *settings, const char *name, GError **error) {
 // Stores a name in `group`, unless it is empty or another preset has it.
 static bool set_name(const FbStore *store, const GPtrArray *presets, const char *group,
                      const char *typed, GError **error) {
-  g_autofree char *name = g_strstrip(g_strdup(typed));
-  const Entry *other = (const Entry *)fb_presets_find(presets, name);
-  if (!*name)
+  g_autofree char *text = g_strstrip(g_strdup(typed));
+  const Entry *other = (const Entry *)fb_presets_find(presets, text);
+  if (!*text)
     return fb_fail(error, FB_ERROR_SETTING, _("A preset needs a name."));
   if (other && g_strcmp0(other->group, group) != 0)
     return fb_fail(error, FB_ERROR_SETTING,
                    _("There is already a preset “%s”. Choose another name."), other->preset.label);
-  g_key_file_set_string(store->file, group, "name", name);
+  g_key_file_set_string(store->file, group, "name", text);
   return true;
 }
 

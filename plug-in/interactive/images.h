@@ -18,6 +18,6 @@ typedef struct {
 } FbImages;
 
 // `call` gives the image and its active drawable.
-bool fb_images_open(FbImages *images, const FbCall *call, GError **error);
-void fb_images_clear(FbImages *images);
+bool fb_images_open(FbImages *self, const FbCall *call, GError **error);
+void fb_images_clear(FbImages *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FbImages, fb_images_clear)

@@ -28,7 +28,9 @@ static bool has_changed_key(const FbModel *model, const FbRow *rows) {
 static GtkWidget *group_new(FbModel *model, const FbGroup *group) {
   g_autofree char *title = fb_mnemonic_for(model, _(group->title), group->title);
   GtkWidget *expander = gtk_expander_new_with_mnemonic(title);
+  fb_mnemonic_set_folded(model, true);
   GtkWidget *rows = rows_new(model, group->rows);
+  fb_mnemonic_set_folded(model, false);
   g_object_set(rows, "margin-top", 4, "margin-bottom", 4, NULL);
   g_object_set(expander, "name", group->title, "margin-top", 5, "expanded",
                has_changed_key(model, group->rows), NULL);

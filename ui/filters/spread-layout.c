@@ -5,7 +5,7 @@
 // clang-format off
 static const FbGroup groups[] = {
   {NULL, FB_ROWS({.build = fb_depth_chooser_new}, {"radius"}, {"fade"}, {"noise"}, {"intensity"},
-                 {"invert"})},
+                 {"outside-blur"}, {"invert"})},
   {N_("Boundary"), FB_ROWS({"boundary-opacity"}, {"boundary-style"}, {"boundary-color"},
                            {"boundary-brightness"})},
   {N_("Noise pattern"), FB_ROWS({"noise-size"}, {"seed"}, {"noise-space"}, {"noise-layer"},

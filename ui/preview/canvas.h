@@ -30,20 +30,20 @@ typedef struct {
 FbCanvas *fb_canvas_new(FbModel *model, const FbOverlay *overlay, const FbDesktop *desktop);
 
 // Call it after changing the viewport.
-void fb_canvas_update(FbCanvas *canvas);
+void fb_canvas_update(FbCanvas *self);
 
 // About the pointer if it is over the picture, else about the middle.
-void fb_canvas_zoom(FbCanvas *canvas, double zoom);
-void fb_canvas_zoom_in(FbCanvas *canvas);
-void fb_canvas_zoom_out(FbCanvas *canvas);
-void fb_canvas_zoom_actual(FbCanvas *canvas);
-void fb_canvas_zoom_fit(FbCanvas *canvas);
+void fb_canvas_zoom(FbCanvas *self, double zoom);
+void fb_canvas_zoom_in(FbCanvas *self);
+void fb_canvas_zoom_out(FbCanvas *self);
+void fb_canvas_zoom_actual(FbCanvas *self);
+void fb_canvas_zoom_fit(FbCanvas *self);
 
 // In the widget. False if the handle has no use at present.
-bool fb_canvas_handle(const FbCanvas *canvas, int handle, FbSpot *spot);
-double fb_canvas_divider_x(const FbCanvas *canvas);
+bool fb_canvas_handle(const FbCanvas *self, int handle, FbSpot *spot);
+double fb_canvas_divider_x(const FbCanvas *self);
 
-gboolean fb_canvas_draw(FbCanvas *canvas, cairo_t *cr);
-void fb_canvas_add_gestures(FbCanvas *canvas);
+gboolean fb_canvas_draw(FbCanvas *self, cairo_t *cr);
+void fb_canvas_add_gestures(FbCanvas *self);
 // For each press and release in the window. True if the key was the canvas's.
-gboolean fb_canvas_key(FbCanvas *canvas, const GdkEventKey *event);
+gboolean fb_canvas_key(FbCanvas *self, const GdkEventKey *event);

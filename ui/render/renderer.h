@@ -10,15 +10,15 @@ typedef struct FbRenderer FbRenderer;
 typedef void (*FbFrameFunc)(FbFrame *frame, void *data);
 
 FbRenderer *fb_renderer_new(FbDocument *document, const FbMonitor *monitor);
-void fb_renderer_free(FbRenderer *renderer);
+void fb_renderer_free(FbRenderer *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FbRenderer, fb_renderer_free)
 
 // With NULL, frames are dropped.
-void fb_renderer_deliver_to(FbRenderer *renderer, FbFrameFunc func, void *data);
+void fb_renderer_deliver_to(FbRenderer *self, FbFrameFunc func, void *data);
 
 // A request with an empty area only reads and prepares, and delivers nothing.
-void fb_renderer_request(FbRenderer *renderer, const FbRequest *request);
+void fb_renderer_request(FbRenderer *self, const FbRequest *request);
 
 // Waits until the thread rests, and frees all that was kept between frames.
-void fb_renderer_pause(FbRenderer *renderer);
-void fb_renderer_resume(FbRenderer *renderer);
+void fb_renderer_pause(FbRenderer *self);
+void fb_renderer_resume(FbRenderer *self);
