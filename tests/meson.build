@@ -22,6 +22,7 @@ subdir('core')
 subdir('depth')
 subdir('vary')
 subdir('presets')
+subdir('docs')
 subdir('ui')
 subdir('gegl')
 if gimp_major == 2

@@ -33,8 +33,8 @@ def blur(run):
     subject = Subject(run)
     run.report.section(f"Disc blur, 12 MP RGBA float (a copy takes {subject.copy_ms:.1f} ms)")
     curves = {}
-    # 63.9 and 149.9 are the dearest radii of their methods.
-    for radius in sorted([16, 256, 63.9, 149.9] + run.radii(1, 3, 8, 16, 40, 64, 128, 400, 2000)):
+    # The method changes after 32, and the target at 64.
+    for radius in sorted([16, 32, 64, 256] + run.radii(1, 3, 8, 16, 40, 64, 128, 400, 2000)):
         times, ours = subject.peers(radius), subject.frost_ms(f"radius={radius}")
         factor = 2 if radius < 8 else 6 if radius < 64 else 20
         run.report.faster(f"r = {radius}", ours, times, factor,
@@ -87,6 +87,21 @@ def spread(run):
         run.report.within(case, subject.ms("color-spread", words, source), "copy", subject.copy_ms, 3)
 
 
+def varying(run):
+    subject = Subject(run)
+    run.report.section("Radius from a map, 12 MP RGBA float")
+    depth = run.core.depth(SIZE)
+    farness = padded((1 - depth.min() / depth).astype("float32"))
+    for radius in run.radii(2, 8, 32, 128):
+        peer = run.core.gegl_ms(f"gegl:lens-blur radius={radius}", subject.picture, farness)
+        run.report.faster(f"r = {radius}", subject.frost_ms(f"vary=map radius={radius}", farness),
+                          {"lens-blur": peer}, 5)
+    for radius in run.radii(8, 64, 1000):
+        for mode in "gradient", "depth":
+            run.report.row(f"vary={mode}, r = {radius}",
+                           subject.frost_ms(f"vary={mode} radius={radius}", depth))
+
+
 def options(run):
     subject = Subject(run)
     run.report.section("Edge modes, aspect and mix, 12 MP RGBA float")
@@ -133,5 +148,6 @@ def instruction_sets(run):
             run.report.row("Color Spread", subject.ms("color-spread", "depth-type=distance", depth))
 
 
-SECTIONS = {"blur": blur, "grid": grid, "spread": spread, "options": options, "formats": formats,
+SECTIONS = {"blur": blur, "grid": grid, "vary": varying, "spread": spread,
+            "options": options, "formats": formats,
             "sizes": sizes, "isa": instruction_sets}

@@ -1,11 +1,16 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """Whole calls from Script-Fu, from the start of the plug-in to GIMP's merge."""
 
+import pathlib
+import subprocess
+
 import cv2
 
 from gimp import Gimp
 
 SIZE = (6000, 4000)
+FINISHES = ("light=perceptual sample=selection tint-opacity=20 saturation=150 brightness=110 "
+            "grain=20 scatter=6 dither=true rim=60 refraction=60 bevel=60 dispersion=40")
 COPY = "(plug-in-copy-pixels 1 image layer)"
 
 
@@ -32,7 +37,7 @@ def script_fu(run):
         load(run, gimp, "photo", run.core.picture(SIZE, "uint8", 3))
         gimp.run("(gimp-layer-add-alpha photo)")
         report.section("Script-Fu in GIMP 2.10, 24 MP RGBA 8-bit")
-        for radius in sorted([30, 63.9, 149.9] + run.radii(1, 16, 256, 10000)):
+        for radius in sorted([30, 33, 64] + run.radii(1, 16, 256, 10000)):
             ours, copy, gauss = gimp.race_ms(
                 [call("frosted-glass", f"radius={radius}"), COPY, gaussian(radius)])
             report.within(f"Frosted Glass, r = {radius}", ours, "copy", copy, 1.5)
@@ -55,6 +60,11 @@ def script_fu(run):
             peak, limit = gimp.peak_mb(call(name, words, depth)), 96 + depth_mb + 150
             report.row(f"{name} {words}", peak, None, f"target {limit}", limit / peak, "MB")
 
+        report.section("Glass in GIMP 2.10, 24 MP RGBA 8-bit")
+        gimp.run("(gimp-image-select-round-rectangle photo-image 2 100 100 5800 3800 400 400)")
+        ours, plain = gimp.race_ms([call("frosted-glass", FINISHES), call("frosted-glass", "")])
+        report.within("Every finish on, in a rounded selection", ours, "plain blur", plain, 2)
+
         report.section("Small jobs in GIMP 2.10")
         gimp.run("(gimp-image-select-rectangle photo-image 2 3000 2000 300 200)")
         report.row("300 × 200 selection on 24 MP", *gimp.race_ms([call("frosted-glass", "")]))
@@ -63,4 +73,32 @@ def script_fu(run):
         report.within("256 × 256", ours, "copy", copy, 1.5)
 
 
-SECTIONS = {"script-fu": script_fu}
+def animation(run):
+    size, frames = (1920, 1080), 24
+    with Gimp.version_2(run) as gimp:
+        load(run, gimp, "photo", run.core.picture(size, "uint8", 3))
+        load(run, gimp, "small", (255 / run.core.depth((768, 432))).clip(0, 255).astype("uint8"))
+        run.report.section("Animation in GIMP 2.10, 1920 × 1080 RGB 8-bit, with depth")
+
+        def movie(words):
+            return f'(gimp-image-delete (car (gimp-item-get-image (car {words}))))'
+
+        # At no intensity a frame is copied, not rendered, which leaves the cost of writing it.
+        times = gimp.race_ms([movie(call("color-spread", f"frames={count} {words}", "small"))
+                              for words in ("", "intensity=0") for count in (2, 2 + frames)])
+        run.report.row("A further frame", (times[1] - times[0]) / frames,
+                       {"writing its layer": (times[3] - times[2]) / frames})
+
+
+def dialog(run):
+    run.report.section("Dialog in GIMP 2.10, 24 MP 8-bit")
+    lines = subprocess.run(
+        ["xvfb-run", "-a", "-s", "-screen 0 1920x1080x24", pathlib.Path(__file__).parent / "dialog.py",
+         run.build / "plug-in/gimp2/frostbloom", run.build / "tests/scene/frostbloom-scene"],
+        stdout=subprocess.PIPE, text=True, check=True).stdout.splitlines()
+    for case, ms in (line.split("\t") for line in lines if "\t" in line):
+        limit = 500 if "first" in case else 200 if "cancel" in case else 33
+        run.report.row(case, float(ms), None, f"target {limit}", limit / float(ms))
+
+
+SECTIONS = {"script-fu": script_fu, "animation": animation, "dialog": dialog}
