@@ -7,6 +7,22 @@
 // Spread's give no radius, which would stop an animation short of full color.
 // clang-format off
 const FbBuiltInPreset fb_built_in_presets[] = {
+  {&fb_frosted_glass, "frosted-card", N_("Frosted card"),
+   "units=percent radius=3 light=perceptual saturation=150 tint-opacity=22 grain=6 dither=true "
+   "rim=55 rim-width=0.2"},
+  {&fb_frosted_glass, "acrylic", N_("Acrylic"),
+   "units=percent radius=4.5 light=perceptual saturation=160 tint=#1c1e2a tint-opacity=52 grain=12 "
+   "dither=true rim=22 rim-width=0.12"},
+  {&fb_frosted_glass, "liquid-glass", N_("Liquid glass"),
+   "units=percent radius=0.2 light=perceptual saturation=120 brightness=103 tint-opacity=7 "
+   "dither=true rim=85 rim-width=0.25 refraction=3.2 bevel=3 dispersion=25"},
+  {&fb_frosted_glass, "bathroom-window", N_("Bathroom window"),
+   "units=percent radius=1.2 saturation=110 tint=#e6f2f4 tint-opacity=3 grain=8 scatter=2 "
+   "scatter-size=0.5 dither=true"},
+  {&fb_frosted_glass, "progressive-blur", N_("Progressive blur"),
+   "units=percent radius=3 vary=gradient dither=true"},
+  {&fb_frosted_glass, "portrait", N_("Portrait"),
+   "units=percent radius=1.2 vary=depth focus-range=20 dither=true"},
   {&fb_frosted_glass, "light-frost", N_("Light frost"), "units=percent radius=0.6"},
   {&fb_frosted_glass, "heavy-frost", N_("Heavy frost"), "units=percent radius=6"},
   {&fb_frosted_glass, "soft-focus", N_("Soft focus"), "units=percent radius=1.5 mix=45"},
