@@ -55,14 +55,12 @@ FbStage *fb_paint_stage(FbStage *source, FbCoverage *coverage, const FbSpreadSet
   Paint *self = fb_stage_new(Paint, &paint_class, source);
   self->coverage = coverage;
   self->paint = paint_of(spread, format);
-  self->stage.tile_size = (FbSize){512, 32};
   return &self->stage;
 }
 
 FbStage *fb_mask_stage(FbCoverage *coverage) {
   Paint *self = fb_stage_new(Paint, &paint_class, NULL);
   self->coverage = coverage;
-  self->stage.tile_size = (FbSize){512, 32};
   return &self->stage;
 }
 
@@ -96,6 +94,5 @@ FbStage *fb_nearness_stage(FbDepth *depth, FbView view) {
   Nearness *self = fb_stage_new(Nearness, &class, NULL);
   self->depth = depth;
   self->view = view;
-  self->stage.tile_size = (FbSize){512, 32};
   return &self->stage;
 }

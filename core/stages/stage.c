@@ -4,7 +4,7 @@
 #include <string.h>
 
 // Wide for the memory prefetcher, and small enough for the level 2 cache.
-static const FbSize plain_tile_size = {1024, 8};
+static const FbSize plain_tile_size = {4096, 3};
 
 FbTile fb_tile_new(FbScratch *scratch, FbRect rect) {
   // An odd number of cache lines keeps a column of pixels from sharing a few cache sets.
