@@ -247,14 +247,7 @@ const char *fb_model_problem(const FbModel *self) {
 
 FbOrder fb_model_final_order(const FbModel *self) {
   FbOrder order = self->order;
-  const FbDepthInfo *info = fb_model_depth_info(self);
-  if (info && order.settings.depth.type == FB_DEPTH_AUTO) {
-    const FbKey *type = fb_model_key(self, "depth-type");
-    fb_settings_set(&order.settings, type->name, type->choices[info->type].name, NULL);
-    fb_settings_set(&order.settings, "depth-invert", info->invert ? "true" : "false", NULL);
-    g_autofree char *far = fb_format_number(info->far);
-    if (info->far != order.settings.depth.far)
-      fb_settings_set(&order.settings, "far", far, NULL);
-  }
+  if (fb_model_depth_info(self) && order.settings.depth.type == FB_DEPTH_AUTO)
+    fb_depth_name_reading(self->frame->depth, &order.settings);
   return order;
 }

@@ -51,6 +51,9 @@ static const FbChoice types[] = {
 static const FbChoice fits[] = {
     {"auto", N_("Automatic")}, {"position", N_("By position")}, {"stretch", N_("Stretch")}, {0}};
 
+static const FbChoice zeros[] = {
+    {"auto", N_("Automatic")}, {"hole", N_("A hole")}, {"sky", N_("Sky")}, {0}};
+
 // clang-format off
 const FbKey fb_depth_keys[] = {
   {"depth-file", N_("Depth file"),
@@ -80,6 +83,12 @@ const FbKey fb_depth_keys[] = {
    N_("The stored value at the white end of the map. Fix it to keep a sequence steady."),
    FB_KEY_NUMBER, FB_FIELD(depth.max), "auto", {-INFINITY, INFINITY}, {0, 65535},
    .active = with_range, .scope = FB_SCOPE_PICTURE},
+  {"depth-zero", N_("Zero means"), N_("What a stored 0 stands for, if the type does not say."),
+   FB_KEY_CHOICE, FB_FIELD(depth.zero), "auto", .choices = zeros,
+   .active = with_depth, .scope = FB_SCOPE_PICTURE},
+  {"depth-sky", N_("Sky from"), N_("Stored values from this one up are sky."),
+   FB_KEY_NUMBER, FB_FIELD(depth.sky), "auto", {0, INFINITY, true}, {0.1, 65535},
+   .active = with_depth, .scope = FB_SCOPE_PICTURE},
   {"depth-radial", N_("Measured along the ray"),
    N_("The map holds distance from the camera, not distance along its axis."),
    FB_KEY_BOOLEAN, FB_FIELD(depth.radial), "false",

@@ -11,6 +11,7 @@ typedef enum {
   FB_DEPTH_INVERSE,
 } FbDepthType;
 
+typedef enum { FB_ZERO_AUTO, FB_ZERO_HOLE, FB_ZERO_SKY } FbDepthZero;
 typedef enum { FB_FIT_AUTO, FB_FIT_POSITION, FB_FIT_STRETCH } FbDepthFit;
 
 // How the numbers in a depth map become distances.
@@ -22,6 +23,8 @@ typedef struct {
   double near, far; // for linear and inverse
   double min, max;  // the stored values that stand for 0 and 1; NAN takes them from the data
   bool radial;      // the values run along the ray, not along the camera's axis
+  FbDepthZero zero; // what a stored 0 is; auto leaves that to the type
+  double sky;       // the stored value from which on all is sky; NAN leaves that to the type
   FbDepthFit fit;
   double fov; // degrees across the longer side
 } FbDepthSettings;

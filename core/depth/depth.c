@@ -12,6 +12,8 @@
 
 struct FbDepth {
   FbDepthInfo info;
+  FbDepthReading reading;
+  double far; // auto moves the default out for a Z buffer
   FbDepthSurface *surface;
   FbSize layer;
   FbDepthFormula formula;
@@ -66,6 +68,12 @@ static bool find_reading(const FbJob *job, const FbDepthSource *source, FbDepthR
   if (settings->invert)
     *reading =
         (FbDepthReading){reading->type, !reading->invert, reading->guessed, reading->zero_is_hole};
+  if (settings->zero != FB_ZERO_AUTO) {
+    reading->zero_is_hole = settings->zero == FB_ZERO_HOLE;
+    reading->zero_is_sky = settings->zero == FB_ZERO_SKY;
+  }
+  if (!isnan(settings->sky))
+    reading->background = (float)MIN(settings->sky, FB_DEPTH_BACKGROUND);
   return true;
 }
 
@@ -74,7 +82,7 @@ static bool find_formula(FbDepth *depth, const FbDepthReading *reading, FbDepthS
   const bool ends_untouched = settings.near == 1 && settings.far == 5;
   if (reading->z_buffer && ends_untouched && isnan(settings.min) && isnan(settings.max))
     settings.far = Z_BUFFER_FAR;
-  depth->info.far = settings.far;
+  depth->far = settings.far;
   const FbDepthField *field = &depth->surface->field;
   return fb_depth_reading_formula(reading, &settings, &field->map, field->range, &depth->formula,
                                   error);
@@ -124,8 +132,27 @@ FbDepth *fb_depth_prepare(const FbJob *job, GError **error) {
   depth->surface = fb_depth_surface_get(job, source, &reading, error);
   if (!depth->surface || !find_formula(depth, &reading, *settings, error) || !survey(depth, error))
     return NULL;
+  depth->reading = reading;
   describe(depth, &reading);
   return g_steal_pointer(&depth);
+}
+
+static void set_number(FbSettings *settings, const char *name, double value) {
+  g_autofree char *text = fb_format_number(value);
+  fb_settings_set(settings, name, text, NULL);
+}
+
+void fb_depth_name_reading(const FbDepth *depth, FbSettings *settings) {
+  const FbDepthReading *reading = &depth->reading;
+  const FbKey *type = fb_filter_find_key(settings->filter, "depth-type");
+  fb_settings_set(settings, type->name, type->choices[reading->type].name, NULL);
+  fb_settings_set(settings, "depth-invert", reading->invert ? "true" : "false", NULL);
+  if (reading->zero_is_hole || reading->zero_is_sky)
+    fb_settings_set(settings, "depth-zero", reading->zero_is_sky ? "sky" : "hole", NULL);
+  if (reading->background > 0)
+    set_number(settings, "depth-sky", reading->background);
+  if (depth->far != settings->depth.far)
+    set_number(settings, "far", depth->far);
 }
 
 // The layer's pixels at the middles of `count` pixels of a view.

@@ -7,7 +7,7 @@
 typedef struct FbDepth FbDepth;
 
 typedef struct {
-  FbDepthType type; // never auto: with `invert`, the explicit keys that give this same result
+  FbDepthType type; // never auto
   bool invert;
   // Auto could not tell which end is near. Scripts fail on that; the dialog shows the guess.
   bool guessed;
@@ -20,7 +20,6 @@ typedef struct {
   // importing it as a layer has ruined it.
   const char *summary, *advice;
   bool ruined; // by import as a layer: the dialog offers the file
-  double far;  // the `far` that goes with `type`: auto moves the default out for a Z buffer
 } FbDepthInfo;
 
 // Reads job->inputs->depth, or the file that the settings name. Slow parts are kept in the memo.
@@ -34,6 +33,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(FbDepth, fb_depth_unref)
 FbPicture *fb_depth_picture(const FbJob *job, GError **error);
 
 const FbDepthInfo *fb_depth_info(const FbDepth *depth);
+
+// Replaces `depth-type=auto`, in the settings that `depth` was prepared with, by the keys that
+// spell out what it chose.
+void fb_depth_name_reading(const FbDepth *depth, FbSettings *settings);
 
 // z, along the camera's axis, for `rect` of the view, which it must lie within. z is positive, has
 // no holes, and is infinite for sky. Rows of `z` are `stride` floats apart and have FB_ROW_SLACK.

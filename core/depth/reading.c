@@ -20,9 +20,9 @@ FbDepthRule fb_depth_reading_rule(const FbDepthReading *reading, const FbDepthMa
   }
   if (reading->background > 0)
     rule.background_from = reading->background;
-  if (type == FB_DEPTH_DISTANCE || reading->zero_is_hole)
+  if ((type == FB_DEPTH_DISTANCE && !reading->zero_is_sky) || reading->zero_is_hole)
     rule.lowest = FLT_MIN;
-  else if (type == FB_DEPTH_RECIPROCAL)
+  else if (fb_depth_type_is_absolute(type))
     rule.lowest = rule.sky_up_to = 0;
   else if (reading->zero_is_sky)
     rule.sky_up_to = map->step / 2;

@@ -9,7 +9,6 @@
 typedef struct {
   FbDepthType type; // never auto
   bool invert;
-  // Only auto finds these.
   bool guessed;
   bool zero_is_hole;
   bool zero_is_sky;

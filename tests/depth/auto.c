@@ -76,15 +76,14 @@ static FbPicture *save_as(const Kind *kind, const Grid *z) {
 }
 
 // The keys that auto reports give the same z, but for the sky that only auto finds.
-static void check_explicit_keys(const FbPicture *map, const FbDepthInfo *info, const Grid *z) {
-  static const char *const types[] = {"auto", "distance", "reciprocal", "linear", "inverse"};
-  g_autofree char *words =
-      g_strdup_printf("depth-type=%s depth-invert=%s far=%.0f", types[info->type],
-                      info->invert ? "true" : "false", info->far);
+static void check_explicit_keys(const FbPicture *map, const FbDepth *depth, const Grid *z) {
+  FbSettings named = fb_settings_defaults(&fb_color_spread);
+  fb_depth_name_reading(depth, &named);
+  g_assert_cmpint(named.depth.type, !=, FB_DEPTH_AUTO);
+  g_autofree char *words = fb_settings_format(&named, fb_ruler_of_layer(z->size));
   g_autoptr(Grid) again = z_of((Call){words, {map}});
   EACH_CELL(z, x, y)
-  if (isfinite(AT(z, x, y)))
-    g_assert_cmpfloat(AT(again, x, y), ==, AT(z, x, y));
+  g_assert_cmpfloat(AT(again, x, y), ==, AT(z, x, y));
 }
 
 static void check_kinds(const Grid *truth) {
@@ -99,7 +98,7 @@ static void check_kinds(const Grid *truth) {
     EACH_CELL(z, x, y)
     if (kind->keeps_sky && isinf(AT(truth, x, y)))
       g_assert_true(isinf(AT(z, x, y)));
-    check_explicit_keys(map, info, z);
+    check_explicit_keys(map, depth, z);
   }
 }
 

@@ -9,4 +9,5 @@ GtkWidget *fb_depth_chooser_new(FbModel *model);
 // The rest of the depth keys.
 #define FB_DEPTH_ROWS                                                                    \
   FB_ROWS({"fov"}, {"depth-type"}, {"depth-invert"}, {"near"}, {"far"}, {"depth-scale"}, \
-          {"depth-min"}, {"depth-max"}, {"depth-radial"}, {"depth-fit"})
+          {"depth-min"}, {"depth-max"}, {"depth-zero"}, {"depth-sky"}, {"depth-radial"}, \
+          {"depth-fit"})
