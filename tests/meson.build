@@ -25,11 +25,15 @@ subdir('presets')
 subdir('docs')
 subdir('ui')
 subdir('gegl')
-if gimp_major == 2
-  gimp2_dep = gimp_dep
-  gimp2_plug_in = gimp_plug_in
-  subdir('gimp')
-  subdir('glass')
-  subdir('gimp-dialog')
-  subdir('bench')
+
+# The tests inside GIMP use 2.10's interface, which gimp3/ provides on GIMP 3.
+run_gimp = find_program('gimp/run-gimp')
+test_gimp_dep = gimp_dep
+if gimp_major == 3
+  subdir('gimp3')
 endif
+subdir('gimp')
+subdir('glass')
+subdir('same-pixels')
+subdir('gimp-dialog')
+subdir('bench')

@@ -7,11 +7,14 @@
 
 FbLayerInfo fb_host_layer_info(FbItemId layer) {
   const FbItemId mask = gimp_layer_get_mask(layer);
+  const GimpLayerMode mode = gimp_layer_get_mode(layer);
   return (FbLayerInfo){
       .parent = gimp_item_get_parent(layer),
       .mask = mask != FB_NO_ID && gimp_layer_get_apply_mask(layer) ? mask : FB_NO_ID,
       .opacity = gimp_layer_get_opacity(layer),
       .floating = gimp_layer_is_floating_sel(layer),
+      .normal = mode == GIMP_LAYER_MODE_NORMAL || mode == GIMP_LAYER_MODE_NORMAL_LEGACY ||
+                mode == GIMP_LAYER_MODE_PASS_THROUGH,
   };
 }
 

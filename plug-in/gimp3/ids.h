@@ -113,6 +113,7 @@ long fb_parasite_size(const GimpParasite *parasite);
 #define gimp_layer_get_mask(d)                 fb_id(gimp_layer_get_mask(ITEM(d)))
 #define gimp_layer_get_apply_mask(d)           gimp_layer_get_apply_mask(ITEM(d))
 #define gimp_layer_get_lock_alpha(d)           gimp_layer_get_lock_alpha(ITEM(d))
+#define gimp_layer_get_mode(d)                 gimp_layer_get_mode(ITEM(d))
 #define gimp_layer_get_opacity(d)              gimp_layer_get_opacity(ITEM(d))
 #define gimp_layer_set_opacity(d, opacity)     gimp_layer_set_opacity(ITEM(d), opacity)
 #define gimp_layer_set_offsets(d, x, y)        gimp_layer_set_offsets(ITEM(d), x, y)

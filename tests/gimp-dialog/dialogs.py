@@ -11,8 +11,8 @@ import tempfile
 import traceback
 from pathlib import Path
 
-from session import (Gimp, clipboard, find_window, geometry, keys, output_of, wait_for,
-                     window_manager, xdotool)
+from session import (GIMP_3, Gimp, clipboard, filter_call, find_window, geometry, keys, output_of,
+                     wait_for, window_manager, xdotool)
 
 FROST = ("frosted-glass", "alt+r b r")
 SPREAD = ("color-spread", "alt+r a d")
@@ -57,7 +57,7 @@ class User:
         """Returns a function that waits for the call to end."""
         answers = []
         self.await_dialog(role, lambda: answers.append(
-            self.gimp.send(f'(plug-in-{role} RUN-INTERACTIVE image photo -1 "{words}")')))
+            self.gimp.send(filter_call(role, "RUN-INTERACTIVE", -1, words))))
         return answers[0]
 
     def window_property(self, name):
@@ -81,7 +81,8 @@ class User:
         path = self.folder / "pixels.png"
         rest = self.gimp.run(f"""
             (file-png-save2 RUN-NONINTERACTIVE image photo "{path}" "" 0 0 0 0 0 0 0 0 0)
-            (list (car (gimp-item-get-visible depth)) (car (gimp-image-get-layers image)))""")
+            (list (car (gimp-item-get-visible depth))
+                  ({"vector-length" if GIMP_3 else "begin"} (car (gimp-image-get-layers image))))""")
         png = path.read_bytes()
         return hash(png[png.index(b"IDAT"):]), rest  # the chunks before it hold the time
 
@@ -143,7 +144,7 @@ def test_depth_from_a_mask_in_another_image(user):
         (gimp-layer-add-mask top mask)""")
     before = user.state()
     user.await_dialog(SPREAD[0], lambda: user.gimp.send(
-        '(plug-in-color-spread RUN-INTERACTIVE image photo mask "radius=40")'))
+        filter_call("color-spread", "RUN-INTERACTIVE", "mask", "radius=40")))
     script, _ = ok_is_the_script(user, before)
     assert "gimp-layer-get-mask" in script, script
 
@@ -209,7 +210,7 @@ def test_repeat_and_reshow(user):
     wait_for("Repeat", lambda: user.state()[1] == "(0 2)", 10)
     repeated = user.state()
     user.undo_to(before)
-    user.gimp.run('(plug-in-color-spread RUN-NONINTERACTIVE image photo depth "radius=33")')
+    user.gimp.run(filter_call("color-spread", "RUN-NONINTERACTIVE", "depth", "radius=33"))
     assert user.state()[0] == repeated[0], "on another image, Repeat keeps the look alone"
 
 

@@ -38,6 +38,17 @@ def output_of(*words):
                           check=False, timeout=30).stdout
 
 
+GIMP_3 = " 3." in output_of("gimp-console", "--version")
+
+
+def filter_call(name, mode, depth, words):
+    """Script-Fu that calls a filter on `photo`."""
+    if GIMP_3:
+        return (f"(plug-in-{name} #:run-mode {mode} #:image image #:drawables (vector photo) "
+                f'#:depth {depth} #:settings "{words}")')
+    return f'(plug-in-{name} {mode} image photo {depth} "{words}")'
+
+
 def xdotool(*words):
     return output_of("xdotool", *words)
 

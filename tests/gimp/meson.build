@@ -1,13 +1,12 @@
 # A plug-in whose one procedure runs GLib tests, inside GIMP, against the real procedures.
 stage_dep = declare_dependency(
-  link_with: static_library('stage', 'stage.c', dependencies: [reference_dep, gimp2_dep]),
-  dependencies: [reference_dep, gimp2_dep],
+  link_with: static_library('stage', 'stage.c', dependencies: [reference_dep, test_gimp_dep]),
+  dependencies: [reference_dep, test_gimp_dep],
 )
-run_gimp = find_program('run-gimp')
 
 test('gimp', run_gimp,
   args: [
-    gimp2_plug_in,
+    gimp_plug_in,
     executable('test-gimp', 'main.c', 'drawables.c', 'outputs.c', 'refusals.c', 'real-pictures.c',
       dependencies: stage_dep),
     '--', '(test-gimp RUN-NONINTERACTIVE)',

@@ -10,7 +10,7 @@ endforeach
 
 test('glass-panes', run_gimp,
   args: [
-    gimp2_plug_in,
+    gimp_plug_in,
     executable('test-panes', 'panes.c', 'panes-again.c', dependencies: [glass_dep, stage_dep]),
     '--', '(test-panes RUN-NONINTERACTIVE)',
   ],
