@@ -41,4 +41,7 @@ subdir('core')
 subdir('ui')
 subdir('plug-in')
 subdir('po')
-subdir('tests')
+subdir('build-aux')
+if get_option('tests')
+  subdir('tests')
+endif

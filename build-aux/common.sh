@@ -43,17 +43,22 @@ debian_mirror() {
     awk '!found && /^(bookworm|trixie|stable) http/ { print $2; found = 1 }'
 }
 
-# missing_packages PURPOSE...
-missing_packages() {
-  local purpose packages package release
+# packages_for PURPOSE...: one on each line.
+packages_for() {
+  local purpose packages release
   release=$(debian_release)
   while read -r purpose packages; do
-    [[ " $* " == *" ${purpose%":$release"} "* ]] || continue
-    for package in $packages; do
-      [[ $(dpkg-query -Wf '${db:Status-Status} ' "$package" 2>/dev/null) =~ (^| )installed ]] ||
-        printf '%s ' "$package"
-    done
+    [[ " $* " != *" ${purpose%":$release"} "* ]] || xargs -n 1 <<<"$packages"
   done <"$root/build-aux/packages.txt"
+}
+
+# missing_packages PURPOSE...
+missing_packages() {
+  local package
+  for package in $(packages_for "$@"); do
+    [[ $(dpkg-query -Wf '${db:Status-Status} ' "$package" 2>/dev/null) =~ (^| )installed ]] ||
+      printf '%s ' "$package"
+  done
 }
 
 # install_packages PURPOSE...: installs what packages.txt lists for them and this system lacks.
