@@ -25,6 +25,7 @@ subdir('presets')
 subdir('docs')
 subdir('ui')
 subdir('gegl')
+subdir('batch')
 
 # The tests inside GIMP use 2.10's interface, which gimp3/ provides on GIMP 3.
 run_gimp = find_program('gimp/run-gimp')

@@ -9,18 +9,24 @@
 #include <glib/gstdio.h>
 #include <string.h>
 
-// GIMP opens a PNG or JPEG that breaks off as if all were well, and makes up the rest. All else
-// that these readers dislike, CMYK included, is for GIMP to judge.
+// GIMP opens a PNG, JPEG or TIFF that breaks off as if all were well, and makes up the rest. All
+// else that these readers dislike, CMYK included, is for GIMP to judge.
 static bool check_complete(const char *path, GError **error) {
+  static void (*const readers[FB_FILE_EXR + 1])(FbDepthFile * file) = {
+      [FB_FILE_PNG] = fb_depth_read_png,
+      [FB_FILE_JPEG] = fb_depth_read_jpeg,
+      [FB_FILE_TIFF] = fb_depth_read_tiff,
+  };
   const FbFileType type = fb_file_type_of(path);
-  FbDepthFile file = {path, type == FB_FILE_PNG || type == FB_FILE_JPEG ? fopen(path, "rb") : NULL};
+  FbDepthFile file = {path, readers[type] ? fopen(path, "rb") : NULL};
   if (!file.stream)
     return true;
-  (type == FB_FILE_PNG ? fb_depth_read_png : fb_depth_read_jpeg)(&file);
+  readers[type](&file);
   (void)fclose(file.stream);
   g_autoptr(FbPicture) begun = file.picture;
   g_autoptr(GError) cause = file.error;
-  if (!begun || !cause || strstr(cause->message, "Unsupported color conversion"))
+  if (!begun || !cause || strstr(cause->message, "Unsupported color conversion") ||
+      strstr(cause->message, _("unexpected layout")))
     return true;
   g_propagate_error(error, g_steal_pointer(&cause));
   return false;
@@ -64,10 +70,13 @@ static bool filter_and_save(FbImageId image, const FbTask *task, const FbBatchOp
 }
 
 bool fb_convert(const FbTask *task, const FbBatchOptions *options, GError **error) {
-  const FbImageId image =
-      check_file(task->input, error) ? fb_host_file_load(task->input, error) : FB_NO_ID;
-  if (image == FB_NO_ID)
+  if (!check_file(task->input, error))
     return false;
+  const FbImageId image = fb_host_file_load(task->input, error);
+  if (image == FB_NO_ID) {
+    g_prefix_error(error, "%s ", _("GIMP cannot open it as a picture:"));
+    return false;
+  }
   const bool done = filter_and_save(image, task, options, error);
   fb_host_image_delete(image);
   return done;

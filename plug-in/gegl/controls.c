@@ -39,12 +39,22 @@ static char *rule_for(const FbFilter *filter, const FbKey *key) {
   return rule;
 }
 
-GParamSpec *fb_control_new(const FbFilter *filter, const FbKey *key) {
-  if (!is_offered(key))
-    return NULL;
+static GParamSpec *control_new(const FbFilter *filter, const FbKey *key) {
   GParamSpec *spec = fb_property_new(filter, key);
   g_autofree char *rule = key->active ? rule_for(filter, key) : NULL;
   if (rule)
     gegl_param_spec_set_property_key(spec, "visible", rule);
   return spec;
+}
+
+GPtrArray *fb_controls_new(const FbFilter *filter) {
+  const FbSettings defaults = fb_settings_defaults(filter);
+  GPtrArray *specs = g_ptr_array_new();
+  FB_FOR_EACH_KEY (key, filter) {
+    // The list is long, and a filter that is built on depth should ask for the file first.
+    const bool first = key->kind == FB_KEY_FILE && filter->uses_depth(&defaults);
+    if (is_offered(key))
+      g_ptr_array_insert(specs, first ? 0 : -1, control_new(filter, key));
+  }
+  return specs;
 }

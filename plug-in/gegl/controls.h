@@ -5,6 +5,6 @@
 
 #include <glib-object.h>
 
-// The key's property, with a rule by which GIMP hides its control while a choice leaves it idle.
-// NULL if an operation has no use for the key.
-GParamSpec *fb_control_new(const FbFilter *filter, const FbKey *key);
+// A GParamSpec for each key that an operation can use, in the order in which to show them. Each has
+// a rule by which GIMP hides its control while a choice leaves it idle.
+GPtrArray *fb_controls_new(const FbFilter *filter);

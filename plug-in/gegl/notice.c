@@ -7,9 +7,9 @@
 
 struct FbNotice {
   GMutex lock;
-  char *text;
+  char *text; // NULL before the first render
   GWeakRef node;
-  bool announcing;
+  GSource *announcement; // that is waiting for the main loop
 };
 
 GParamSpec *fb_notice_property(void) {
@@ -24,7 +24,6 @@ FbNotice *fb_notice_new(void) {
   FbNotice *notice = g_atomic_rc_box_new0(FbNotice);
   g_mutex_init(&notice->lock);
   g_weak_ref_init(&notice->node, NULL);
-  notice->text = g_strdup("");
   return notice;
 }
 
@@ -35,21 +34,32 @@ static void notice_clear(void *data) {
   g_free(notice->text);
 }
 
-void fb_notice_unref(void *notice) {
+static void notice_unref(void *notice) {
   g_atomic_rc_box_release_full(notice, notice_clear);
+}
+
+static void call_off(FbNotice *notice) {
+  g_mutex_lock(&notice->lock);
+  g_autoptr(GSource) announcement = g_steal_pointer(&notice->announcement);
+  g_mutex_unlock(&notice->lock);
+  if (announcement)
+    g_source_destroy(announcement);
+}
+
+void fb_notice_free(FbNotice *notice) {
+  call_off(notice);
+  notice_unref(notice);
 }
 
 char *fb_notice_text(FbNotice *notice) {
   g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&notice->lock);
-  return g_strdup(notice->text);
+  return g_strdup(notice->text ? notice->text : "");
 }
 
 // The node speaks, because a change announced by the operation would discard what is rendered.
 static gboolean announce(void *data) {
   FbNotice *notice = data;
-  g_mutex_lock(&notice->lock);
-  notice->announcing = false;
-  g_mutex_unlock(&notice->lock);
+  call_off(notice);
   g_autoptr(GeglNode) node = g_weak_ref_get(&notice->node);
   GParamSpec *spec = node ? gegl_node_find_property(node, "error") : NULL;
   if (spec)
@@ -57,25 +67,39 @@ static gboolean announce(void *data) {
   return G_SOURCE_REMOVE;
 }
 
-static bool change_text(FbNotice *notice, GeglNode *node, const char *text) {
+// Widgets are for the main thread, once the render is over. The caller holds the lock.
+static void announce_soon(FbNotice *notice) {
+  if (notice->announcement)
+    return;
+  notice->announcement = g_idle_source_new();
+  g_source_set_priority(notice->announcement, G_PRIORITY_DEFAULT);
+  g_source_set_callback(notice->announcement, announce, g_atomic_rc_box_acquire(notice),
+                        notice_unref);
+  g_source_attach(notice->announcement, NULL);
+}
+
+// GIMP shows the box for the text, even an empty one, until it first hears of it.
+void fb_notice_attach(FbNotice *notice, GeglNode *node) {
   g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&notice->lock);
-  if (g_str_equal(text, notice->text))
+  g_weak_ref_set(&notice->node, node);
+  announce_soon(notice);
+}
+
+static bool change_text(FbNotice *notice, const char *text) {
+  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&notice->lock);
+  if (g_strcmp0(text, notice->text) == 0)
     return false;
   g_free(notice->text);
   notice->text = g_strdup(text);
-  g_weak_ref_set(&notice->node, node);
-  // Widgets are for the main thread, once the render is over.
-  if (!notice->announcing)
-    g_idle_add_full(G_PRIORITY_DEFAULT, announce, g_atomic_rc_box_acquire(notice), fb_notice_unref);
-  notice->announcing = true;
+  announce_soon(notice);
   return true;
 }
 
-void fb_notice_show(FbNotice *notice, GeglNode *node, const GError *trouble) {
-  if (!change_text(notice, node, trouble ? trouble->message : "") || !trouble)
+void fb_notice_show(FbNotice *notice, const char *operation, const GError *trouble) {
+  if (!change_text(notice, trouble ? trouble->message : "") || !trouble)
     return;
   // GIMP puts GEGL's messages before the user. That suits a file that has gone since the image was
   // saved, but not a slider on its way past a limit.
   g_log(g_error_matches(trouble, FB_ERROR, FB_ERROR_SETTING) ? G_LOG_DOMAIN : "GEGL",
-        G_LOG_LEVEL_MESSAGE, "%s: %s", gegl_node_get_operation(node), trouble->message);
+        G_LOG_LEVEL_MESSAGE, "%s: %s", operation, trouble->message);
 }

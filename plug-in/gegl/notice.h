@@ -10,9 +10,10 @@ typedef struct FbNotice FbNotice;
 GParamSpec *fb_notice_property(void);
 
 FbNotice *fb_notice_new(void);
-void fb_notice_unref(void *notice);
+void fb_notice_free(FbNotice *notice);
+void fb_notice_attach(FbNotice *notice, GeglNode *node);
 
 char *fb_notice_text(FbNotice *notice);
 
 // NULL is no trouble. The same trouble is told only once in a row.
-void fb_notice_show(FbNotice *notice, GeglNode *node, const GError *trouble);
+void fb_notice_show(FbNotice *notice, const char *operation, const GError *trouble);

@@ -9,13 +9,13 @@
 
 #include <gegl-plugin.h>
 
-// A key's property has its index + 1 for a number.
-enum { NOTICE_PROPERTY = FB_MAX_KEYS + 1 };
+// GIMP lays out controls in the order of these numbers.
+enum { NOTICE_PROPERTY = 1, FIRST_KEY_PROPERTY };
 
 typedef struct {
   GeglOperationFilterClass parent;
   const FbFilter *filter;
-  GParamSpec *specs[FB_MAX_KEYS]; // NULL for a key that has none
+  GPtrArray *specs; // of the keys
 } OperationClass;
 
 typedef struct {
@@ -27,14 +27,10 @@ typedef struct {
 
 static GeglOperationClass *parent_class;
 
-static const OperationClass *class_of(const void *operation) {
-  return (const OperationClass *)G_OBJECT_GET_CLASS(operation);
-}
-
 static void set_property(GObject *object, unsigned id, const GValue *value, GParamSpec *spec) {
   if (id == NOTICE_PROPERTY)
     return; // GIMP hands back what it has stored
-  GValue *kept = &((Operation *)object)->values[id - 1];
+  GValue *kept = &((Operation *)object)->values[id - FIRST_KEY_PROPERTY];
   if (!G_IS_VALUE(kept))
     g_value_init(kept, spec->value_type);
   g_value_copy(value, kept);
@@ -45,14 +41,14 @@ static void get_property(GObject *object, unsigned id, GValue *value, GParamSpec
   if (id == NOTICE_PROPERTY)
     g_value_take_string(value, fb_notice_text(self->notice));
   else
-    g_value_copy(&self->values[id - 1], value);
+    g_value_copy(&self->values[id - FIRST_KEY_PROPERTY], value);
 }
 
 static char *words_of(const Operation *self) {
   GString *words = g_string_new(NULL);
-  for (int i = 0; i < FB_MAX_KEYS; i++)
-    if (class_of(self)->specs[i])
-      fb_append_property(words, class_of(self)->specs[i], &self->values[i]);
+  const GPtrArray *specs = ((const OperationClass *)G_OBJECT_GET_CLASS(self))->specs;
+  for (unsigned i = 0; i < specs->len; i++)
+    fb_append_property(words, specs->pdata[i], &self->values[i]);
   return g_string_free(words, FALSE);
 }
 
@@ -65,6 +61,7 @@ static void on_invalidated(GeglNode *node, const GeglRectangle *rect, Operation 
 
 static void attach(GeglOperation *operation) {
   parent_class->attach(operation);
+  fb_notice_attach(((Operation *)operation)->notice, operation->node);
   g_signal_connect_object(operation->node, "invalidated", G_CALLBACK(on_invalidated), operation, 0);
 }
 
@@ -108,7 +105,7 @@ static gboolean process(GeglOperation *operation, GeglOperationContext *context,
       fb_renderer_render(self->renderer, input, fb_rect_from_gegl(rect), level, &trouble);
   gegl_object_set_has_forked(G_OBJECT(result)); // or the next operation would work in it
   gegl_operation_context_take_object(context, "output", G_OBJECT(result));
-  fb_notice_show(self->notice, operation->node, trouble);
+  fb_notice_show(self->notice, gegl_operation_get_name(operation), trouble);
   return TRUE;
 }
 
@@ -117,7 +114,7 @@ static void finalize(GObject *object) {
   for (int i = 0; i < FB_MAX_KEYS; i++)
     g_value_unset(&self->values[i]);
   fb_renderer_free(self->renderer);
-  fb_notice_unref(self->notice);
+  fb_notice_free(self->notice);
   G_OBJECT_CLASS(parent_class)->finalize(object);
 }
 
@@ -132,12 +129,9 @@ static void install_properties(OperationClass *class) {
   object_class->set_property = set_property;
   object_class->get_property = get_property;
   g_object_class_install_property(object_class, NOTICE_PROPERTY, fb_notice_property());
-  FB_FOR_EACH_KEY (key, class->filter) {
-    const int index = fb_filter_key_index(class->filter, key);
-    class->specs[index] = fb_control_new(class->filter, key);
-    if (class->specs[index])
-      g_object_class_install_property(object_class, (unsigned)index + 1, class->specs[index]);
-  }
+  class->specs = fb_controls_new(class->filter);
+  for (unsigned i = 0; i < class->specs->len; i++)
+    g_object_class_install_property(object_class, FIRST_KEY_PROPERTY + i, class->specs->pdata[i]);
 }
 
 static void describe(GeglOperationClass *class, const FbOperationInfo *info) {

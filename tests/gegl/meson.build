@@ -8,3 +8,8 @@ test('gegl',
   ),
   depends: gegl_module, suite: 'gegl', protocol: 'tap', env: test_env, timeout: 300,
 )
+
+test('gegl-in-hosts', find_program('in-hosts.py'),
+  args: [gegl_module, gimp_plug_in, gimp_major.to_string()],
+  suite: 'gimp', protocol: 'tap', env: test_env, timeout: 900,
+)

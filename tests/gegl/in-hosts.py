@@ -1,0 +1,125 @@
+#!/usr/bin/python3
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Usage: in-hosts.py MODULE PLUG-IN GIMP-MAJOR [TEST...]
+
+The operations in real programs, found where an install for one user puts them."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from PIL import Image, ImageChops
+
+TESTS = Path(__file__).resolve().parent.parent
+sys.path.append(str(TESTS / "support"))
+from tap import run_in_folders  # noqa: E402
+
+MODULE, PLUG_IN = map(os.path.abspath, sys.argv[1:3])
+FROST = {"radius": 9.5, "edge": "wrap", "tint-opacity": 30, "tint": "#ff8000", "dither": True, "seed": 7}
+SPREAD = {"center-x": 30, "radius": 45, "depth-type": "distance", "depth-file": "深 度.png",
+          "boundary-opacity": 60}
+
+
+def run(*words):
+    folder = Path("data/gegl-0.4/plug-ins")
+    folder.mkdir(parents=True, exist_ok=True)
+    shutil.copy(MODULE, folder)
+    done = subprocess.run(words, env={**os.environ, "XDG_DATA_HOME": os.path.abspath("data")},
+                          stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8",
+                          errors="replace", timeout=280, check=False)
+    return done.stdout
+
+
+def gimp(*scheme):
+    log = run(TESTS / "gimp" / "run-gimp", PLUG_IN, "--", *scheme)
+    assert "Error" not in log and "XCF Warning" not in log and "CRITICAL" not in log, log
+    return log
+
+
+def make_pictures():
+    size = (240, 160)
+    Image.merge("RGB", [Image.effect_noise(size, 90) for _ in "rgb"]).save("photo.png")
+    depth = Image.new("I;16", size, 1000)
+    depth.paste(Image.new("I;16", (100, 160), 4000), (140, 0))
+    depth.save(SPREAD["depth-file"])
+
+
+def words_of(settings):
+    return [f"{key}={str(value).lower() if value is True else value}" for key, value in settings.items()]
+
+
+def by_procedure(name, settings, folder):
+    words = " ".join(f"'{word}'" for word in words_of(settings))
+    return f'(plug-in-frostbloom-batch RUN-NONINTERACTIVE "{name}" "photo.png" "{folder}" "{words}")'
+
+
+def difference(first, second):
+    pictures = [Image.open(path).convert("RGB") for path in (first, second)]
+    return max(most for _, most in ImageChops.difference(*pictures).getextrema())
+
+
+def test_gegl_command_matches_the_procedures():
+    make_pictures()
+    cases = {"frosted-glass": FROST, "color-spread": SPREAD}
+    gimp(*[by_procedure(name, settings, name) for name, settings in cases.items()])
+    for name, settings in cases.items():
+        log = run("gegl", "photo.png", "-o", "out.png", "--", f"frostbloom:{name}", *words_of(settings))
+        assert difference("out.png", f"{name}/photo.png") <= 1, log
+        assert difference("out.png", "photo.png") > 50
+
+
+def test_gegl_command_names_a_missing_depth_file():
+    make_pictures()
+    log = run("gegl", "photo.png", "-o", "out.png", "--", "frostbloom:color-spread", "depth-file=gone.png")
+    assert "gone.png" in log and difference("out.png", "photo.png") == 0, log
+
+
+def test_symbols_are_hidden():
+    listed = run("nm", "--dynamic", "--defined-only", "--format=just-symbols", MODULE).split()
+    assert sorted(listed) == ["g_module_check_init", "gegl_module_query", "gegl_module_register"], listed
+
+
+def arguments_of(settings):
+    def value_of(value):
+        return "TRUE" if value is True else f'"{value}"' if isinstance(value, str) else value
+    return " ".join(f"#:{key} {value_of(value)}" for key, value in settings.items())
+
+
+def with_image(path, *steps):
+    return f"""(let* ((image (car (gimp-file-load RUN-NONINTERACTIVE "{path}")))
+                      (layer (vector-ref (car (gimp-image-get-layers image)) 0)))
+                 {" ".join(steps)})"""
+
+
+def save(path):
+    return f'(gimp-file-save RUN-NONINTERACTIVE image "{path}")'
+
+
+def layer_effect_survives(name, settings):
+    make_pictures()
+    effect = "(vector-ref (car (gimp-drawable-get-filters layer)) 0)"
+    add = f"""(gimp-drawable-append-new-filter layer "frostbloom:{name}" "" LAYER-MODE-REPLACE 1.0
+                                               {arguments_of(settings)})"""
+    gimp(with_image("photo.png", add, save("saved.xcf")))
+    gimp(with_image("saved.xcf", save("reopened.png"),
+                    f"(gimp-drawable-filter-configure {effect} LAYER-MODE-REPLACE 1.0 #:radius 20)",
+                    save("edited.png"), f"(gimp-drawable-filter-delete {effect})", save("removed.png")),
+         by_procedure(name, settings, "first"), by_procedure(name, {**settings, "radius": 20}, "second"))
+    assert difference("reopened.png", "first/photo.png") == 0
+    assert difference("edited.png", "second/photo.png") == 0
+    assert difference("edited.png", "reopened.png") > 5
+    assert difference("removed.png", "photo.png") == 0
+
+
+if sys.argv[3] != "2":  # GIMP 2.10 has no layer effects
+    def test_frosted_glass_stays_editable_in_xcf():
+        layer_effect_survives("frosted-glass", FROST)
+
+    def test_color_spread_stays_editable_in_xcf():
+        layer_effect_survives("color-spread", SPREAD)
+
+
+if __name__ == "__main__":
+    run_in_folders(globals(), sys.argv[4:])

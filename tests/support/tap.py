@@ -1,0 +1,20 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Runs a script's test_* functions, each in an empty folder of its own, and reports in TAP."""
+
+import contextlib
+import tempfile
+import traceback
+
+
+def run_in_folders(namespace, wanted):
+    tests = {name[5:]: test for name, test in namespace.items()
+             if name.startswith("test_") and (not wanted or name[5:] in wanted)}
+    print(f"1..{len(tests)}")
+    for name, test in tests.items():
+        with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+            try:
+                test()
+                print("ok -", name, flush=True)
+            except (AssertionError, OSError):
+                traceback.print_exc()
+                print("not ok -", name, flush=True)
