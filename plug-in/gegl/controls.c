@@ -39,22 +39,34 @@ static char *rule_for(const FbFilter *filter, const FbKey *key) {
   return rule;
 }
 
-static GParamSpec *control_new(const FbFilter *filter, const FbKey *key) {
-  GParamSpec *spec = fb_property_new(filter, key);
+static GParamSpec *shown_while_active(GParamSpec *spec, const FbFilter *filter, const FbKey *key) {
   g_autofree char *rule = key->active ? rule_for(filter, key) : NULL;
   if (rule)
     gegl_param_spec_set_property_key(spec, "visible", rule);
   return spec;
 }
 
+static GParamSpec *hidden_path(const FbKey *key) {
+  GParamSpec *spec = g_param_spec_string(key->name, _(key->label), _(key->help), "",
+                                         G_PARAM_READWRITE | G_PARAM_CONSTRUCT);
+  gegl_param_spec_set_property_key(spec, "visible", "0");
+  return spec;
+}
+
 GPtrArray *fb_controls_new(const FbFilter *filter) {
-  const FbSettings defaults = fb_settings_defaults(filter);
   GPtrArray *specs = g_ptr_array_new();
   FB_FOR_EACH_KEY (key, filter) {
-    // The list is long, and a filter that is built on depth should ask for the file first.
-    const bool first = key->kind == FB_KEY_FILE && filter->uses_depth(&defaults);
     if (is_offered(key))
-      g_ptr_array_insert(specs, first ? 0 : -1, control_new(filter, key));
+      g_ptr_array_add(specs, key->kind == FB_KEY_FILE
+                                 ? hidden_path(key)
+                                 : shown_while_active(fb_property_new(filter, key), filter, key));
   }
   return specs;
+}
+
+GParamSpec *fb_chooser_new(const FbFilter *filter) {
+  const FbKey *key = fb_filter_find_key(filter, "depth-file");
+  GParamSpec *spec = gegl_param_spec_file_path("depth-chooser", _(key->label), _(key->help), FALSE,
+                                               TRUE, "", G_PARAM_READWRITE);
+  return shown_while_active(spec, filter, key);
 }

@@ -10,7 +10,11 @@
 #include <gegl-plugin.h>
 
 // GIMP lays out controls in the order of these numbers.
-enum { NOTICE_PROPERTY = 1, FIRST_KEY_PROPERTY };
+enum {
+  NOTICE_PROPERTY = 1,
+  FIRST_KEY_PROPERTY,
+  CHOOSER_PROPERTY = FIRST_KEY_PROPERTY + FB_MAX_KEYS
+};
 
 typedef struct {
   GeglOperationFilterClass parent;
@@ -30,6 +34,13 @@ static GeglOperationClass *parent_class;
 static void set_property(GObject *object, unsigned id, const GValue *value, GParamSpec *spec) {
   if (id == NOTICE_PROPERTY)
     return; // GIMP hands back what it has stored
+  if (id == CHOOSER_PROPERTY) {
+    // After a script's `depth-file`, GIMP resets the chooser, which the script could not name.
+    const char *path = g_value_get_string(value);
+    if (path && *path)
+      g_object_set(object, "depth-file", path, NULL);
+    return;
+  }
   GValue *kept = &((Operation *)object)->values[id - FIRST_KEY_PROPERTY];
   if (!G_IS_VALUE(kept))
     g_value_init(kept, spec->value_type);
@@ -40,6 +51,8 @@ static void get_property(GObject *object, unsigned id, GValue *value, GParamSpec
   const Operation *self = (Operation *)object;
   if (id == NOTICE_PROPERTY)
     g_value_take_string(value, fb_notice_text(self->notice));
+  else if (id == CHOOSER_PROPERTY)
+    g_object_get_property(object, "depth-file", value);
   else
     g_value_copy(&self->values[id - FIRST_KEY_PROPERTY], value);
 }
@@ -132,6 +145,7 @@ static void install_properties(OperationClass *class) {
   class->specs = fb_controls_new(class->filter);
   for (unsigned i = 0; i < class->specs->len; i++)
     g_object_class_install_property(object_class, FIRST_KEY_PROPERTY + i, class->specs->pdata[i]);
+  g_object_class_install_property(object_class, CHOOSER_PROPERTY, fb_chooser_new(class->filter));
 }
 
 static void describe(GeglOperationClass *class, const FbOperationInfo *info) {

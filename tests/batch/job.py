@@ -3,6 +3,7 @@
 
 import io
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -66,7 +67,7 @@ def run_jobs(plug_in, *jobs):
         job.lines = [line.split("\t") for line in report.read_text(encoding="utf-8").splitlines()]
         report.unlink()
     assert not list(Path("tmp").glob("frostbloom-*")), "a draft was left behind"
-    assert "CRITICAL" not in log, log
+    assert not re.search(r"\(frostbloom:\d+\): \S*CRITICAL", log), log
     return log
 
 

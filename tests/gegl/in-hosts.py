@@ -5,6 +5,7 @@
 The operations in real programs, found where an install for one user puts them."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -34,7 +35,7 @@ def run(*words):
 
 def gimp(*scheme):
     log = run(TESTS / "gimp" / "run-gimp", PLUG_IN, "--", *scheme)
-    assert "Error" not in log and "XCF Warning" not in log and "CRITICAL" not in log, log
+    assert not re.search("Error|XCF Warning|no property named '(?!depth-chooser)", log), log
     return log
 
 

@@ -73,13 +73,26 @@ static void test_no_aux_pad(void) {
 static void test_idle_controls_are_hidden(void) {
   g_assert_cmpstr(gegl_operation_get_property_key(operations[0], "start-x", "visible"), ==,
                   "vary {gradient}");
-  g_assert_cmpstr(gegl_operation_get_property_key(operations[0], "depth-file", "visible"), ==,
+  g_assert_cmpstr(gegl_operation_get_property_key(operations[0], "depth-chooser", "visible"), ==,
                   "vary {map, depth}");
   g_assert_null(gegl_operation_get_property_key(operations[0], "tint", "visible"));
-  g_assert_null(gegl_operation_get_property_key(operations[1], "depth-file", "visible"));
+  g_assert_null(gegl_operation_get_property_key(operations[1], "depth-chooser", "visible"));
+}
+
+static void test_chooser_is_the_depth_file(void) {
+  g_autoptr(GeglNode) node = gegl_node_new_child(NULL, "operation", operations[1], NULL);
+  g_autofree char *chosen = NULL;
+  g_autofree char *shown = NULL;
+  gegl_node_set(node, "depth-chooser", "a.png", NULL);
+  gegl_node_get(node, "depth-file", &chosen, NULL);
+  g_assert_cmpstr(chosen, ==, "a.png");
+  gegl_node_set(node, "depth-file", "b.png", "depth-chooser", "", NULL);
+  gegl_node_get(node, "depth-chooser", &shown, NULL);
+  g_assert_cmpstr(shown, ==, "b.png");
 }
 
 void add_property_tests(void) {
+  g_test_add_func("/properties/chooser", test_chooser_is_the_depth_file);
   g_test_add_func("/properties/stored", test_stored_properties);
   g_test_add_func("/properties/no-aux-pad", test_no_aux_pad);
   g_test_add_func("/properties/idle-controls-are-hidden", test_idle_controls_are_hidden);
