@@ -52,7 +52,7 @@ class Job:
 def start_gimp(plug_in, *scheme, **options):
     Path("tmp").mkdir(exist_ok=True)
     return subprocess.Popen(
-        [RUN_GIMP, plug_in, *own_plug_ins("file-webp", "file-gif-load", "file-gegl"), "--", *scheme],
+        [RUN_GIMP, plug_in, *own_plug_ins("file-gif-load", "file-gegl"), "--", *scheme],
         env={**os.environ, "TMPDIR": os.path.abspath("tmp"), "GIMP_TIMEOUT": "200"},
         stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8", errors="replace",
         **options)

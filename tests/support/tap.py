@@ -15,6 +15,6 @@ def run_in_folders(namespace, wanted):
             try:
                 test()
                 print("ok -", name, flush=True)
-            except (AssertionError, OSError):
+            except Exception:  # the next test still runs
                 traceback.print_exc()
                 print("not ok -", name, flush=True)
