@@ -24,3 +24,9 @@ const FbLayer *fb_document_layer(const FbDocument *document, int id) {
   }
   return NULL;
 }
+
+FbSize fb_order_size(const FbDocument *document, const FbOrder *order) {
+  const FbLayer *target = fb_document_layer(document, order->target);
+  return fb_frosts_below(&order->settings) ? target->canvas
+                                           : (FbSize){target->bounds.width, target->bounds.height};
+}

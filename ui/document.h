@@ -17,7 +17,9 @@ typedef struct {
   char *name, *image_name;
   FbRect bounds; // on the canvas
   bool visible, writable;
-  int owner; // of a mask: its layer
+  int owner;     // of a mask: its layer
+  FbSize canvas; // of its image
+  bool alpha;
 } FbLayer;
 
 // What OK would do.
@@ -26,9 +28,17 @@ typedef struct {
   int target, depth; // depth may be FB_NO_LAYER
 } FbOrder;
 
+// Under `source=below`, what lies over the frost. The pictures are placed on the canvas.
 typedef struct {
-  FbInputs inputs;
-  const FbPicture *selection; // laid over the whole target; NULL if nothing is selected
+  const FbPicture *face;       // the card, at full opacity
+  const FbPicture *foreground; // NULL if there is nothing over the card
+  double opacity;              // in %
+  double cover;                // the most that it hides, from 0 to 1
+} FbCardPixels;
+
+typedef struct {
+  FbInputs inputs; // with all of the selection, if there is one
+  FbCardPixels card;
 } FbPixels;
 
 typedef struct {
@@ -62,12 +72,18 @@ void fb_layers_add(GPtrArray *layers, FbLayer layer);
 // NULL if there is none.
 const FbLayer *fb_document_layer(const FbDocument *document, int id);
 
-static inline FbSize fb_layer_size(const FbLayer *layer) {
-  return (FbSize){layer->bounds.width, layer->bounds.height};
-}
+// Of what is filtered: the target, or under `source=below` its canvas.
+FbSize fb_order_size(const FbDocument *document, const FbOrder *order);
 
 static inline bool fb_order_has_depth(const FbOrder *order) {
   return fb_has_depth(&order->settings, order->depth != FB_NO_LAYER);
+}
+
+// A map of radii is read as depth is, but holds none.
+static inline bool fb_order_has_distances(const FbOrder *order) {
+  const FbSettings *settings = &order->settings;
+  return fb_order_has_depth(order) &&
+         !(settings->filter == &fb_frosted_glass && settings->frost.vary.mode == FB_VARY_MAP);
 }
 
 // The drawable that depth is read from; none if a file takes its place or the filter wants none.

@@ -46,13 +46,13 @@ FbModel *fb_model_new(FbDocument *document, FbRenderer *renderer, const FbOrder 
   self->document = document;
   self->renderer = renderer;
   self->order = *order;
-  self->ruler = fb_ruler_of_layer(fb_layer_size(fb_model_target(self)));
+  self->ruler = fb_ruler_of_layer(fb_model_size(self));
   fb_renderer_deliver_to(renderer, take_frame, self);
   return self;
 }
 
 static void request_frame(FbModel *self) {
-  if (self->show == FB_SHOW_DEPTH && !fb_order_has_depth(&self->order))
+  if (self->show == FB_SHOW_DEPTH && !fb_order_has_distances(&self->order))
     self->show = FB_SHOW_RESULT;
   const FbShow show = self->peeking ? FB_SHOW_ORIGINAL : self->show;
   const FbRequest request = {
@@ -93,10 +93,12 @@ static void set_order(FbModel *self, FbOrder order) {
   if (fb_order_has_depth(&self->order) && !fb_order_has_depth(&order))
     leave_scene(&order.settings);
   convert_given_lengths(&order.settings, self->ruler);
-  const bool new_target = order.target != self->order.target;
+  const bool new_target =
+      order.target != self->order.target ||
+      fb_frosts_below(&order.settings) != fb_frosts_below(&self->order.settings);
   self->order = order;
   if (new_target) {
-    self->ruler = fb_ruler_of_layer(fb_layer_size(fb_model_target(self)));
+    self->ruler = fb_ruler_of_layer(fb_model_size(self));
     self->view_area = (FbRect){0}; // until the preview has laid the new one out
   }
   g_clear_pointer(&self->refusal, g_free);
@@ -210,6 +212,10 @@ void fb_model_notify(FbModel *self, const char *text) {
 
 const FbLayer *fb_model_target(const FbModel *self) {
   return fb_document_layer(self->document, self->order.target);
+}
+
+FbSize fb_model_size(const FbModel *self) {
+  return fb_order_size(self->document, &self->order);
 }
 
 const FbKey *fb_model_key(const FbModel *self, const char *name) {

@@ -55,6 +55,7 @@ void fb_model_refuse(FbModel *self, const char *text);
 void fb_model_notify(FbModel *self, const char *text);
 
 const FbLayer *fb_model_target(const FbModel *self);
+FbSize fb_model_size(const FbModel *self);
 const FbKey *fb_model_key(const FbModel *self, const char *name);
 // Has it any effect?
 bool fb_model_key_is_active(const FbModel *self, const FbKey *key);

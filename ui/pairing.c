@@ -100,18 +100,34 @@ void fb_pair_layers(FbDocument *document, FbOrder *order) {
   if (fb_order_has_depth(order) || !order->settings.filter->uses_depth(&order->settings))
     return;
   const FbLayer *active = fb_document_layer(document, order->target);
-  const FbLayer *photo = active->kind == FB_LAYER_PLAIN ? photo_beneath(document, active) : NULL;
+  const bool may_be_depth = active->kind == FB_LAYER_PLAIN && !fb_frosts_below(&order->settings);
+  const FbLayer *photo = may_be_depth ? photo_beneath(document, active) : NULL;
   const bool active_is_depth = photo && likelihood(document, active, photo) > 0;
   const FbLayer *depth = active_is_depth ? active : likely_depth(document, active);
   order->target = active_is_depth ? photo->id : active->id;
   order->depth = depth ? depth->id : FB_NO_LAYER;
 }
 
+bool fb_pair_could_be_card(const FbDocument *document, int target) {
+  const FbLayer *layer = fb_document_layer(document, target);
+  if (layer->kind == FB_LAYER_MASK)
+    layer = fb_document_layer(document, layer->owner);
+  if (layer->kind == FB_LAYER_CHANNEL ||
+      (!layer->alpha && fb_rect_contains(layer->bounds, fb_rect_of_size(layer->canvas))))
+    return false;
+  for (unsigned i = place_of(document, layer) + 1; i < document->layers->len; i++) {
+    const FbLayer *other = document->layers->pdata[i];
+    if (other->kind == FB_LAYER_PLAIN && other->visible && overlap(other, layer))
+      return true;
+  }
+  return false;
+}
+
 bool fb_pair_can_swap(const FbDocument *document, const FbOrder *order) {
   const FbLayer *depth = fb_document_layer(document, fb_order_depth_drawable(order));
   const FbLayer *target = fb_document_layer(document, order->target);
-  return depth && depth != target && depth->image == target->image &&
-         depth->kind == FB_LAYER_PLAIN && depth->writable;
+  return depth && !fb_frosts_below(&order->settings) && depth != target &&
+         depth->image == target->image && depth->kind == FB_LAYER_PLAIN && depth->writable;
 }
 
 static bool result_shows_in_image(const FbSettings *settings) {
@@ -122,8 +138,10 @@ static bool result_shows_in_image(const FbSettings *settings) {
 int fb_pair_layer_to_hide(const FbDocument *document, const FbOrder *order) {
   const FbLayer *depth = fb_document_layer(document, order->depth);
   const FbLayer *target = fb_document_layer(document, order->target);
-  const bool covers = depth && depth->kind == FB_LAYER_PLAIN && depth->visible &&
-                      overlap(depth, target) &&
-                      place_of(document, depth) < place_of(document, target);
+  const bool covers =
+      depth && depth->kind == FB_LAYER_PLAIN && depth->visible &&
+      (fb_frosts_below(&order->settings)
+           ? depth != target && depth->image == target->image
+           : overlap(depth, target) && place_of(document, depth) < place_of(document, target));
   return covers && result_shows_in_image(&order->settings) ? depth->id : FB_NO_LAYER;
 }

@@ -75,10 +75,6 @@ FbItemId fb_host_layer_mask(FbItemId layer) {
   return gimp_layer_get_mask(layer);
 }
 
-FbItemId fb_host_selection(FbImageId image) {
-  return gimp_selection_is_empty(image) ? FB_NO_ID : gimp_image_get_selection(image);
-}
-
 GdkPixbuf *fb_host_thumbnail(FbItemId item, int size) {
   return gimp_drawable_get_thumbnail(item, size, size, GIMP_PIXBUF_SMALL_CHECKS);
 }

@@ -20,9 +20,6 @@ GArray *fb_host_channels(FbImageId image);
 // FB_NO_ID if the layer has no mask.
 FbItemId fb_host_layer_mask(FbItemId layer);
 
-// The selection, as a channel; FB_NO_ID if nothing is selected.
-FbItemId fb_host_selection(FbImageId image);
-
 // No larger than `size` either way. NULL if the user has switched previews off.
 GdkPixbuf *fb_host_thumbnail(FbItemId item, int size);
 

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "plug-in/interactive/images.h"
 
+#include "core/frost/shape.h"
+#include "plug-in/common/backdrop.h"
 #include "plug-in/common/output.h"
 #include "plug-in/interactive/listing.h"
 #include "plug-in/interactive/script.h"
@@ -9,36 +11,38 @@
 G_STATIC_ASSERT((int)FB_NO_LAYER == (int)FB_NO_ID);
 
 static FbCall call_for(const FbImages *self, const FbOrder *order, GCancellable *cancellable) {
-  return (FbCall){self->image,     order->target,       order->depth,
-                  order->settings, .interactive = true, .cancellable = cancellable};
+  return (FbCall){self->image,
+                  order->target,
+                  order->depth,
+                  order->settings,
+                  .interactive = true,
+                  .hide = MAX(fb_pair_layer_to_hide(&self->document, order), 0),
+                  .cancellable = cancellable};
 }
 
 static void forget_pixels(FbImages *self) {
   fb_inputs_clear(&self->pixels.inputs);
-  g_clear_pointer(&self->pixels.selection, fb_picture_unref);
+  g_clear_pointer(&self->pixels.card.face, fb_picture_unref);
+  g_clear_pointer(&self->pixels.card.foreground, fb_picture_unref);
   g_clear_pointer(&self->checked, g_free);
   g_clear_error(&self->problem);
 }
 
-static bool read_selection(FbImages *self, GCancellable *cancellable, GError **error) {
-  const FbDrawable *layer = &self->sources.layer;
-  const FbItemId id = fb_host_selection(self->image);
-  FbDrawable selection;
-  if (id == FB_NO_ID || id == layer->id)
+static bool read_card(const FbCard *card, const FbCall *call, FbCardPixels *pixels,
+                      GError **error) {
+  if (card->layer.id == FB_NO_ID)
     return true;
-  FbPicture *picture = fb_drawable_open(&selection, id, "selection", error)
-                           ? fb_drawable_read(&selection, layer->info.bounds, cancellable, error)
-                           : NULL;
-  if (picture) { // from the canvas's coordinates to the layer's
-    picture->size = layer->size;
-    picture->area = fb_rect_of_size(layer->size);
-  }
-  self->pixels.selection = picture;
-  return picture != NULL;
+  pixels->face = fb_card_face_read(card, call, error);
+  if (!pixels->face)
+    return false;
+  pixels->opacity = card->info.opacity;
+  pixels->cover = fb_highest_alpha(pixels->face) * card->info.opacity / 100;
+  return fb_foreground_read(card, call, &pixels->foreground, error);
 }
 
 static bool holds(const FbImages *self, const FbSources *sources) {
   return self->pixels.inputs.picture && sources->layer.id == self->sources.layer.id &&
+         sources->card.layer.id == self->sources.card.layer.id &&
          sources->depth.id == self->sources.depth.id && sources->noise.id == self->sources.noise.id;
 }
 
@@ -50,8 +54,9 @@ static bool load(FbImages *self, const FbCall *call, GError **error) {
     return true;
   forget_pixels(self);
   self->sources = sources;
+  self->target = call->drawable;
   if (fb_sources_read_all(&sources, call, &self->pixels.inputs, error) &&
-      read_selection(self, call->cancellable, error))
+      read_card(&sources.card, call, &self->pixels.card, error))
     return true;
   forget_pixels(self);
   return false;
@@ -76,8 +81,9 @@ static char *spell_out(const FbOrder *order) {
   GString *text = g_string_new(NULL);
   g_string_printf(text, "%d %d", order->target, fb_order_depth_drawable(order));
   FB_FOR_EACH_KEY (key, order->settings.filter) {
-    g_autofree char *value =
-        key->scope == FB_SCOPE_HOST ? fb_key_format(key, &order->settings) : g_strdup("");
+    g_autofree char *value = key->scope == FB_SCOPE_HOST && key->kind != FB_KEY_NUMBER
+                                 ? fb_key_format(key, &order->settings)
+                                 : g_strdup("");
     g_string_append_printf(text, " %s", value);
   }
   return g_string_free(text, FALSE);
@@ -96,7 +102,7 @@ static bool read_pixels(FbDocument *document, const FbOrder *order, FbPixels *pi
     self->problem = problem;
     self->checked = g_steal_pointer(&wanted);
   }
-  *pixels = self->sources.layer.id == order->target ? self->pixels : (FbPixels){0};
+  *pixels = self->target == order->target ? self->pixels : (FbPixels){0};
   if (self->problem)
     g_propagate_error(error, g_error_copy(self->problem));
   return !self->problem;
@@ -118,7 +124,6 @@ static bool apply(FbDocument *document, const FbOrder *order, const FbProgress *
                   GError **error) {
   FbImages *self = (FbImages *)document;
   FbCall call = call_for(self, order, progress->cancellable);
-  call.hide = MAX(fb_pair_layer_to_hide(document, order), 0);
   call.progress = progress->report;
   call.progress_data = progress->data;
   forget_pixels(self);

@@ -14,6 +14,7 @@ typedef struct {
   char *checked; // spells out the order that `sources` were opened for
   GError *problem;
   FbSources sources; // what `pixels` came from
+  FbItemId target;   // that they were opened for
   FbPixels pixels;
 } FbImages;
 

@@ -47,13 +47,24 @@ FbItemId fb_run_dialog(const FbCall *call, GError **error) {
   return show_dialog(&images.document, call, &desktop, error) ? images.result : FB_NO_ID;
 }
 
+// Repeating after a card has moved must keep the opacity that the user has given it since.
+static void spare_frosted_card(FbImageId image, FbOrder *order) {
+  FbSources sources;
+  if (fb_frosts_below(&order->settings) &&
+      fb_sources_open(&sources, &(FbCall){image, order->target, FB_NO_ID, order->settings}, NULL) &&
+      sources.card.frost != FB_NO_ID)
+    fb_settings_reset(&order->settings, fb_filter_find_key(&fb_frosted_glass, "card-opacity"));
+}
+
 FbItemId fb_run_last_values(const FbCall *call, GError **error) {
   g_auto(FbImages) images = {0};
   if (!fb_images_open(&images, call, error))
     return FB_NO_ID;
   FbDocument *document = &images.document;
   FbOrder order = {fb_settings_defaults(call->settings.filter), call->drawable, FB_NO_LAYER};
-  if (fb_recall_order(document, &order, error))
-    document->apply(document, &order, &(FbProgress){0}, error);
+  if (!fb_recall_order(document, &order, error))
+    return FB_NO_ID;
+  spare_frosted_card(call->image, &order);
+  document->apply(document, &order, &(FbProgress){0}, error);
   return images.result;
 }

@@ -4,6 +4,7 @@
 typedef struct {
   GPtrArray *layers;
   const char *image_name;
+  FbSize canvas;
   FbItemId active;
   bool has_active;
 } Listing;
@@ -23,7 +24,8 @@ static const FbLayer *add_item(Listing *listing, FbItemId item, const FbLayer *p
                           g_strdup(listing->image_name), info.bounds,
                           .visible = info.visible && (!parent || parent->visible),
                           .writable = info.kind != FB_ITEM_GROUP && !info.pixels_locked,
-                          .owner = parent ? parent->id : FB_NO_LAYER});
+                          .owner = parent ? parent->id : FB_NO_LAYER, .canvas = listing->canvas,
+                          .alpha = babl_format_has_alpha(info.format)});
   return listing->layers->pdata[listing->layers->len - 1];
 }
 
@@ -43,6 +45,7 @@ static void add_image(Listing *listing, FbImageId image) {
   g_autofree char *name = fb_host_image_name(image);
   g_autoptr(GArray) channels = fb_host_channels(image);
   listing->image_name = name;
+  listing->canvas = fb_host_image_size(image);
   add_stack(listing, image, NULL);
   for (unsigned i = 0; i < channels->len; i++)
     add_item(listing, g_array_index(channels, FbItemId, i), NULL);

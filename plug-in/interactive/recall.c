@@ -43,6 +43,9 @@ bool fb_recall_order(FbDocument *document, FbOrder *order, GError **error) {
     order->settings = stored;
     fb_pair_layers(document, order);
   }
+  // The last call's card says nothing of a photo, which must not be made see-through.
+  if (fb_frosts_below(&order->settings) && !fb_pair_could_be_card(document, order->target))
+    fb_settings_reset(&order->settings, fb_filter_find_key(&fb_frosted_glass, "source"));
   return whole;
 }
 

@@ -1,10 +1,10 @@
 ui_rig_dep = declare_dependency(
-  link_with: static_library('ui-rig', 'rig.c', dependencies: [ui_dep, support_dep]),
-  dependencies: [ui_dep, support_dep],
+  link_with: static_library('ui-rig', 'rig.c', dependencies: [ui_dep, reference_dep]),
+  dependencies: [ui_dep, reference_dep],
 )
 
 xvfb_run = find_program('xvfb-run', required: false, disabler: true)
-foreach name : ['controls', 'depth', 'layers', 'preview', 'running']
+foreach name : ['controls', 'depth', 'glass', 'layers', 'preview', 'running']
   program = executable('test-ui-' + name, name + '.c', dependencies: ui_rig_dep)
   test('ui-' + name, xvfb_run, args: ['-a', '-s', '-screen 0 1366x768x24', program],
     suite: 'ui', protocol: 'tap', env: test_env, timeout: 300, is_parallel: false)

@@ -26,7 +26,13 @@ static bool read_pixels(FbDocument *document, const FbOrder *order, FbPixels *pi
                         GCancellable *cancellable, GError **error) {
   const Rig *rig = (Rig *)document;
   const int depth = fb_order_depth_drawable(order);
-  *pixels = (FbPixels){{rig->pictures[order->target]}, rig->selection};
+  *pixels = (FbPixels){{rig->pictures[order->target], .selection = rig->selection}};
+  if (fb_frosts_below(&order->settings)) {
+    pixels->card =
+        (FbCardPixels){pixels->inputs.picture, NULL, rig->card_opacity, rig->card_opacity / 100};
+    pixels->inputs.picture = rig->pictures[order->target + 1];
+    pixels->inputs.shape = rig->shape;
+  }
   pixels->inputs.depth.picture = depth == FB_NO_LAYER ? NULL : rig->pictures[depth];
   return true;
 }
@@ -70,6 +76,7 @@ void rig_free(Rig *rig) {
   for (int i = 0; i < RIG_MOST_LAYERS; i++)
     g_clear_pointer(&rig->pictures[i], fb_picture_unref);
   g_clear_pointer(&rig->selection, fb_picture_unref);
+  g_clear_pointer(&rig->shape, fb_picture_unref);
   g_ptr_array_unref(rig->document.layers);
   fb_desktop_clear(&rig->desktop);
   g_free(rig);
@@ -78,8 +85,10 @@ void rig_free(Rig *rig) {
 int rig_add(Rig *rig, int image, const char *name, FbPicture *picture) {
   const int id = (int)rig->document.layers->len;
   rig->pictures[id] = picture;
-  fb_layers_add(rig->document.layers, (FbLayer){id, image, FB_LAYER_PLAIN, g_strdup(name),
-                                                g_strdup("image"), picture->area, true, true});
+  fb_layers_add(rig->document.layers,
+                (FbLayer){id, image, FB_LAYER_PLAIN, g_strdup(name), g_strdup("image"),
+                          picture->area, true, true, .canvas = picture->size,
+                          .alpha = picture->format->alpha});
   return id;
 }
 

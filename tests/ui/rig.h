@@ -12,6 +12,8 @@ typedef struct {
   FbDocument document;
   const FbPicture *pictures[RIG_MOST_LAYERS]; // by id
   const FbPicture *selection;
+  const FbPicture *shape; // under `source=below`, where the next layer is the backdrop
+  double card_opacity;
   FbDesktop desktop;
 
   FbRenderer *renderer;

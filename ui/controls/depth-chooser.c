@@ -67,6 +67,7 @@ static void refresh(GtkWidget *box) {
   fb_layer_list_set(self->list, model->order.depth, model->order.settings.depth.file);
   self->refreshing = false;
   gtk_widget_set_sensitive(box, wanted);
+  gtk_widget_set_visible(box, wanted);
   remark_set(&self->layers, layers, fb_pair_can_swap(model->document, &model->order));
   show_reading(self);
 }
@@ -177,6 +178,7 @@ GtkWidget *fb_depth_chooser_new(FbModel *model) {
   self->advice = remark_new(self, box, "take-advice", _("Open the file…"),
                             _(fb_model_key(model, "depth-file")->help), choose_file);
   fb_widget_add_class(self->advice.text, "caution");
+  fb_widget_show_on_demand(box);
   fb_model_watch(model, refresh, box);
   return box;
 }

@@ -6,13 +6,41 @@
 
 enum { PANEL_WIDTH = 384 };
 
+// What a widget that comes and goes depends on: a key, or else a test.
+typedef struct {
+  FbModel *model;
+  const FbKey *key;
+  bool (*shown)(const FbOrder *order);
+} Condition;
+
+static void follow_condition(GtkWidget *box) {
+  const Condition *self = fb_widget_state(box);
+  gtk_widget_set_visible(box, self->key ? fb_model_key_is_active(self->model, self->key)
+                                        : self->shown(&self->model->order));
+}
+
+static GtkWidget *shown_if(GtkWidget *widget, Condition condition) {
+  GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
+  *(Condition *)fb_widget_attach(box, sizeof condition) = condition;
+  gtk_container_add(GTK_CONTAINER(box), widget);
+  fb_widget_show_on_demand(box);
+  fb_model_watch(condition.model, follow_condition, box);
+  return box;
+}
+
+static GtkWidget *row_new(FbModel *model, const FbRow *row, GtkSizeGroup *labels) {
+  if (!row->key)
+    return row->build(model);
+  const FbKey *key = fb_model_key(model, row->key);
+  GtkWidget *widget = fb_row_new(model, key, labels);
+  return row->hides ? shown_if(widget, (Condition){model, key}) : widget;
+}
+
 static GtkWidget *rows_new(FbModel *model, const FbRow *rows) {
   g_autoptr(GtkSizeGroup) labels = gtk_size_group_new(GTK_SIZE_GROUP_HORIZONTAL);
   GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 3);
   for (const FbRow *row = rows; row->key || row->build; row++)
-    gtk_container_add(GTK_CONTAINER(box),
-                      row->key ? fb_row_new(model, fb_model_key(model, row->key), labels)
-                               : row->build(model));
+    gtk_container_add(GTK_CONTAINER(box), row_new(model, row, labels));
   return box;
 }
 
@@ -36,7 +64,7 @@ static GtkWidget *group_new(FbModel *model, const FbGroup *group) {
                has_changed_key(model, group->rows), NULL);
   fb_widget_add_class(gtk_expander_get_label_widget(GTK_EXPANDER(expander)), "group-title");
   gtk_container_add(GTK_CONTAINER(expander), rows);
-  return expander;
+  return group->shown ? shown_if(expander, (Condition){model, .shown = group->shown}) : expander;
 }
 
 static GtkWidget *groups_new(FbModel *model, const FbLayout *layout) {

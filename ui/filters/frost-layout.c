@@ -1,13 +1,32 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-#include "ui/filters/layout.h"
+#include "ui/controls/card-offer.h"
+#include "ui/controls/depth-chooser.h"
+#include "ui/filters/frost.h"
+
+static bool has_handles(const FbOrder *order) {
+  const FbVaryMode mode = order->settings.frost.vary.mode;
+  return mode == FB_VARY_GRADIENT || mode == FB_VARY_DEPTH;
+}
+
+#define WHEN_ACTIVE(key) \
+  { key, .hides = true }
 
 // clang-format off
 static const FbGroup groups[] = {
-  {NULL, FB_ROWS({"radius"}, {"units"}, {"smoothness"}, {"mix"})},
-  {N_("Shape"), FB_ROWS({"aspect"}, {"edge"})},
-  {N_("Output"), FB_ROWS({"output"})},
+  {NULL, FB_ROWS({"radius"}, {"units"}, {"smoothness"}, {"mix"}, {"source"},
+                 {.build = fb_card_offer_new}, WHEN_ACTIVE("card-opacity"), {"vary"},
+                 {.build = fb_depth_chooser_new}, WHEN_ACTIVE("focus-range"))},
+  {N_("Position"), FB_ROWS(WHEN_ACTIVE("start-x"), WHEN_ACTIVE("start-y"), WHEN_ACTIVE("end-x"),
+                           WHEN_ACTIVE("end-y"), WHEN_ACTIVE("focus-x"), WHEN_ACTIVE("focus-y")),
+   has_handles},
+  {N_("Depth and camera"), FB_DEPTH_ROWS, fb_order_has_depth},
+  {N_("Color"), FB_ROWS({"tint-opacity"}, {"tint"}, {"saturation"}, {"brightness"}, {"light"})},
+  {N_("Surface"), FB_ROWS({"grain"}, {"scatter"}, {"scatter-size"}, {"dither"}, {"seed"})},
+  {N_("Rim and bevel"), FB_ROWS({"rim"}, {"rim-width"}, {"light-angle"}, {"refraction"}, {"bevel"},
+                                {"dispersion"})},
+  {N_("Sampling and output"), FB_ROWS({"aspect"}, {"edge"}, {"sample"}, {"output"})},
   {0},
 };
 // clang-format on
 
-const FbLayout fb_frost_layout = {groups, .first_key = "radius"};
+const FbLayout fb_frost_layout = {groups, "radius", &fb_frost_overlay};

@@ -9,11 +9,13 @@
 typedef struct {
   const char *key;
   GtkWidget *(*build)(FbModel *model); // anything else, across the whole row
+  bool hides;                          // a key that has no effect is left out, not dimmed
 } FbRow;
 
 typedef struct {
   const char *title; // to be translated; the first group has none, and is always open
   const FbRow *rows; // ends with an empty one
+  bool (*shown)(const FbOrder *order); // NULL: always
 } FbGroup;
 
 #define FB_ROWS(...) ((const FbRow[]){__VA_ARGS__, {0}})
@@ -23,7 +25,7 @@ typedef struct {
   const char *first_key;    // has the focus at first
   const FbOverlay *overlay; // may be NULL
   const char *kept_key;     // a length that presets leave alone unless they give it; may be NULL
-  bool has_views;           // offers the depth and the mask beside the result
+  bool has_mask;            // offers the mask beside the result and the depth
 } FbLayout;
 
 extern const FbLayout fb_frost_layout, fb_spread_layout;

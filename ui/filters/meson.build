@@ -1,1 +1,2 @@
-ui_sources += files('frost-layout.c', 'playback.c', 'spread-layout.c', 'spread-overlay.c')
+ui_sources += files('frost-layout.c', 'frost-overlay.c', 'playback.c', 'spread-layout.c',
+  'spread-overlay.c')

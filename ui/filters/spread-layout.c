@@ -20,4 +20,4 @@ static const FbGroup groups[] = {
 // clang-format on
 
 const FbLayout fb_spread_layout = {groups, "radius", &fb_spread_overlay, .kept_key = "radius",
-                                   .has_views = true};
+                                   .has_mask = true};

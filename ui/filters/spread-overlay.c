@@ -32,19 +32,11 @@ static bool place(const FbModel *model, int handle, FbSpot *spot) {
   return true;
 }
 
-// As few decimals as still name the pixel.
-static void set_position(FbSettings *settings, const char *key, double position, int length) {
-  const double pixel = CLAMP(floor(position), 0, length - 1) + 0.5;
-  const double steps = pow(10, MAX(0, ceil(log10(length / 50.0))));
-  g_autofree char *text = fb_format_number(round(100 * pixel / length * steps) / steps);
-  fb_settings_set(settings, key, text, NULL);
-}
-
 static void move_center(FbModel *model, FbSpot spot) {
   const FbRect bounds = fb_model_target(model)->bounds;
   FbSettings settings = model->order.settings;
-  set_position(&settings, "center-x", spot.x, bounds.width);
-  set_position(&settings, "center-y", spot.y, bounds.height);
+  fb_overlay_set_position(&settings, "center-x", spot.x, bounds.width);
+  fb_overlay_set_position(&settings, "center-y", spot.y, bounds.height);
   fb_settings_reset(&settings, fb_model_key(model, "center-z"));
   fb_model_set_settings(model, &settings);
 }

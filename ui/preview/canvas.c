@@ -8,7 +8,7 @@ static FbSize widget_size(const FbCanvas *self) {
 
 void fb_canvas_update(FbCanvas *self) {
   FbViewport *viewport = &self->viewport;
-  fb_viewport_resize(viewport, fb_layer_size(fb_model_target(self->model)), widget_size(self),
+  fb_viewport_resize(viewport, fb_model_size(self->model), widget_size(self),
                      gtk_widget_get_scale_factor(self->widget));
   if (widget_size(self).width > 1) // else it has not been laid out yet
     fb_model_set_view(self->model, fb_viewport_render_size(viewport),

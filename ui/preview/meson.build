@@ -1,1 +1,1 @@
-ui_sources += files('canvas.c', 'drawing.c', 'gestures.c', 'preview.c', 'viewport.c')
+ui_sources += files('canvas.c', 'drawing.c', 'gestures.c', 'overlay.c', 'preview.c', 'viewport.c')

@@ -23,3 +23,6 @@ typedef struct {
   const char *(*hint)(const FbModel *model);            // while the pointer is elsewhere
   char *(*readout)(const FbModel *model, int x, int y); // follows the pixel's position
 } FbOverlay;
+
+// Sets a key that is in percent of `length` to the pixel nearest `position`.
+void fb_overlay_set_position(FbSettings *settings, const char *key, double position, int length);

@@ -9,7 +9,8 @@ enum { VIEWS = FB_SHOW_MASK + 1 };
 typedef struct {
   FbModel *model;
   FbCanvas *canvas;
-  GtkWidget *views[VIEWS]; // NULL if the filter has only its result to show
+  GtkWidget *views[VIEWS];
+  bool has_mask;
   GtkWidget *zoom, *readout, *spinner;
   unsigned spinner_delay;
 } Preview;
@@ -55,9 +56,9 @@ static void refresh(GtkWidget *box) {
     gtk_spinner_stop(GTK_SPINNER(self->spinner));
   else
     self->spinner_delay = g_timeout_add(250, start_spinner, self);
-  if (!self->views[0])
-    return;
-  gtk_widget_set_sensitive(self->views[FB_SHOW_DEPTH], fb_order_has_depth(&self->model->order));
+  const bool has_depth = fb_order_has_distances(&self->model->order);
+  gtk_widget_set_visible(gtk_widget_get_parent(self->views[0]), has_depth || self->has_mask);
+  gtk_widget_set_sensitive(self->views[FB_SHOW_DEPTH], has_depth);
   gtk_toggle_button_set_active(GTK_TOGGLE_BUTTON(self->views[self->model->show]), TRUE);
 }
 
@@ -80,13 +81,14 @@ static GtkWidget *views_new(Preview *self) {
       {"view-mask", N_("Mask"), N_("Shows, in white, where the color is kept.")},
   };
   GtkWidget *box = linked_box_new();
-  for (int i = 0; i < VIEWS; i++) {
+  for (int i = 0; i < (self->has_mask ? VIEWS : FB_SHOW_MASK); i++) {
     self->views[i] =
         g_object_new(GTK_TYPE_RADIO_BUTTON, "draw-indicator", FALSE, "group", self->views[0], NULL);
     fb_button_dress(self->views[i], self->model, texts[i][0], _(texts[i][1]), _(texts[i][2]));
     fb_on(self->views[i], "toggled", choose_view, self);
     gtk_container_add(GTK_CONTAINER(box), self->views[i]);
   }
+  fb_widget_show_on_demand(box);
   return box;
 }
 
@@ -124,10 +126,9 @@ static GtkWidget *zoom_buttons_new(FbCanvas *canvas) {
   return box;
 }
 
-static GtkWidget *tools_new(Preview *self, const FbLayout *layout) {
+static GtkWidget *tools_new(Preview *self) {
   GtkBox *bar = GTK_BOX(gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 8));
-  if (layout->has_views)
-    gtk_box_pack_start(bar, views_new(self), FALSE, FALSE, 0);
+  gtk_box_pack_start(bar, views_new(self), FALSE, FALSE, 0);
   gtk_box_pack_start(bar, split_button_new(self->model), FALSE, FALSE, 0);
   gtk_box_pack_end(bar, zoom_buttons_new(self->canvas), FALSE, FALSE, 0);
   gtk_box_pack_end(bar, self->zoom, FALSE, FALSE, 0);
@@ -147,7 +148,7 @@ GtkWidget *fb_preview_new(FbModel *model, const FbLayout *layout, const FbDeskto
   GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 6), *stage = gtk_overlay_new();
   Preview *self = fb_widget_attach(box, sizeof *self);
   *self = (Preview){model, fb_canvas_new(model, layout->overlay, desktop),
-                    .spinner = gtk_spinner_new()};
+                    .has_mask = layout->has_mask, .spinner = gtk_spinner_new()};
   self->zoom = g_object_new(GTK_TYPE_LABEL, "name", "zoom", "width-chars", 6, "xalign", 1.0, NULL);
   self->readout = g_object_new(GTK_TYPE_LABEL, "name", "readout", "xalign", 0.0, "ellipsize",
                                PANGO_ELLIPSIZE_END, "max-width-chars", 1, NULL);
@@ -157,7 +158,7 @@ GtkWidget *fb_preview_new(FbModel *model, const FbLayout *layout, const FbDeskto
 
   gtk_container_add(GTK_CONTAINER(stage), self->canvas->widget);
   gtk_overlay_add_overlay(GTK_OVERLAY(stage), fb_messages_new(model));
-  gtk_container_add(GTK_CONTAINER(box), tools_new(self, layout));
+  gtk_container_add(GTK_CONTAINER(box), tools_new(self));
   gtk_container_add(GTK_CONTAINER(box), stage);
   gtk_container_add(GTK_CONTAINER(box), self->readout);
   fb_on(window, "key-press-event", fb_canvas_key, self->canvas);

@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "ui/render/frame.h"
 
+#include "core/spread/paint.h"
 #include "core/stages/source.h"
+#include "ui/render/composite.h"
 #include "ui/render/selection.h"
 
 typedef struct {
@@ -22,21 +24,33 @@ static cairo_surface_t *draw(const Work *work, FbStage *chain, bool as_stored, G
 
 static cairo_surface_t *draw_original(const Work *work, GError **error) {
   g_autoptr(FbStage) chain =
-      fb_source_stage(&work->job, work->pixels.inputs.picture, "picture", FB_STRAIGHT, error);
+      work->pixels.card.face
+          ? fb_composite_stage(&work->job, NULL, &work->pixels.card, error)
+          : fb_source_stage(&work->job, work->pixels.inputs.picture, "picture", FB_STRAIGHT, error);
   return chain ? draw(work, chain, false, error) : NULL;
+}
+
+static cairo_surface_t *draw_depth(const Work *work, GError **error) {
+  FbDepth *depth = fb_depth_prepare(&work->job, error);
+  g_autoptr(FbStage) chain = depth ? fb_nearness_stage(depth, work->job.view) : NULL;
+  return chain ? draw(work, chain, true, error) : NULL;
 }
 
 static cairo_surface_t *draw_filtered(const Work *work, GError **error) {
   const FbRequest *request = &work->frame->request;
+  if (request->show == FB_SHOW_DEPTH)
+    return draw_depth(work, error);
   FbSettings settings = request->order.settings;
-  if (request->show != FB_SHOW_RESULT)
-    settings.output = request->show == FB_SHOW_DEPTH ? FB_OUTPUT_DEPTH : FB_OUTPUT_MASK;
+  if (request->show == FB_SHOW_MASK)
+    settings.output = FB_OUTPUT_MASK;
   FbJob job = work->job;
   job.settings = &settings;
   const bool as_stored = settings.output >= FB_OUTPUT_MASK;
   g_autoptr(FbStage) chain = fb_render_chain(&job, error);
-  if (chain && work->pixels.selection && !as_stored && !fb_settings_animate(&settings))
-    chain = fb_through_selection(&job, g_steal_pointer(&chain), work->pixels.selection, error);
+  if (chain && work->pixels.card.face)
+    chain = fb_composite_stage(&job, g_steal_pointer(&chain), &work->pixels.card, error);
+  else if (chain && job.inputs->selection && !as_stored && !fb_settings_animate(&settings))
+    chain = fb_through_selection(&job, g_steal_pointer(&chain), error);
   return chain ? draw(work, chain, as_stored, error) : NULL;
 }
 
@@ -47,9 +61,11 @@ static bool survey(const Work *work, GError **error) {
   const bool has_depth = fb_order_has_depth(&frame->request.order);
   if (!fb_settings_check(job->settings, job->view.layer, has_depth, error))
     return false;
-  frame->depth = has_depth ? fb_depth_prepare(job, error) : NULL;
-  if (has_depth && !frame->depth)
-    return false;
+  if (fb_order_has_distances(&frame->request.order)) {
+    frame->depth = fb_depth_prepare(job, error);
+    if (!frame->depth)
+      return false;
+  }
   if (job->settings->filter != &fb_color_spread)
     return true;
   frame->has_sphere = fb_sphere_init(&frame->sphere, job, error);
@@ -75,12 +91,15 @@ FbFrame *fb_frame_render(const FbStudio *studio, const FbRequest *request,
   FbFrame *frame = g_memdup2(&(FbFrame){*request}, sizeof(FbFrame));
   const FbOrder *order = &frame->request.order;
   const FbLayer *target = fb_document_layer(document, order->target);
-  Work work = {studio, frame, overtaken, .coverage = target->kind >= FB_LAYER_MASK};
+  Work work = {studio, frame, overtaken,
+               .coverage = target->kind >= FB_LAYER_MASK && !fb_frosts_below(&order->settings)};
   const bool all_read =
       document->read(document, order, &work.pixels, studio->closing, &frame->error);
+  frame->has_card = work.pixels.card.face != NULL;
+  frame->card_hides_frost = work.pixels.card.cover > 0.5;
   work.job = (FbJob){&order->settings,
                      &work.pixels.inputs,
-                     {fb_layer_size(target), request->size},
+                     {fb_order_size(document, order), request->size},
                      studio->memo,
                      studio->closing};
   if (work.pixels.inputs.picture && fb_rect_is_empty(request->area))

@@ -25,6 +25,7 @@ typedef struct {
   FbDepth *depth;            // NULL if there is none, or it could not be read
   FbSphere sphere;           // Color Spread's
   bool has_sphere;
+  bool has_card, card_hides_frost; // under `source=below`
   GError *error;
 } FbFrame;
 

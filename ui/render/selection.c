@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "ui/render/selection.h"
 
+#include "core/frost/mean.h"
 #include "core/stages/source.h"
 
 #include <string.h>
@@ -46,13 +47,12 @@ static void clear(FbStage *stage) {
   fb_stage_free(self->coverage);
 }
 
-FbStage *fb_through_selection(const FbJob *job, FbStage *result, const FbPicture *selection,
-                              GError **error) {
+FbStage *fb_through_selection(const FbJob *job, FbStage *result, GError **error) {
   static const FbStageClass class = {.fill = fill, .clear = clear};
   Selection *self = fb_stage_new(Selection, &class, result);
   g_autoptr(FbStage) stage = &self->stage;
   self->original = fb_source_stage(job, job->inputs->picture, "picture", FB_STRAIGHT, error);
   if (self->original)
-    self->coverage = fb_source_stage(job, selection, "preview selection", FB_STRAIGHT, error);
+    self->coverage = fb_selection_stage(job, error);
   return self->coverage ? g_steal_pointer(&stage) : NULL;
 }

@@ -5,5 +5,4 @@
 
 // Shows `result` where the layer is selected and the untouched layer elsewhere, mixed as GIMP
 // mixes them. Takes over `result`, even on failure.
-FbStage *fb_through_selection(const FbJob *job, FbStage *result, const FbPicture *selection,
-                              GError **error);
+FbStage *fb_through_selection(const FbJob *job, FbStage *result, GError **error);

@@ -1,0 +1,83 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "ui/render/composite.h"
+
+#include "core/frost/mean.h"
+#include "core/frost/weigh.h"
+#include "core/stages/source.h"
+
+// The input is the layer on top, so that the chain keeps the tiles that suit the frost.
+typedef struct {
+  FbStage stage;
+  FbStage *under;
+  float opacity;
+} Over;
+
+// GIMP's Normal mode: in linear light, with straight alpha.
+static void lay_over(float *top, const float *under, float opacity, int count) {
+  for (const float *end = top + 4 * (ptrdiff_t)count; top < end; top += 4, under += 4) {
+    const float cover = top[3] * opacity, alpha = cover + under[3] * (1 - cover);
+    const float share = cover > 0 ? cover / alpha : 0;
+    for (int c = 0; c < 3; c++)
+      top[c] = under[c] + (top[c] - under[c]) * share;
+    top[3] = alpha;
+  }
+}
+
+static void fill(const FbStage *stage, FbScratch *scratch, const FbTile *tile) {
+  const Over *self = (const Over *)stage;
+  const FbTile under = fb_tile_new(scratch, tile->rect);
+  fb_stage_fill(self->under, scratch, &under);
+  fb_stage_fill(stage->input, scratch, tile);
+  for (int y = tile->rect.y; y < fb_rect_bottom(tile->rect); y++)
+    lay_over(fb_tile_row(tile, y), fb_tile_row(&under, y), self->opacity, tile->rect.width);
+}
+
+static bool prepare(FbStage *stage, FbRect rect, GCancellable *cancellable, GError **error) {
+  return fb_stage_prepare(((Over *)stage)->under, rect, cancellable, error) &&
+         fb_stage_prepare(stage->input, rect, cancellable, error);
+}
+
+static void clear(FbStage *stage) {
+  fb_stage_free(((Over *)stage)->under);
+}
+
+// Takes over both chains. If either is NULL, so is the result.
+static FbStage *over(FbStage *top, FbStage *under, double opacity) {
+  static const FbStageClass class = {.fill = fill, .prepare = prepare, .clear = clear};
+  if (!top || !under) {
+    fb_stage_free(top);
+    fb_stage_free(under);
+    return NULL;
+  }
+  Over *self = fb_stage_new(Over, &class, top);
+  self->under = under;
+  self->opacity = (float)(opacity / 100);
+  if (under->tile_size.height > top->tile_size.height) {
+    self->stage.tile_size = under->tile_size;
+    self->stage.band = under->band;
+  }
+  return &self->stage;
+}
+
+static FbStage *add_picture(FbStage *under, const FbJob *job, const FbPicture *picture,
+                            const char *slot, double opacity, GError **error) {
+  if (!under || !picture)
+    return under;
+  return over(fb_source_stage(job, picture, slot, FB_STRAIGHT, error), under, opacity);
+}
+
+FbStage *fb_composite_stage(const FbJob *job, FbStage *frost, const FbCardPixels *card,
+                            GError **error) {
+  const double opacity = MIN(card->opacity, frost ? job->settings->frost.card_opacity : 100);
+  if (frost && job->inputs->selection) {
+    frost =
+        fb_weigh_stage(frost, fb_selection_stage(job, error), fb_weigh_kernels()->multiply_alpha);
+    if (!frost)
+      return NULL;
+  }
+  FbStage *chain = fb_source_stage(job, job->inputs->picture, "picture", FB_STRAIGHT, error);
+  if (frost)
+    chain = over(frost, chain, 100);
+  chain = add_picture(chain, job, card->face, "card", opacity, error);
+  return add_picture(chain, job, card->foreground, "foreground", 100, error);
+}
