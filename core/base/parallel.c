@@ -62,3 +62,13 @@ bool fb_parallel_tiles(FbRect area, FbSize tile, FbTileFunc func, void *data,
   g_propagate_error(error, job.error);
   return false;
 }
+
+FbSize fb_parallel_balance(FbRect area, FbSize tile) {
+  const int narrowest = MIN(tile.width, 128), rows = MAX((area.height - 1) / tile.height + 1, 1);
+  int threads = 1;
+  g_object_get(gegl_config(), "threads", &threads, NULL);
+  int columns = MAX((area.width - 1) / tile.width + 1, 1);
+  if (rows < 4 * threads)
+    columns = fb_round_up(columns, threads);
+  return (FbSize){MAX((area.width - 1) / columns + 1, narrowest), tile.height};
+}

@@ -7,9 +7,9 @@
 enum { WIDE = 4 };
 #define EACH_VECTOR(k) FB_UNROLL for (int k = 0; (k) < WIDE; (k)++) // NOLINT(*-parentheses)
 
-FB_INLINE void add_block(float *to, const FbVec sum[WIDE], float weight) {
+FB_INLINE void add_block(float *to, const FbVec sum[WIDE]) {
   EACH_VECTOR (k) {
-    vec_store(to + k * FB_LANES, vec_load(to + k * FB_LANES) + sum[k] * weight);
+    vec_store(to + k * FB_LANES, vec_load(to + k * FB_LANES) + sum[k]);
   }
 }
 
@@ -43,7 +43,7 @@ FB_INLINE void walk(Walk *w, int count, int n_targets, float *targets[2],
       }
     }
     for (int i = 0; i < n_targets; i++) {
-      add_block(targets[i], sum, 1);
+      add_block(targets[i], sum);
       targets[i] += strides[i];
     }
   }
@@ -98,26 +98,29 @@ static void sweep_disc(const FbSweep *plan, const FbTile *rows, int channels, co
 }
 
 // A grid's taps and rows lie far apart, so it goes along whole rows, which the processor can fetch
-// ahead. `sum` carries the comb from one step to the next.
-FB_INLINE void comb_pass(const float *middle, const FbTap *taps, FbStep step, bool fresh,
-                         float *sum, float *const targets[2], int n_targets, int width) {
+// ahead. `comb` carries what is kept from one step to the next.
+FB_INLINE void comb_pass(const float *middle, const FbTap *taps, FbStep step, bool first,
+                         float *comb, float *const targets[2], int n_targets, int width) {
   for (int i = 0; i < 4 * width; i += WIDE * FB_LANES) {
-    FbVec comb[WIDE];
+    FbVec kept[WIDE], sum[WIDE];
     EACH_VECTOR (k) {
-      comb[k] = fresh ? vec_splat(0) : vec_load(sum + i + k * FB_LANES);
+      kept[k] = first ? vec_splat(0) : vec_load(comb + i + k * FB_LANES);
+      sum[k] = kept[k] * step.weight;
     }
     for (const FbTap *tap = taps; tap < taps + step.n_taps; tap++) {
       const float *left = middle + i - 4 * tap->column, *right = middle + i + 4 * tap->column;
       EACH_VECTOR (k) {
-        comb[k] += (vec_load(left + k * FB_LANES) + vec_load(right + k * FB_LANES)) * tap->weight;
+        const FbVec pair = vec_load(left + k * FB_LANES) + vec_load(right + k * FB_LANES);
+        kept[k] += pair * tap->kept;
+        sum[k] += pair * tap->weight;
       }
     }
-    if (step.n_taps > 0 && !step.restart)
+    if (step.n_taps > 0)
       EACH_VECTOR (k) {
-        vec_store(sum + i + k * FB_LANES, comb[k]);
+        vec_store(comb + i + k * FB_LANES, kept[k]);
       }
     for (int t = 0; t < n_targets; t++)
-      add_block(targets[t] + i, comb, step.weight);
+      add_block(targets[t] + i, sum);
   }
 }
 
@@ -132,8 +135,8 @@ static void sweep_grid(const FbSweep *plan, const float *middle, int y, int n_st
     for (int side = -1; side <= 1; side += 2)
       if ((unsigned)(y + side * step.row - rect.y) < (unsigned)rect.height)
         targets[n_targets++] = fb_tile_row(sums, y + side * step.row);
-    if (n_targets > 0 || (step.n_taps > 0 && !step.restart))
-      comb_pass(middle, taps, step, i == 0 || step.restart, comb, targets, n_targets, rect.width);
+    if (n_targets > 0 || step.n_taps > 0)
+      comb_pass(middle, taps, step, i == 0, comb, targets, n_targets, rect.width);
     taps += step.n_taps;
   }
 }

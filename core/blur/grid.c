@@ -1,109 +1,106 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 // The grid of bilinear samples that gives patterned glass its ghost copies. With n samples across,
-// they lie at m ÷ n of the radius, for m = -n, -n + 2, … n.
+// they lie at m ÷ n of the radius, for m = -n, -n + 2, … n. Its lines are combs, each of which
+// contains the one above it, so one comb widens from the top line to the middle one.
 #include "core/blur/sweep.h"
 
 #include <math.h>
 
 typedef struct {
-  double radius;
-  int length;
-  FbEdge edge;
-} Axis;
+  const FbBlur *blur;
+  int n;
+  int n_lines;    // from the top one down to the middle
+  float scale;    // 1 ÷ the number of samples
+  int comb_lines; // how many lines' teeth the comb has so far
+} Grid;
 
-// Adds the two pixels that the samples at ±m fall between to a list of pairs.
-static void add_sample(GArray *pairs, Axis axis, int m, int n) {
-  const double position = axis.radius * m / n, share = position - floor(position);
+static int height_of(const Grid *grid, int line) {
+  return grid->n % 2 + 2 * (grid->n_lines - 1 - line);
+}
+
+static bool has_sample(const Grid *grid, int line, int m) {
+  const int height = height_of(grid, line);
+  return m * m + height * height <= grid->n * grid->n;
+}
+
+// What the samples at ±m give to the pixels at ±`pixel`.
+static double share_of(double radius, int m, int n, int pixel) {
   const double count = m == 0 ? 0.5 : 1; // a pair would count the middle twice
-  for (int side = 0; side < 2; side++) {
-    const FbTap tap = {fb_edge_fold(axis.edge, axis.length, (int)position + side),
-                       (float)(count * (side ? share : 1 - share))};
-    unsigned i = 0;
-    while (i < pairs->len && g_array_index(pairs, FbTap, i).column != tap.column)
-      i++;
-    if (i < pairs->len)
-      g_array_index(pairs, FbTap, i).weight += tap.weight;
-    else if (tap.weight > 0)
-      g_array_append_val(pairs, tap);
+  return count * fmax(1 - fabs(radius * m / n - pixel), 0);
+}
+
+static double line_weight(const Grid *grid, int line, int row) {
+  return grid->scale * share_of(grid->blur->radius_y, height_of(grid, line), grid->n, row);
+}
+
+// Merges `tap` with one of the same column, from `first` on.
+static void add_tap(GArray *taps, unsigned first, FbTap tap) {
+  for (unsigned i = first; i < taps->len; i++) {
+    FbTap *known = &g_array_index(taps, FbTap, i);
+    if (known->column == tap.column) {
+      known->weight += tap.weight;
+      known->kept += tap.kept;
+      return;
+    }
+  }
+  g_array_append_val(taps, tap);
+}
+
+// Adds the teeth that `line` has and the one above it lacks.
+static void add_teeth(GArray *taps, unsigned first, const Grid *grid, int line, double weight,
+                      bool keep) {
+  const FbBlur *blur = grid->blur;
+  for (int m = grid->n % 2; has_sample(grid, line, m); m += 2) {
+    const int left = (int)(blur->radius_x * m / grid->n);
+    for (int x = left; x <= left + 1 && (line == 0 || !has_sample(grid, line - 1, m)); x++) {
+      const double share = share_of(blur->radius_x, m, grid->n, x);
+      if (share > 0)
+        add_tap(taps, first,
+                (FbTap){fb_edge_fold(blur->edge, blur->size.width, x), (float)(share * weight),
+                        keep ? (float)share : 0});
+    }
   }
 }
 
-static bool inside(int a, int b, int n) {
-  return a * a + b * b <= n * n;
+// A row of pixels takes from every line within a pixel of it.
+static void add_step(FbSweep *sweep, Grid *grid, int row) {
+  const unsigned first_tap = sweep->taps->len;
+  double weight = 0; // of this line and those below, which all have its teeth
+  int comb_lines = grid->comb_lines;
+  for (int line = grid->n_lines - 1; line >= 0; line--) {
+    weight += line_weight(grid, line, row);
+    if (weight == 0 || line < grid->comb_lines)
+      continue;
+    // Teeth may join the comb if every line that later rows take from has them.
+    const bool keep =
+        line == 0 || row == 0 || grid->blur->radius_y * height_of(grid, line - 1) / grid->n >= row;
+    add_teeth(sweep->taps, first_tap, grid, line, weight, keep);
+    comb_lines = keep ? MAX(comb_lines, line + 1) : comb_lines;
+  }
+  grid->comb_lines = comb_lines;
+  const FbStep step = {fb_edge_fold(grid->blur->edge, grid->blur->size.height, row),
+                       (int)(sweep->taps->len - first_tap), (float)weight};
+  if (weight > 0)
+    g_array_append_val(sweep->steps, step);
 }
 
 static int count_samples(int n) {
   int count = 0;
   for (int a = -n; a <= n; a += 2)
     for (int b = -n; b <= n; b += 2)
-      count += inside(a, b, n);
+      count += a * a + b * b <= n * n;
   return count;
 }
 
-// One comb that widens from the top row of the grid to the middle one.
-static FbSweep growing_comb(Axis across, Axis down, int n) {
-  FbSweep sweep = fb_sweep_new(FB_SWEEP_GRID);
-  const float scale = 1.0F / (float)count_samples(n);
-  for (int a = n % 2, b = n - n % 2 * 2; b >= 0;) {
-    g_autoptr(GArray) columns = g_array_new(FALSE, FALSE, sizeof(FbTap));
-    g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(FbTap));
-    for (; inside(a, b, n); a += 2)
-      add_sample(columns, across, a, n);
-    for (; b >= 0 && !inside(a, b, n); b -= 2)
-      add_sample(rows, down, b, n);
-
-    g_array_append_vals(sweep.taps, columns->data, columns->len);
-    for (unsigned i = 0; i < rows->len; i++) {
-      const FbTap row = g_array_index(rows, FbTap, i);
-      const FbStep step = {row.column, i == 0 ? (int)columns->len : 0, row.weight * scale};
-      g_array_append_val(sweep.steps, step);
-    }
-  }
-  return sweep;
-}
-
-// The same weights, with a sum of its own for each row of pixels: shorter, where many samples
-// crowd into few pixels.
-static FbSweep row_by_row(const FbSweep *comb, FbSize size) {
-  FbSweep sweep = fb_sweep_new(FB_SWEEP_GRID);
-  for (int row = size.height - 1; row >= 0; row--) {
-    g_autofree float *weights = g_new0(float, size.width);
-    unsigned taken = 0;
-    for (unsigned i = 0; i < comb->steps->len; i++) {
-      const FbStep step = g_array_index(comb->steps, FbStep, i);
-      taken += (unsigned)step.n_taps;
-      for (unsigned k = 0; k < taken && step.row == row; k++) {
-        const FbTap tap = g_array_index(comb->taps, FbTap, k);
-        weights[tap.column] += step.weight * tap.weight;
-      }
-    }
-    FbStep step = {row, 0, 1, .restart = true};
-    for (FbTap tap = {0}; tap.column < size.width; tap.column++) {
-      tap.weight = weights[tap.column];
-      if (tap.weight > 0) {
-        g_array_append_val(sweep.taps, tap);
-        step.n_taps++;
-      }
-    }
-    if (step.n_taps > 0)
-      g_array_append_val(sweep.steps, step);
-  }
-  return sweep;
-}
-
-static double cost(double taps, double steps) {
-  return taps + 2 * steps;
-}
-
 FbSweep fb_grid_sweep(const FbBlur *blur) {
-  FbSweep comb =
-      growing_comb((Axis){blur->radius_x, blur->size.width, blur->edge},
-                   (Axis){blur->radius_y, blur->size.height, blur->edge}, blur->smoothness);
-  const FbSize size = {(int)ceil(blur->radius_x) + 1, (int)ceil(blur->radius_y) + 1};
-  if (cost(comb.taps->len, comb.steps->len) <=
-      cost(G_PI / 4 * size.width * size.height, size.height))
-    return comb;
-  const FbSweep rows = row_by_row(&comb, size);
-  fb_sweep_clear(&comb);
-  return rows;
+  const int n = blur->smoothness;
+  // For odd n, no sample of the line at the very top is inside.
+  Grid grid = {blur, n, n / 2 + 1 - n % 2, 1.0F / (float)count_samples(n)};
+  FbSweep sweep = fb_sweep_new(FB_SWEEP_GRID);
+  for (int line = 0, done = INT_MAX; line < grid.n_lines; line++) {
+    const int below = (int)(blur->radius_y * height_of(&grid, line) / n);
+    for (int row = MIN(below + 1, done - 1); row >= below; done = row--)
+      add_step(&sweep, &grid, row);
+  }
+  return sweep;
 }

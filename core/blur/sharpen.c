@@ -32,6 +32,6 @@ FbStage *fb_sharpen_stage(FbStage *input, FbCellSize cell) {
   Sharpen *self = fb_stage_new(Sharpen, &sharpen_class, input);
   self->across = cell.x > 1 ? strength : 0;
   self->down = cell.y > 1 ? strength : 0;
-  self->stage.tile_size.width = input->tile_size.width / 2 - 2;
+  self->stage.tile_size.width = 256;
   return &self->stage;
 }

@@ -150,13 +150,11 @@ static const FbStageClass sweep_class = {
     .fill = sweep_fill, .needs = sweep_needs, .clear = sweep_clear};
 
 // Rows above and below a tile are swept for it too, so tiles grow taller with the reach.
-static FbSize tile_size_for(FbSize reach) {
-  if (reach.height <= 6)
-    return (FbSize){512, 32};
-  if (reach.height <= 12)
-    return (FbSize){256, 128};
-  return (FbSize){256,
-                  reach.height <= 32 ? 256 : CLAMP(fb_round_up(3 * reach.height, 512), 512, 2048)};
+static FbSize tile_size_for(const FbSweep *sweep, int reach) {
+  const int width = sweep->kind == FB_SWEEP_DISC ? 1024 : 256;
+  if (reach <= 6)
+    return (FbSize){width, 32};
+  return (FbSize){width, reach <= 32 ? 256 : CLAMP(fb_round_up(3 * reach, 512), 512, 2048)};
 }
 
 FbStage *fb_sweep_stage(FbStage *input, FbSweep sweep) {
@@ -171,6 +169,6 @@ FbStage *fb_sweep_stage(FbStage *input, FbSweep sweep) {
   self->column_is_read[0] = sweep.kind == FB_SWEEP_DISC;
   for (unsigned i = 0; i < sweep.taps->len; i++)
     self->column_is_read[g_array_index(sweep.taps, FbTap, i).column] = true;
-  self->stage.tile_size = tile_size_for(self->reach);
+  self->stage.tile_size = tile_size_for(&sweep, self->reach.height);
   return &self->stage;
 }

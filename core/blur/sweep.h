@@ -10,19 +10,17 @@
 // The pair of pixels at ±column.
 typedef struct {
   int column;
-  float weight;
+  float weight; // in its own step
+  float kept;   // grid: in the sum that later steps take. The disc keeps all of every tap
 } FbTap;
 
-// Takes the next `n_taps` taps, then adds the sum to the rows at ±row.
+// Adds to the rows at ±row the next `n_taps` taps, and what earlier steps have kept.
 typedef struct {
   int row, n_taps;
-  float weight; // grid: of the sum. Disc: of the last tap before these, in this row
-  bool restart; // grid: begins a new sum
+  float weight; // grid: of all that was kept. Disc: of the last tap, which the outline still cuts
 } FbStep;
 
 typedef struct {
-  // In the grid a tap keeps its weight. In the disc it has that weight only in its own row, where
-  // the outline cuts it, and counts in full once the outline has moved on.
   enum { FB_SWEEP_DISC, FB_SWEEP_GRID } kind;
   GArray *steps, *taps;
   float scale; // disc: 1 ÷ its area

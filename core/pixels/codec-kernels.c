@@ -32,29 +32,12 @@ FB_INLINE void decode_bytes_of(int channels, const FbCurves *curves, const uint8
 }
 
 static void decode_bytes(const FbFormat *format, const uint8_t *bytes, float *rgba, int count,
-                         FbAlphaForm form){
-    WITH_CHANNELS(format->channels, decode_bytes_of, format->curves, bytes, rgba, count, form)}
-
-FB_INLINE void look_up_bytes(int channels, const FbCurves *curves, const float *rgba,
-                             uint8_t *bytes, int count) {
-  const uint8_t *red = curves->root_to_byte[0], *green = curves->root_to_byte[1],
-                *blue = curves->root_to_byte[2];
-  for (int i = 0; i < count; i++, bytes += channels, rgba += 4) {
-    uint32_t index[4];
-    FB_UNROLL
-    for (int c = 0; c < 4; c++)
-      memcpy(&index[c], rgba + c, sizeof index[c]);
-    uint32_t word = red[index[0]];
-    if (channels >= 3)
-      word |= (uint32_t)green[index[1]] << 8 | (uint32_t)blue[index[2]] << 16;
-    if (channels % 2 == 0)
-      word |= index[3] << 8 * (channels - 1);
-    word = GUINT32_TO_LE(word); // one store costs less than four
-    memcpy(bytes, &word, (size_t)channels);
-  }
+                         FbAlphaForm form) {
+  WITH_CHANNELS(format->channels, decode_bytes_of, format->curves, bytes, rgba, count, form);
 }
 
-static void encode_bytes(const FbFormat *format, float *rgba, uint8_t *bytes, int count) {
+// The indices of a few pixels' bytes in the tables. That of alpha is its byte.
+FB_INLINE void find_indices(float *rgba, int count) {
   const float last = FB_BYTE_TABLE_SIZE - 1;
   const FbVec range = {FB_EACH_PIXEL(last, last, last, 255)};
   for (int i = 0; i < 4 * count; i += FB_LANES) {
@@ -62,7 +45,43 @@ static void encode_bytes(const FbFormat *format, float *rgba, uint8_t *bytes, in
     const FbInts index = vec_truncate(vec_select(FB_ALPHA_LANES, v, vec_sqrt(v)) * range + 0.5F);
     vec_store(rgba + i, (FbVec)index);
   }
-  WITH_CHANNELS(format->channels, look_up_bytes, format->curves, rgba, bytes, count)
+}
+
+FB_INLINE void look_up_bytes(int channels, const uint8_t *const tables[3], const float *indices,
+                             uint8_t *bytes) {
+  uint32_t index[4];
+  FB_UNROLL
+  for (int c = 0; c < 4; c++)
+    memcpy(&index[c], indices + c, sizeof index[c]);
+  uint32_t word = tables[0][index[0]];
+  if (channels >= 3)
+    word |= (uint32_t)tables[1][index[1]] << 8 | (uint32_t)tables[2][index[2]] << 16;
+  if (channels % 2 == 0)
+    word |= index[3] << 8 * (channels - 1);
+  word = GUINT32_TO_LE(word); // one store costs less than four
+  memcpy(bytes, &word, (size_t)channels);
+}
+
+// Square roots run a few pixels ahead of the look-ups, as the processor can do both at once.
+FB_INLINE void encode_bytes_of(int channels, const FbCurves *curves, float *rgba, uint8_t *bytes,
+                               int count) {
+  enum { STEP = 2, AHEAD = FB_ROW_SLACK };
+  const uint8_t *const tables[3] = {curves->root_to_byte[0], curves->root_to_byte[1],
+                                    curves->root_to_byte[2]};
+  find_indices(rgba, AHEAD);
+  int i = 0;
+  for (; i + STEP <= count; i += STEP) {
+    find_indices(rgba + 4 * (i + AHEAD), STEP);
+    FB_UNROLL
+    for (int k = i; k < i + STEP; k++)
+      look_up_bytes(channels, tables, rgba + 4 * k, bytes + channels * k);
+  }
+  if (i < count)
+    look_up_bytes(channels, tables, rgba + 4 * i, bytes + channels * i);
+}
+
+static void encode_bytes(const FbFormat *format, float *rgba, uint8_t *bytes, int count) {
+  WITH_CHANNELS(format->channels, encode_bytes_of, format->curves, rgba, bytes, count);
 }
 
 // The compiler vectorises these three as they stand.
@@ -95,8 +114,9 @@ FB_INLINE void widen_from(int channels, const float *from, float *rgba, int coun
                                 has_alpha ? from[channels - 1] : 1});
 }
 
-static void widen(const float *samples, int channels, float *rgba,
-                  int count){WITH_CHANNELS(channels, widen_from, samples, rgba, count)}
+static void widen(const float *samples, int channels, float *rgba, int count) {
+  WITH_CHANNELS(channels, widen_from, samples, rgba, count);
+}
 
 FB_INLINE void narrow_to(int channels, const float *rgba, float *to, int count) {
   for (int i = 0; i < count; i++, to += channels, rgba += 4) {
@@ -107,7 +127,7 @@ FB_INLINE void narrow_to(int channels, const float *rgba, float *to, int count) 
 }
 
 static void narrow(const float *rgba, int channels, float *samples, int count) {
-  WITH_CHANNELS(channels, narrow_to, rgba, samples, count)
+  WITH_CHANNELS(channels, narrow_to, rgba, samples, count);
 }
 
 static void stream(const float *rgba, float *native, int count) {

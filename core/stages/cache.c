@@ -69,7 +69,8 @@ static bool cache_prepare(FbStage *stage, FbRect rect, GCancellable *cancellable
   const FbRect missing = {held.x, fb_rect_bottom(held), held.width, bottom - fb_rect_bottom(held)};
   const bool done =
       fb_stage_prepare(stage->input, missing, cancellable, error) &&
-      fb_parallel_tiles(missing, stage->input->tile_size, store_tile, self, cancellable, error);
+      fb_parallel_tiles(missing, fb_parallel_balance(missing, stage->input->tile_size), store_tile,
+                        self, cancellable, error);
   self->held = (FbRect){held.x, top, held.width, done ? bottom - top : 0};
   return done;
 }

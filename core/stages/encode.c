@@ -49,7 +49,8 @@ bool fb_encode(FbStage *chain, const FbPicture *target, GCancellable *cancellabl
     for (int y = area.y; y < fb_rect_bottom(area); y += step.height) {
       const FbRect piece = fb_rect_intersect((FbRect){x, y, step.width, step.height}, area);
       if (!fb_stage_prepare(chain, piece, cancellable, error) ||
-          !fb_parallel_tiles(piece, chain->tile_size, encode_tile, &encoding, cancellable, error))
+          !fb_parallel_tiles(piece, fb_parallel_balance(piece, chain->tile_size), encode_tile,
+                             &encoding, cancellable, error))
         return false;
     }
   return true;

@@ -8,6 +8,7 @@ import pathlib
 import random
 import tempfile
 
+import accuracy
 import core_cases
 import gimp_cases
 from bridge import Core
@@ -33,7 +34,7 @@ class Run:
 
 
 def main():
-    sections = {**core_cases.SECTIONS, **gimp_cases.SECTIONS}
+    sections = {**accuracy.SECTIONS, **core_cases.SECTIONS, **gimp_cases.SECTIONS}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(sections))
     parser.add_argument("--build", type=pathlib.Path, required=True, help="the build folder")

@@ -1,0 +1,60 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""What large radii give up for speed: every pixel against the disc in double precision."""
+
+import numpy as np
+import scipy.signal
+
+from bridge import padded
+
+
+def exact_blur(picture, radius):
+    reach = int(radius) + 1
+    x, y = np.meshgrid(*[(np.arange(-reach, reach + 2) - 0.5) / radius] * 2)
+    width, height = np.minimum(abs(x), 1), np.minimum(abs(y), 1)
+    level = np.minimum(width, np.sqrt(1 - height ** 2))
+
+    def under(to):
+        return (to * np.sqrt(1 - to ** 2) + np.arcsin(to)) / 2
+
+    corners = np.sign(x * y) * (level * height + under(width) - under(level))
+    kernel = np.diff(np.diff(corners, axis=0), axis=1) / np.pi
+    return scipy.signal.fftconvolve(np.pad(picture, reach, "symmetric"), kernel, "valid")
+
+
+def levels(linear):
+    return 255 * np.where(linear < 0.0031308, 12.92 * linear,
+                          1.055 * np.maximum(linear, 1e-9) ** (1 / 2.4) - 0.055)
+
+
+def pictures(run, radius):
+    yield "the scene", run.core.picture((900, 600), "float32", 1)
+    side = int(3 * radius)
+    y, x = np.mgrid[:side, :side] - side // 2
+    yield "white shapes on black", np.maximum(abs(x), abs(y)) < 0.4 * radius
+    yield "white shapes on black", np.hypot(x, y) < 0.9 * radius
+    yield "white shapes on black", np.cos(np.pi * (x + side // 2) ** 2 / side / 2) > 0
+    yield "a white disc of the blur's own radius", np.hypot(x, y) < radius
+    for side in 128, 200, 256, 384, 512, 768, 1024:
+        y, x = np.mgrid[:side, :side] - side / 2
+        yield "zone plates", 0.5 + 0.5 * np.cos(np.pi * (x * x + y * y) / side)
+
+
+def accuracy(run):
+    worst = {}
+    for radius in run.radii(*np.geomspace(32, 400, 25)):
+        for kind, picture in pictures(run, radius):
+            picture = padded(picture.astype("float32"))
+            ours, exact = padded(picture), exact_blur(picture.astype(float), radius)
+            run.core.render("frosted-glass", f"radius={radius}", picture, ours)
+            errors = abs(ours - exact)
+            figures = (errors.max(), np.sqrt(np.mean((levels(ours) - levels(exact)) ** 2)),
+                       (errors > 0.004).sum())
+            worst[kind] = np.maximum(worst.get(kind, 0), figures)
+    run.report.section("Largest error, in thousandths of white, over 24 radii from 32 to 400")
+    for kind, (largest, rms, count) in worst.items():
+        run.report.row(kind, 1000 * largest, None,
+                       f"RMS {rms:.2f} levels; {count:.0f} pixels over 4",
+                       min(0.004 / largest, 0.5 / rms), "")
+
+
+SECTIONS = {"accuracy": accuracy}
