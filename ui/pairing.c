@@ -86,14 +86,19 @@ static const FbLayer *likely_depth(FbDocument *document, const FbLayer *photo) {
   return best;
 }
 
+// One of the same shape comes before a caption or a card that lies between.
 static const FbLayer *photo_beneath(const FbDocument *document, const FbLayer *top) {
+  const FbLayer *first = NULL;
   for (unsigned i = place_of(document, top) + 1; i < document->layers->len; i++) {
     const FbLayer *layer = document->layers->pdata[i];
-    if (layer->kind == FB_LAYER_PLAIN && layer->visible && layer->writable && overlap(layer, top) &&
-        !named_like_depth(layer))
+    if (layer->kind != FB_LAYER_PLAIN || !layer->visible || !layer->writable ||
+        !overlap(layer, top) || named_like_depth(layer))
+      continue;
+    if (same_shape(layer, top))
       return layer;
+    first = first ? first : layer;
   }
-  return NULL;
+  return first;
 }
 
 void fb_pair_layers(FbDocument *document, FbOrder *order) {

@@ -230,6 +230,27 @@ def test_restart_in_chinese_with_a_decimal_comma(user):
     assert "radius=7.25" in (user.folder / "frostbloom/frosted-glass-last-values.ini").read_text()
 
 
+def assert_ok_is_refused(user):
+    xdotool("key", "Return", "sleep", 1.5)
+    assert geometry(user.dialog), "the dialog should stay, to say what is wrong"
+    user.close("Escape")
+
+
+def test_layer_deleted_while_the_dialog_is_open(user):
+    user.choose(*SPREAD)
+    user.gimp.run("(gimp-image-remove-layer image photo) (gimp-image-clean-all image)")
+    assert_ok_is_refused(user)
+    assert user.gimp.run("(gimp-image-is-dirty image)") in ("(0)", "(#f)")
+
+
+def test_image_closed_while_the_dialog_is_open(user):
+    user.gimp.run("(gimp-image-clean-all image)")
+    user.choose(*FROST)
+    user.press_in_gimp("ctrl+w")
+    xdotool("sleep", 0.5, "windowactivate", "--sync", user.dialog)
+    assert_ok_is_refused(user)
+
+
 def run(user, name, test):
     try:
         user.forget_last_values()
@@ -244,8 +265,8 @@ def run(user, name, test):
         user.restart()
 
 
-def main(build, scene_program, *wanted):
-    tests = {name[5:]: test for name, test in globals().items()
+def main(functions, build, scene_program, *wanted):
+    tests = {name[5:]: test for name, test in functions.items()
              if name.startswith("test_") and (not wanted or name[5:] in wanted)}
     print(f"1..{len(tests)}")
     with tempfile.TemporaryDirectory() as folder, window_manager():
@@ -258,4 +279,4 @@ def main(build, scene_program, *wanted):
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main(globals(), *sys.argv[1:])

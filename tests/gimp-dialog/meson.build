@@ -1,6 +1,8 @@
-test('gimp-dialog', xvfb_run,
-  args: ['-a', '-s', '-screen 0 1366x768x24', find_program('dialogs.py').full_path(),
-         meson.project_build_root(), scene_program],
-  depends: [gimp_plug_in, gegl_module, catalogs],
-  suite: 'gimp', protocol: 'tap', env: test_env, timeout: 900, is_parallel: false,
-)
+foreach name, script : {'gimp-dialog': 'dialogs.py', 'gimp-dialog-glass': 'glass.py'}
+  test(name, xvfb_run,
+    args: ['-a', '-s', '-screen 0 1366x768x24', find_program(script).full_path(),
+           meson.project_build_root(), scene_program],
+    depends: [gimp_plug_in, gegl_module, catalogs],
+    suite: 'gimp', protocol: 'tap', env: test_env, timeout: 900, is_parallel: false,
+  )
+endforeach

@@ -40,6 +40,9 @@ static void test_opaque_card_is_lowered(void) {
   g_assert_true(gtk_toggle_button_get_active(rig_find(rig, "lower-card")));
   rig_assert_words(rig, "source=below card-opacity=8");
 
+  rig_type(rig, "tint-opacity", "30");
+  rig_assert_words(rig, "source=below card-opacity=0 tint-opacity=30");
+
   // Declining lasts, and shows what it means.
   rig_click(rig, "lower-card");
   rig_type(rig, "radius", "12");
@@ -72,6 +75,15 @@ static void test_only_a_card_is_taken_for_one(void) {
   g_assert_false(fb_pair_could_be_card(&rig->document, opaque));
   g_assert_true(fb_pair_could_be_card(&rig->document, card));
   g_assert_false(fb_pair_could_be_card(&rig->document, bottom));
+}
+
+static void test_depth_looks_past_a_caption(void) {
+  g_autoptr(Rig) rig = rig_new();
+  rig_add(rig, 1, "Depth", rig_depth(400, 300));
+  rig_add(rig, 1, "Caption", rig_photo(200, 30));
+  const int photo = rig_add(rig, 1, "Photo", rig_photo(400, 300));
+  rig_open(rig, &fb_frosted_glass, "vary=depth");
+  g_assert_cmpint(rig->model->order.target, ==, photo);
 }
 
 static Rig *rig_with_depth(const char *words) {
@@ -128,6 +140,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/glass/clear-card-is-left-alone", test_clear_card_is_left_alone);
   g_test_add_func("/glass/preview-is-the-composite", test_preview_is_the_composite);
   g_test_add_func("/glass/only-a-card-is-taken-for-one", test_only_a_card_is_taken_for_one);
+  g_test_add_func("/glass/depth-looks-past-a-caption", test_depth_looks_past_a_caption);
   g_test_add_func("/glass/gradient-ends-are-dragged", test_gradient_ends_are_dragged);
   g_test_add_func("/glass/click-to-focus", test_click_to_focus);
   g_test_add_func("/glass/map-is-not-read-as-depth", test_map_is_not_read_as_depth);

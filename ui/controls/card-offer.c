@@ -1,20 +1,23 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "ui/controls/card-offer.h"
 
-// Enough for text to keep its color. GIMP blends in linear light, where a little white goes far.
-static const char lowered_opacity[] = "8";
-
 typedef struct {
   FbModel *model;
-  int judged; // the card that the offer was made for, or FB_NO_LAYER
+  int judged;     // the card that the offer was made for, or FB_NO_LAYER
+  double offered; // the opacity that was last suggested
   bool refreshing;
 } Offer;
+
+// GIMP blends in linear light, where a little white goes far. Tinted glass needs none of the card.
+static double fitting_opacity(const FbModel *model) {
+  return model->order.settings.frost.tint_opacity > 0 ? 0 : 8;
+}
 
 static void take(Offer *self, bool taken) {
   if (taken == fb_settings_given(&self->model->order.settings, "card-opacity"))
     return;
   if (taken)
-    fb_model_set(self->model, "card-opacity", lowered_opacity);
+    fb_model_set_number(self->model, "card-opacity", fitting_opacity(self->model));
   else
     fb_model_reset(self->model, fb_model_key(self->model, "card-opacity"));
 }
@@ -35,10 +38,19 @@ static void judge(Offer *self) {
   take(self, frame->card_hides_frost);
 }
 
+// Until the user chooses an opacity.
+static void follow_look(Offer *self) {
+  const double before = self->offered;
+  self->offered = fitting_opacity(self->model);
+  if (self->offered != before && self->model->order.settings.frost.card_opacity == before)
+    fb_model_set_number(self->model, "card-opacity", self->offered);
+}
+
 static void refresh(GtkWidget *button) {
   Offer *self = fb_widget_state(button);
   const FbSettings *settings = &self->model->order.settings;
   judge(self);
+  follow_look(self);
   self->refreshing = true;
   gtk_toggle_button_set_active(GTK_TOGGLE_BUTTON(button),
                                fb_settings_given(settings, "card-opacity"));
@@ -49,7 +61,7 @@ static void refresh(GtkWidget *button) {
 GtkWidget *fb_card_offer_new(FbModel *model) {
   GtkWidget *button = gtk_check_button_new();
   Offer *self = fb_widget_attach(button, sizeof *self);
-  *self = (Offer){model, FB_NO_LAYER};
+  *self = (Offer){model, FB_NO_LAYER, fitting_opacity(model)};
   fb_button_dress(button, model, "lower-card", _("Lower this layer's opacity, so the frost shows"),
                   _("The frost goes under this layer, which would hide it while it is opaque."));
   fb_widget_show_on_demand(button);
