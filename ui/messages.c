@@ -22,8 +22,10 @@ static void refresh(GtkWidget *box) {
   const char *problem = fb_model_problem(self->model);
   g_autofree char *text = problem ? with_labels(self->model->order.settings.filter, problem) : NULL;
   fb_note_set(self->problem, text);
-  fb_note_set(self->notice_text, self->model->notice);
-  gtk_widget_set_visible(self->notice, self->model->notice != NULL);
+  // What made OK fail may stop the preview too, and is said once.
+  const char *notice = g_strcmp0(self->model->notice, problem) != 0 ? self->model->notice : NULL;
+  fb_note_set(self->notice_text, notice);
+  gtk_widget_set_visible(self->notice, notice != NULL);
   gtk_widget_set_visible(box, problem || self->model->notice);
 }
 

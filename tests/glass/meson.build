@@ -8,11 +8,13 @@ foreach name : ['bevel', 'mean', 'properties', 'surface']
     suite: 'core', protocol: 'tap', env: test_env, timeout: 900)
 endforeach
 
+fonts_env = test_env
+fonts_env.set('GIMP_FONTS', '1')
 test('glass-panes', run_gimp,
   args: [
     gimp_plug_in,
     executable('test-panes', 'panes.c', 'panes-again.c', dependencies: [glass_dep, stage_dep]),
     '--', '(test-panes RUN-NONINTERACTIVE)',
   ],
-  suite: 'gimp', protocol: 'tap', env: test_env, timeout: 900,
+  suite: 'gimp', protocol: 'tap', env: fonts_env, timeout: 900,
 )
