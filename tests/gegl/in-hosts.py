@@ -33,8 +33,8 @@ def run(*words):
     return done.stdout
 
 
-def gimp(*scheme):
-    log = run(TESTS / "gimp" / "run-gimp", PLUG_IN, "--", *scheme)
+def gimp(*scripts, language="--"):
+    log = run(TESTS / "gimp" / "run-gimp", PLUG_IN, language, *scripts)
     assert not re.search("Error|XCF Warning|no property named '(?!depth-chooser)", log), log
     return log
 
@@ -88,26 +88,37 @@ def arguments_of(settings):
     return " ".join(f"#:{key} {value_of(value)}" for key, value in settings.items())
 
 
-def with_image(path, *steps):
-    return f"""(let* ((image (car (gimp-file-load RUN-NONINTERACTIVE "{path}")))
-                      (layer (vector-ref (car (gimp-image-get-layers image)) 0)))
-                 {" ".join(steps)})"""
+# Script-Fu can add an effect, but only Python can change one.
+REOPEN = """
+import gi
+gi.require_version("Gimp", "3.0")
+from gi.repository import Gimp, Gio
 
+def export(name):
+    Gimp.file_save(Gimp.RunMode.NONINTERACTIVE, image, Gio.File.new_for_path(name), None)
 
-def save(path):
-    return f'(gimp-file-save RUN-NONINTERACTIVE image "{path}")'
+image = Gimp.file_load(Gimp.RunMode.NONINTERACTIVE, Gio.File.new_for_path("saved.xcf"))
+[effect] = image.get_layers()[0].get_filters()
+export("reopened.png")
+effect.get_config().set_property("radius", 20.0)
+effect.update()
+export("edited.png")
+effect.delete()
+export("removed.png")
+"""
 
 
 def layer_effect_survives(name, settings):
     make_pictures()
-    effect = "(vector-ref (car (gimp-drawable-get-filters layer)) 0)"
-    add = f"""(gimp-drawable-append-new-filter layer "frostbloom:{name}" "" LAYER-MODE-REPLACE 1.0
-                                               {arguments_of(settings)})"""
-    gimp(with_image("photo.png", add, save("saved.xcf")))
-    gimp(with_image("saved.xcf", save("reopened.png"),
-                    f"(gimp-drawable-filter-configure {effect} LAYER-MODE-REPLACE 1.0 #:radius 20)",
-                    save("edited.png"), f"(gimp-drawable-filter-delete {effect})", save("removed.png")),
-         by_procedure(name, settings, "first"), by_procedure(name, {**settings, "radius": 20}, "second"))
+    gimp(f"""(let* ((image (car (gimp-file-load RUN-NONINTERACTIVE "photo.png")))
+                    (layer (vector-ref (car (gimp-image-get-layers image)) 0)))
+               (gimp-drawable-append-new-filter layer "frostbloom:{name}" "" LAYER-MODE-REPLACE 1.0
+                                                {arguments_of(settings)})
+               (gimp-file-save RUN-NONINTERACTIVE image "saved.xcf"))""",
+         by_procedure(name, settings, "first"),
+         by_procedure(name, {**settings, "radius": 20}, "second"))
+    Path("reopen.py").write_text(REOPEN)
+    gimp("reopen.py", language="--python")
     assert difference("reopened.png", "first/photo.png") == 0
     assert difference("edited.png", "second/photo.png") == 0
     assert difference("edited.png", "reopened.png") > 5
