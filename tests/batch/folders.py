@@ -128,6 +128,31 @@ def test_kinds_of_picture():
     assert Image.open("out/clear.jpg").convert("L").getextrema() == (255, 255)
 
 
+def test_layers_are_merged():
+    """The top layer covers the left half, and the saved selection must not limit the filter."""
+    save(checker(), "checker.png")
+    start_gimp(PLUG_IN, """
+        (let* ((image (car (gimp-image-new 96 64 RGB)))
+               (add (lambda ()
+                      (let ((layer (car (gimp-file-load-layer RUN-NONINTERACTIVE image "checker.png"))))
+                        (gimp-image-insert-layer image layer 0 0)
+                        layer)))
+               (bottom (add))
+               (top (add)))
+          (gimp-drawable-fill top FILL-WHITE)
+          (gimp-layer-set-offsets top -48 0)
+          (gimp-image-select-rectangle image CHANNEL-OP-REPLACE 0 0 5 5)
+          (if (defined? 'gimp-get-images)
+              (gimp-xcf-save RUN-NONINTERACTIVE image "layers.xcf")
+              (gimp-xcf-save RUN-NONINTERACTIVE image top "layers.xcf" "layers.xcf")))
+        """).communicate()
+    job = Job("layers.xcf", words="radius=10")
+    run_jobs(PLUG_IN, job)
+    result = Image.open("out/layers.png").convert("L")
+    assert result.size == SIZE and result.getpixel((5, 30)) == 255
+    assert abs(result.getpixel((80, 30)) - 188) <= 1
+
+
 def test_depth_pairs():
     """A wall on one side is far behind the center, and so outside the sphere."""
     for name, far in ("left [1]", (0, 0, 24, 64)), ("right", (72, 0, 96, 64)):

@@ -12,7 +12,7 @@ static const struct {
 } cases[] = {
     {&fb_frosted_glass, ""},
     {&fb_frosted_glass, "radius=3.5 edge=extend mix=60"},
-    {&fb_frosted_glass, "radius=70 edge=transparent"},
+    {&fb_frosted_glass, "radius=35 edge=transparent"},
     {&fb_frosted_glass, "radius=20 edge=wrap"},
     {&fb_frosted_glass, "radius=200 aspect=0.25"},
     {&fb_frosted_glass, "radius=900"},

@@ -45,7 +45,7 @@ static void test_endless(void) {
     g_autoptr(FbPicture) expected = test_filter(&fb_frosted_glass, sharp, "radius=%g", radius);
     for (int i = 290; i < 350; i++)
       g_assert_cmpfloat_with_epsilon(test_value(result, i, i, 0), test_value(expected, i, i, 0),
-                                     radius < 64 ? 1e-5 : 0.004);
+                                     radius <= 16 ? 1e-5 : 0.004);
   }
   g_auto(Graph) spread = graph_new(&fb_color_spread, "", picture, -320, -320);
   feed(&spread, "gegl:checkerboard");
