@@ -10,8 +10,8 @@ static void check_png(const char *name) {
     stage_assert_refused(&fb_frosted_glass, layer, -1, "", "indexed");
     gimp_image_convert_rgb(gimp_item_get_image(layer));
   }
-  // GIMP 3 keeps this file's gamma, under which one 16-bit step near black exceeds the tolerance.
-  if (g_str_equal(name, "g25n0g16.png"))
+  // GIMP 3 keeps the gamma of these, under which one stored step near black exceeds the tolerance.
+  if (g_str_has_prefix(name, "g25"))
     gimp_image_convert_precision(gimp_item_get_image(layer), GIMP_PRECISION_FLOAT_GAMMA);
   // The file's gamma may have become a profile, so the expected pixels are worked out in that.
   GimpColorProfile *profile = gimp_image_get_effective_color_profile(gimp_item_get_image(layer));
