@@ -38,10 +38,10 @@ static void test_deleted_drawables(void) {
   gimp_image_delete(gimp_item_get_image(gone));
   stage_assert_refused(&fb_color_spread, layer, gone, "", "depth");
 
-  // This one lives on in the undo history.
+  // This one lives on in the undo history, and GIMP may refuse it before the plug-in can.
   const int32_t removed = stage_layer(image, bounds, true, paint_random, NULL);
   gimp_image_remove_layer(image, removed);
-  stage_assert_refused(&fb_frosted_glass, removed, -1, "", "not part of");
+  stage_assert_refused(&fb_frosted_glass, removed, -1, "", "drawable");
 }
 
 static void test_failure_leaves_no_new_layer(void) {

@@ -47,8 +47,8 @@ static int32_t run_case(const Case *self, GimpPrecision precision) {
   g_autoptr(FbPicture) before = stage_pixels(layer);
   const int32_t result = stage_call(self->filter, layer, depth, self->words);
   g_autoptr(FbPicture) after = stage_pixels(layer);
-  g_assert_true(result != layer ||
-                memcmp(before->pixels, after->pixels, after->stride * (size_t)after->size.height));
+  g_assert_true(result != layer || memcmp(before->pixels, after->pixels,
+                                          after->stride * (size_t)after->size.height) != 0);
   return result;
 }
 
