@@ -6,7 +6,7 @@
 enum { MAX_ARGUMENTS = 3 };
 
 static const GimpPlugInInfo *plug_in_info;
-static const char *procedure_name, *own_error;
+static const char *procedure_name, *last_error;
 static const GimpParamDef *definitions;
 static int n_definitions;
 
@@ -69,23 +69,20 @@ int old_main(const GimpPlugInInfo *info, int argc, char **argv) {
 GimpParam *old_run_filter(const char *name, int32_t image, int32_t drawable, int32_t depth,
                           const char *words) {
   GimpParam *params = g_new0(GimpParam, 2);
-  // What has been deleted has no object to pass. Script-Fu refuses such a call itself.
-  own_error = depth != -1 && !ITEM(depth) ? "depth has been deleted" : NULL;
-  params[0].data.d_status = GIMP_PDB_CALLING_ERROR;
-  if (own_error)
-    return params;
   GimpValueArray *results = gimp_procedure_run(
       gimp_pdb_lookup_procedure(gimp_get_pdb(), name), "image", IMAGE(image), "drawables",
       (void *[]){ITEM(drawable), NULL}, "depth", ITEM(depth), "settings", words, NULL);
   params[0].data.d_status = GIMP_VALUES_GET_ENUM(results, 0);
   if (params[0].data.d_status == GIMP_PDB_SUCCESS)
     params[1].data.d_drawable = fb_id(GIMP_VALUES_GET_DRAWABLE(results, 1));
+  else // libgimp's own refusals are only here, and not in gimp_pdb_get_last_error()
+    last_error = g_intern_string(GIMP_VALUES_GET_STRING(results, 1));
   gimp_value_array_unref(results);
   return params;
 }
 
 const char *old_pdb_error(void) {
-  return own_error ? own_error : gimp_pdb_get_last_error(gimp_get_pdb());
+  return last_error;
 }
 
 int32_t old_file_load(const char *path) {
