@@ -94,9 +94,9 @@ bool fb_stream(const FbJob *job, const FbDestination *to, const FbCall *call, GE
   g_autoptr(GAsyncQueue) rendered = g_async_queue_new();
   g_autoptr(GAsyncQueue) spare = g_async_queue_new_full((GDestroyNotify)fb_picture_unref);
   Stream stream = {job, to, rendered, spare};
-  GThread *thread = g_thread_try_new("render", render_thread, &stream, error);
+  GThread *thread = g_thread_try_new("render", render_thread, &stream, NULL);
   if (!thread)
-    return false;
+    return fb_fail(error, FB_ERROR_MEMORY, _("There is not enough memory to start the render."));
   send_pieces(&stream, call);
   g_thread_join(thread);
   if (!stream.error)

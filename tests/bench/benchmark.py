@@ -10,6 +10,8 @@ import tempfile
 
 import accuracy
 import core_cases
+import gegl_cases
+import gimp3_cases
 import gimp_cases
 from bridge import Core
 from report import Report
@@ -34,7 +36,8 @@ class Run:
 
 
 def main():
-    sections = {**accuracy.SECTIONS, **core_cases.SECTIONS, **gimp_cases.SECTIONS}
+    sections = {**accuracy.SECTIONS, **core_cases.SECTIONS, **gegl_cases.SECTIONS,
+                **gimp_cases.SECTIONS, **gimp3_cases.SECTIONS}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(sections))
     parser.add_argument("--build", type=pathlib.Path, required=True, help="the build folder")

@@ -105,9 +105,10 @@ double bridge_gegl(const char *chain, const BridgeArray *picture, const BridgeAr
   gegl_create_chain(chain, start, end, 0, picture->height, NULL, &error);
   if (error)
     g_error("%s", error->message);
-  if (aux->pixels)
-    gegl_node_connect_to(source_node(graph, aux), "output",
-                         gegl_node_get_producer(end, "input", NULL), "aux");
+  G_GNUC_BEGIN_IGNORE_DEPRECATIONS // its successor is newer than Debian 12
+      if (aux->pixels) gegl_node_connect_to(source_node(graph, aux), "output",
+                                            gegl_node_get_producer(end, "input", NULL), "aux");
+  G_GNUC_END_IGNORE_DEPRECATIONS
   const gint64 began = g_get_monotonic_time();
   gegl_node_blit_buffer(end, result, NULL, 0, GEGL_ABYSS_NONE);
   return (double)(g_get_monotonic_time() - began) / G_USEC_PER_SEC;

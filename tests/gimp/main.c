@@ -6,6 +6,7 @@ static void add_tests(void) {
   add_output_tests();
   add_real_picture_tests();
   add_refusal_tests();
+  add_strain_tests();
 }
 
 int main(int argc, char **argv) {

@@ -8,6 +8,7 @@ test('gimp', run_gimp,
   args: [
     gimp_plug_in,
     executable('test-gimp', 'main.c', 'drawables.c', 'outputs.c', 'refusals.c', 'real-pictures.c',
+      'strain.c',
       dependencies: stage_dep),
     '--', '(test-gimp RUN-NONINTERACTIVE)',
   ],

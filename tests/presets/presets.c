@@ -8,7 +8,9 @@
 #include "tests/support/support.h"
 
 #include <glib/gstdio.h>
+#include <signal.h>
 #include <string.h>
+#include <sys/resource.h>
 
 static const FbRuler ruler = {2000, 400};
 
@@ -150,6 +152,23 @@ static void test_damaged_files(void) {
   assert_refused(&fb_frosted_glass, "preset=a", "damaged");
 }
 
+// A limit on the size of files stands in for the full disk.
+static void test_full_disk(void) {
+  const char *text = "[Frostbloom]\nversion=1\n\n[Preset 1]\nname=Old\nsettings=radius=7\n";
+  put_file("frosted-glass-presets.ini", text);
+  const FbSettings settings = fb_settings_defaults(&fb_frosted_glass);
+  g_autoptr(GError) error = NULL;
+  struct rlimit usual;
+  getrlimit(RLIMIT_FSIZE, &usual);
+  (void)signal(SIGXFSZ, SIG_IGN);
+  setrlimit(RLIMIT_FSIZE, &(struct rlimit){20, usual.rlim_max});
+  const bool saved = fb_preset_save(&settings, ruler, "New", &error);
+  setrlimit(RLIMIT_FSIZE, &usual);
+  g_assert_false(saved);
+  test_assert_error_says(error, "frosted-glass-presets.ini");
+  assert_file_is("frosted-glass-presets.ini", text);
+}
+
 static void test_last_values(void) {
   put_file("color-spread-last-values.ini", NULL);
   FbSettings loaded = fb_settings_defaults(&fb_color_spread);
@@ -173,6 +192,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/presets/any-name", test_any_name);
   g_test_add_func("/presets/version-1-opens", test_version_1_opens);
   g_test_add_func("/presets/damaged-files", test_damaged_files);
+  g_test_add_func("/presets/full-disk", test_full_disk);
   g_test_add_func("/presets/last-values", test_last_values);
   const int status = g_test_run();
   test_remove_config(config);
