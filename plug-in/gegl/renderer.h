@@ -10,20 +10,19 @@
 typedef struct FbRenderer FbRenderer;
 
 FbRenderer *fb_renderer_new(const FbFilter *filter);
-void fb_renderer_free(FbRenderer *renderer);
+void fb_renderer_free(FbRenderer *self);
 
 // Starts afresh if any of these has changed.
-void fb_renderer_set_up(FbRenderer *renderer, const char *words, FbRect extent,
-                        const FbFormat *format);
+void fb_renderer_set_up(FbRenderer *self, const char *words, FbRect extent, const FbFormat *format);
 
 // These two never wait for a render, and take effect at the next fb_renderer_needs().
 // The first returns the part of the result that the change spoils, but does not forget it.
-FbRect fb_renderer_input_changed(FbRenderer *renderer, FbRect rect);
-void fb_renderer_forget(FbRenderer *renderer, FbRect rect);
+FbRect fb_renderer_input_changed(FbRenderer *self, FbRect rect);
+void fb_renderer_forget(FbRenderer *self, FbRect rect);
 
 // The input that fb_renderer_render() will read. Often none.
-FbRect fb_renderer_needs(FbRenderer *renderer, FbRect rect);
+FbRect fb_renderer_needs(FbRenderer *self, FbRect rect);
 
 // A reference to a buffer that holds `rect`, even when there is trouble to tell of.
-GeglBuffer *fb_renderer_render(FbRenderer *renderer, GeglBuffer *input, FbRect rect, int level,
+GeglBuffer *fb_renderer_render(FbRenderer *self, GeglBuffer *input, FbRect rect, int level,
                                GError **trouble);

@@ -39,10 +39,10 @@ static void test_endless(void) {
   g_auto(Graph) plane = graph_new(&fb_frosted_glass, "radius=0", picture, -320, -320);
   feed(&plane, "gegl:checkerboard");
   g_autoptr(FbPicture) sharp = graph_render(&plane, 640);
-  for (double radius = 7; radius < 300; radius *= 6) {
-    gegl_node_set(plane.filter, "radius", radius, NULL);
+  for (int radius = 7; radius < 300; radius *= 6) {
+    gegl_node_set(plane.filter, "radius", (double)radius, NULL);
     g_autoptr(FbPicture) result = graph_render(&plane, 128);
-    g_autoptr(FbPicture) expected = test_filter(&fb_frosted_glass, sharp, "radius=%g", radius);
+    g_autoptr(FbPicture) expected = test_filter(&fb_frosted_glass, sharp, "radius=%d", radius);
     for (int i = 290; i < 350; i++)
       g_assert_cmpfloat_with_epsilon(test_value(result, i, i, 0), test_value(expected, i, i, 0),
                                      radius <= 16 ? 1e-5 : 0.004);
