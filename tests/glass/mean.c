@@ -10,7 +10,10 @@ static void paint_background(int x, int y, float rgba[4], const void *data) {
 }
 
 static void test_subject_does_not_bleed(void) {
-  static const char *const looks[] = {"radius=12", "radius=300", "radius=9 smoothness=5",
+  static const char *const looks[] = {"radius=12",
+                                      "radius=300",
+                                      "radius=40 vary=gradient start-y=0",
+                                      "radius=9 smoothness=5",
                                       "radius=6 light=perceptual",
                                       "radius=2 scatter=9 refraction=12 bevel=6 dispersion=100"};
   g_autoptr(FbPicture) selection = test_picture("Y u8", 70, 50, paint_background, &subject);

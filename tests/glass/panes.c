@@ -5,11 +5,15 @@
 static const FbRect canvas = {0, 0, 300, 200};
 static const Circle outline = {45, 45, 40};
 
-Desk desk_new(GimpPrecision precision) {
-  const int32_t image = stage_image(canvas.width, canvas.height, GIMP_RGB, precision);
+static Desk desk_of(GimpImageBaseType type, GimpPrecision precision) {
+  const int32_t image = stage_image(canvas.width, canvas.height, type, precision);
   const int32_t photo = stage_layer(image, canvas, false, paint_random, NULL);
   return (Desk){image, photo,
                 stage_layer(image, (FbRect){100, 60, 90, 90}, true, paint_round_card, &outline)};
+}
+
+Desk desk_new(GimpPrecision precision) {
+  return desk_of(GIMP_RGB, precision);
 }
 
 int32_t frost_below(int32_t card, const char *words) {
@@ -73,6 +77,20 @@ static void test_frost_goes_under_the_card(void) {
     test_assert_same_pixels(after, before);
     g_free(gimp_image_list(&images_after));
     g_assert_cmpint(images_after, ==, images_before);
+  }
+}
+
+static void test_grey_and_wide_gamut_images(void) {
+  for (int grey = 0; grey < 2; grey++) {
+    const Desk desk = desk_of(grey ? GIMP_GRAY : GIMP_RGB, GIMP_PRECISION_U8_GAMMA);
+    g_autoptr(GObject) profile = G_OBJECT(gimp_color_profile_new_rgb_adobe());
+    if (!grey)
+      gimp_image_set_color_profile(desk.image, GIMP_COLOR_PROFILE(profile));
+    g_autoptr(FbPicture) pane = placed_pixels(frost_below(desk.card, ""));
+    g_autoptr(FbPicture) blurred =
+        stage_pixels(stage_call(&fb_frosted_glass, desk.photo, -1, "radius=9"));
+    FOR_EACH_PIXEL (x, y, ((FbRect){125, 85, 40, 40}))
+      assert_near(pixel_of(pane, x, y), pixel_of(blurred, x, y), 1e-3);
   }
 }
 
@@ -171,7 +189,7 @@ static void test_refusals(void) {
   gimp_image_select_rectangle(desk.image, GIMP_CHANNEL_OP_REPLACE, 0, 0, 9, 9);
   stage_assert_refused(&fb_frosted_glass, desk.card, -1, "source=below", "selection leaves out");
   gimp_selection_none(desk.image);
-stage_assert_refused(&fb_frosted_glass, desk.photo, -1, "source=below", "nothing below");
+  stage_assert_refused(&fb_frosted_glass, desk.photo, -1, "source=below", "nothing below");
   gimp_layer_set_offsets(desk.card, 400, 0);
   stage_assert_refused(&fb_frosted_glass, desk.card, -1, "source=below", "nothing on the canvas");
   gimp_layer_set_offsets(desk.card, 0, 0);
@@ -181,6 +199,7 @@ stage_assert_refused(&fb_frosted_glass, desk.photo, -1, "source=below", "nothing
 
 static void add_tests(void) {
   g_test_add_func("/gimp/pane/frost-goes-under-the-card", test_frost_goes_under_the_card);
+  g_test_add_func("/gimp/pane/grey-and-wide-gamut", test_grey_and_wide_gamut_images);
   g_test_add_func("/gimp/pane/opacity-is-only-lowered", test_opacity_is_only_lowered);
   g_test_add_func("/gimp/pane/card-in-a-group", test_card_in_a_group);
   g_test_add_func("/gimp/pane/group-as-the-card", test_group_as_the_card);

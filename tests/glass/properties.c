@@ -20,8 +20,12 @@ static FbSettings random_settings(void) {
                            any_size(300));
   if (g_test_rand_bit())
     g_string_append_printf(words, " rim=70 rim-width=%g", any_size(100));
-  static const char *const switches[] = {"sample=selection", "light=perceptual", "mix=70",
-                                         "grain=30 dither=true", "saturation=150 tint-opacity=9"};
+  static const char *const switches[] = {"sample=selection",
+                                         "light=perceptual",
+                                         "mix=70",
+                                         "vary=gradient start-y=10 end-x=70",
+                                         "grain=30 dither=true",
+                                         "saturation=150 tint-opacity=9"};
   for (size_t i = 0; i < G_N_ELEMENTS(switches); i++)
     if (g_test_rand_bit())
       g_string_append_printf(words, " %s", switches[i]);
