@@ -34,7 +34,6 @@ endforeach
 
 core_dep = declare_dependency(
   link_with: static_library('core', core_sources,
-    c_args: '-DFB_GEGL_PLUGIN_DIR="@0@"'.format(gegl_dep.get_variable('pluginsdir')),
     link_whole: kernel_libraries,
     include_directories: root_include,
     dependencies: core_deps,

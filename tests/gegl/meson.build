@@ -2,6 +2,7 @@ test('gegl',
   executable('test-gegl', 'chunks.c', 'graph.c', 'main.c', 'odd-inputs.c', 'properties.c',
     c_args: [
       '-DFB_MODULE_FOLDER="@0@"'.format(meson.project_build_root() / 'plug-in' / 'gegl'),
+      '-DFB_GEGL_FOLDER="@0@"'.format(gegl_dep.get_variable('pluginsdir')),
       '-DFB_STORED_PROPERTIES="@0@"'.format(meson.current_source_dir() / 'stored-properties.txt'),
     ],
     dependencies: reference_dep,
