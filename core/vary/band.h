@@ -8,7 +8,9 @@
 
 enum {
   FB_MAX_BANDS = 31,
-  FB_FIRST_REDUCED = 40, // the radius from which the picture is reduced
+  // The radius from which the picture is reduced. Depth blurs each layer up to three times.
+  FB_FIRST_REDUCED = 64,
+  FB_FIRST_REDUCED_WITH_DEPTH = 40,
 };
 
 // Goes from 0 to 1 as a share goes from `from` to `from` + 1 ÷ `gain`.

@@ -19,19 +19,22 @@ typedef struct {
   bool folded; // the discs are so large that the edge mode is best applied to the cells
 } Plan;
 
-// For the smallest radius of a band. The error goes with cell size ÷ radius.
-static double cell_size_for(double radius) {
-  return radius < FB_FIRST_REDUCED - 0.01 ? 1 : ceil(radius / 32 - 0.01);
+// For the smallest radius of a band. The error goes with cell size ÷ radius, and 48 cells keep it
+// within 0.01 even in the middle of a white disc of the blur's own size.
+static double cell_size_for(double radius, bool with_depth) {
+  if (with_depth)
+    return radius < FB_FIRST_REDUCED_WITH_DEPTH - 0.01 ? 1 : ceil(radius / 32 - 0.01);
+  return radius < FB_FIRST_REDUCED - 0.01 ? 1 : radius / 48;
 }
 
 static Plan plan_of(FbSurvey *survey, int index) {
   const FbBlur *blur = &survey->blur;
   const FbBand *band = &survey->bands.at[index];
   const FbSize size = blur->size, reach = fb_varying_reach(blur, band->most);
-  Plan plan = {
-      survey,
-      index,
-      {cell_size_for(band->least * blur->radius_x), cell_size_for(band->least * blur->radius_y)}};
+  Plan plan = {survey,
+               index,
+               {cell_size_for(band->least * blur->radius_x, survey->with_depth),
+                cell_size_for(band->least * blur->radius_y, survey->with_depth)}};
   plan.folded = plan.cell.x * plan.cell.y > 1 &&
                 (4 * reach.width > size.width || 4 * reach.height > size.height);
   // Cells must fit the picture exactly to repeat as it does.

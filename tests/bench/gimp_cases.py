@@ -53,8 +53,10 @@ def script_fu(run):
         report.section("Peak memory of the plug-in, 24 MP RGBA 8-bit")
         for name, words, depth, depth_mb in [
             ("frosted-glass", "radius=30", "-1", 0),
-            ("frosted-glass", "radius=149 edge=wrap", "-1", 0),
+            ("frosted-glass", "radius=64 edge=wrap", "-1", 0),
             ("frosted-glass", "radius=1200 smoothness=50", "-1", 0),
+            ("frosted-glass", "radius=130 vary=gradient", "-1", 0),
+            ("frosted-glass", "radius=100 vary=depth", "large", 48),
             ("color-spread", "", "large", 48),
         ]:
             peak, limit = gimp.peak_mb(call(name, words, depth)), 96 + depth_mb + 150
@@ -71,6 +73,22 @@ def script_fu(run):
         load(run, gimp, "photo", run.core.picture((256, 256), "uint8", 3))
         ours, copy = gimp.race_ms([call("frosted-glass", ""), COPY], 7)
         report.within("256 × 256", ours, "copy", copy, 1.5)
+
+
+def huge(run):
+    run.report.section("Script-Fu in GIMP 2.10, 240 MP RGB 8-bit: nanoseconds a pixel")
+    radius, = run.radii(64, 1000)
+    calls = {f"Frosted Glass, r = {radius}": call("frosted-glass", f"radius={radius}"),
+             "Color Spread": call("color-spread", "")}
+    with Gimp.version_2(run) as gimp:
+        load(run, gimp, "photo", run.core.picture(SIZE, "uint8", 3))
+        usual = [ms / 24 for ms in gimp.race_ms(calls.values())]
+        load(run, gimp, "photo", run.core.picture((19000, 12632), "uint8", 3))
+        for (case, code), base, ms in zip(calls.items(), usual, gimp.race_ms(calls.values(), 2)):
+            run.report.row(case, ms / 240, None, f"{ms / 240 / base:.2f}× 24 MP (target 1.3)",
+                           1.3 * base * 240 / ms, "ns")
+            peak, limit = gimp.peak_mb(code), 720 + 150
+            run.report.row("  peak memory", peak, None, f"target {limit}", limit / peak, "MB")
 
 
 def animation(run):
@@ -101,4 +119,4 @@ def dialog(run):
         run.report.row(case, float(ms), None, f"target {limit}", limit / float(ms))
 
 
-SECTIONS = {"script-fu": script_fu, "animation": animation, "dialog": dialog}
+SECTIONS = {"script-fu": script_fu, "huge": huge, "animation": animation, "dialog": dialog}

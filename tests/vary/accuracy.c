@@ -12,7 +12,7 @@ static FbPicture *hard_picture(int index) {
 
 static void test_level_maps(void) {
   // On both sides of where the picture is first reduced, and within the seams.
-  static const double radii[] = {0.3, 0.55, 0.8, 1.7, 5.3, 19, 39, 41, 45, 81, 130, 170};
+  static const double radii[] = {0.3, 0.55, 0.8, 1.7, 5.3, 19, 63, 65, 70, 81, 130, 170};
   for (int i = 0; i < (int)G_N_ELEMENTS(radii); i++) {
     g_autoptr(FbPicture) picture = hard_picture(i);
     g_autoptr(RefImage) source = ref_image_of(picture);
@@ -25,6 +25,26 @@ static void test_level_maps(void) {
     g_assert_cmpfloat(error_in(result, source, result->area, 60, "radius=%g edge=%s aspect=%g",
                                radii[i], edge, aspect),
                       <, tolerance);
+  }
+}
+
+static void paint_disc(int x, int y, float rgba[4], const void *data) {
+  paint_grey(rgba, hypot(x - 200, y - 150) < *(const double *)data);
+}
+
+// The worst case for a reduced picture: the mean comes to a point in the middle.
+static void test_disc_of_the_same_size(void) {
+  static const double radii[] = {41, 64.5, 67, 90, 134};
+  for (size_t i = 0; i < G_N_ELEMENTS(radii); i++) {
+    g_autoptr(FbPicture) disc =
+        test_picture("RGB float", size.width, size.height, paint_disc, &radii[i]);
+    g_autoptr(RefImage) source = ref_image_of(disc);
+    g_autoptr(FbPicture) map = boxed(size, (FbRect){0}, 0, (float)(radii[i] / 200));
+    g_autoptr(FbPicture) result = frost_by(disc, map, "vary=map radius=200");
+    const double error =
+        error_in(result, source, (FbRect){200, 150, 1, 1}, 1, "radius=%g", radii[i]);
+    g_test_message("radius %g: %.4f", radii[i], error);
+    g_assert_cmpfloat(error, <, tolerance);
   }
 }
 
@@ -86,6 +106,7 @@ static void test_disc_larger_than_picture(void) {
 int main(int argc, char **argv) {
   test_init(&argc, &argv);
   test_add_for_each_isa("/vary/level-maps", test_level_maps);
+  g_test_add_func("/vary/disc-of-the-same-size", test_disc_of_the_same_size);
   test_add_for_each_isa("/vary/step-in-map", test_step_in_map);
   test_add_for_each_isa("/vary/gradient", test_gradient);
   test_add_for_each_isa("/vary/noisy-map", test_noisy_map);
