@@ -190,6 +190,11 @@ void fb_depth_read(const FbDepth *depth, FbScratch *scratch, FbView view, FbRect
   fb_scratch_release(scratch, mark);
 }
 
+// Enlarging shares work among the rows of a cell.
+FbSize fb_depth_tile_size(const FbDepth *depth, FbSize usual) {
+  return depth && depth->surface->enlarger ? (FbSize){512, 32} : usual;
+}
+
 typedef struct {
   const FbDepth *depth;
   FbRect pixel;

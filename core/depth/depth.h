@@ -44,6 +44,9 @@ void fb_depth_name_reading(const FbDepth *depth, FbSettings *settings);
 void fb_depth_read(const FbDepth *depth, FbScratch *scratch, FbView view, FbRect rect, float *z,
                    ptrdiff_t stride);
 
+// `usual`, unless this map is quicker to read in tiles of another size.
+FbSize fb_depth_tile_size(const FbDepth *depth, FbSize usual);
+
 // The same z, for one pixel of the layer; outside it, for the nearest border pixel.
 float fb_depth_at(const FbDepth *depth, int x, int y);
 

@@ -79,6 +79,10 @@ void fb_coverage_free(FbCoverage *coverage) {
   g_free(coverage);
 }
 
+FbSize fb_coverage_tile_size(const FbCoverage *coverage, FbSize usual) {
+  return fb_depth_tile_size(coverage->sphere.depth, usual);
+}
+
 FbCoverageTile fb_coverage_read(const FbCoverage *coverage, FbScratch *scratch, FbRect rect) {
   const FbDepth *depth = coverage->sphere.depth;
   const ptrdiff_t stride = fb_round_up(rect.width + FB_ROW_SLACK, 8);

@@ -17,5 +17,8 @@ FbCoverage *fb_coverage_new(const FbJob *job, GError **error);
 void fb_coverage_free(FbCoverage *coverage);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FbCoverage, fb_coverage_free)
 
+// See fb_depth_tile_size().
+FbSize fb_coverage_tile_size(const FbCoverage *coverage, FbSize usual);
+
 // `rect` lies within the job's view. The values are in scratch memory.
 FbCoverageTile fb_coverage_read(const FbCoverage *coverage, FbScratch *scratch, FbRect rect);

@@ -50,18 +50,22 @@ static FbPaint paint_of(const FbSpreadSettings *spread, const FbFormat *format) 
   return paint;
 }
 
-FbStage *fb_paint_stage(FbStage *source, FbCoverage *coverage, const FbSpreadSettings *spread,
-                        const FbFormat *format) {
+static Paint *paint_new(FbStage *source, FbCoverage *coverage) {
   Paint *self = fb_stage_new(Paint, &paint_class, source);
   self->coverage = coverage;
+  self->stage.tile_size = fb_coverage_tile_size(coverage, self->stage.tile_size);
+  return self;
+}
+
+FbStage *fb_paint_stage(FbStage *source, FbCoverage *coverage, const FbSpreadSettings *spread,
+                        const FbFormat *format) {
+  Paint *self = paint_new(source, coverage);
   self->paint = paint_of(spread, format);
   return &self->stage;
 }
 
 FbStage *fb_mask_stage(FbCoverage *coverage) {
-  Paint *self = fb_stage_new(Paint, &paint_class, NULL);
-  self->coverage = coverage;
-  return &self->stage;
+  return &paint_new(NULL, coverage)->stage;
 }
 
 typedef struct {
@@ -94,5 +98,6 @@ FbStage *fb_nearness_stage(FbDepth *depth, FbView view) {
   Nearness *self = fb_stage_new(Nearness, &class, NULL);
   self->depth = depth;
   self->view = view;
+  self->stage.tile_size = fb_depth_tile_size(depth, self->stage.tile_size);
   return &self->stage;
 }
