@@ -1,5 +1,6 @@
 test_gimp_dep = declare_dependency(
-  compile_args: ['-include', 'tests/gimp3/old-api.h'],
+  # The header comes before a file's own first line, too late for a file to ask for GNU's functions.
+  compile_args: ['-D_GNU_SOURCE=', '-include', 'tests/gimp3/old-api.h'],
   link_with: static_library('old-api', 'old-api.c', dependencies: [core_dep, gimp_dep]),
   dependencies: [core_dep, gimp_dep],
 )
