@@ -256,7 +256,9 @@ def run(user, name, test):
         user.forget_last_values()
         user.open_as_layers()
         test(user)
-        complaints = re.findall(r".*(?:\(frostbloom:\d+\): (?!.*DEBUG)|crashed).*", user.gimp.log())
+        # libgimp 3 warns in gimp_flush() if GIMP hangs up on a plug-in that has already answered.
+        complaints = re.findall(r".*(?:\(frostbloom:\d+\): (?!.*DEBUG|.*gimp_flush)|crashed).*",
+                                user.gimp.log())
         assert not complaints, complaints
         print("ok -", name, flush=True)
     except AssertionError:

@@ -26,6 +26,8 @@ static GimpValueArray *run(GimpProcedure *procedure, GimpProcedureConfig *config
   }
   int n_results = 0;
   plug_in_info->run_proc(procedure_name, n_definitions, arguments, &n_results, &results);
+  // libgimp warns if GIMP hangs up before it says goodbye, and GLib tests make warnings fatal.
+  g_log_set_always_fatal(G_LOG_FATAL_MASK);
   return gimp_procedure_new_return_values(procedure, results[0].data.d_status, NULL);
 }
 
