@@ -12,8 +12,13 @@
 
 // The cost goes with radius ÷ cell size³. The error peaks in the middle of rings that match the
 // disc, and these are the largest cells that keep it near 0.004 there.
-static double cell_size_for(double radius) {
-  return radius <= 32 ? 1 : fmax(sqrt(radius) / 5, radius / 80);
+static double cell_width(double radius) {
+  return radius <= 44 ? 1 : fmax(sqrt(radius) / 5, radius / 80);
+}
+
+// Rows are cheaper to reduce than columns, and save more, so middling discs reduce rows alone.
+static double cell_height(double radius) {
+  return radius > 26 && radius <= 44 ? sqrt(radius) / 4.3 : cell_width(radius);
 }
 
 typedef struct {
@@ -22,8 +27,7 @@ typedef struct {
   int first, count; // the cells from which the edge mode gives all others
 } Axis;
 
-static Axis reduce_axis(double radius, int length, FbEdge edge) {
-  const double cell = cell_size_for(radius);
+static Axis reduce_axis(double radius, double cell, int length, FbEdge edge) {
   const int count = (int)ceil(length / cell);
   // Two cells out, the filter no longer reaches the picture.
   if (!fb_edge_is_periodic(edge))
@@ -34,12 +38,14 @@ static Axis reduce_axis(double radius, int length, FbEdge edge) {
 }
 
 static FbStage *reduced_disc(FbStage *endless, const FbBlur *blur) {
-  const Axis x = reduce_axis(blur->radius_x, blur->size.width, blur->edge);
-  const Axis y = reduce_axis(blur->radius_y, blur->size.height, blur->edge);
+  const Axis x =
+      reduce_axis(blur->radius_x, cell_width(blur->radius_x), blur->size.width, blur->edge);
+  const Axis y =
+      reduce_axis(blur->radius_y, cell_height(blur->radius_y), blur->size.height, blur->edge);
   const FbCellSize cell = {x.cell, y.cell};
   const FbRect cells = {x.first, y.first, x.count, y.count};
   // Small cells are too many to be worth keeping: each large tile works out its own.
-  const bool keep = cell_size_for(MAX(blur->radius_x, blur->radius_y)) >= 1.6;
+  const bool keep = MAX(blur->radius_x, blur->radius_y) >= 64;
 
   FbStage *stage = fb_reduce_stage(endless, cell, FB_REDUCE_TENT);
   if (keep)
@@ -52,7 +58,7 @@ static FbStage *reduced_disc(FbStage *endless, const FbBlur *blur) {
   stage = fb_enlarge_stage(keep ? fb_cache_stage(stage) : stage, cell);
   stage->band = 512;
   if (!keep)
-    stage->tile_size = (FbSize){384, 512};
+    stage->tile_size = (FbSize){512, 512};
   return stage;
 }
 
@@ -60,7 +66,7 @@ FbStage *fb_blur_stage(FbStage *input, const FbBlur *blur) {
   FbStage *endless = fb_edge_stage(input, fb_rect_of_size(blur->size), blur->edge);
   if (blur->smoothness < FB_TRUE_DISC)
     return fb_sweep_stage(endless, fb_grid_sweep(blur));
-  if (cell_size_for(MAX(blur->radius_x, blur->radius_y)) == 1)
+  if (cell_width(blur->radius_x) == 1 && cell_height(blur->radius_y) == 1)
     return fb_sweep_stage(endless, fb_disc_sweep(blur->radius_x, blur->radius_y));
   return reduced_disc(endless, blur);
 }

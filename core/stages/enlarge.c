@@ -39,14 +39,17 @@ static void enlarge_fill(const FbStage *stage, FbScratch *scratch, const FbTile 
     left[i] = cell_before(rect.x + i, cell.x, &shares[i]) - cells.rect.x;
 
   const FbTile stretched = fb_tile_new(scratch, (FbRect){0, 0, rect.width, 2});
+  const float *wide[2] = {0}; // the last two rows of cells, at full width
   for (int y = rect.y, next = cells.rect.y; y < fb_rect_bottom(rect); y++) {
     float share = 0;
     const int above = cell_before(y, cell.y, &share);
-    for (; next <= above + 1; next++)
-      kernels->stretch_row(fb_tile_row(&cells, next), left, shares,
-                           fb_tile_row(&stretched, next & 1), rect.width);
-    kernels->mix_rows(fb_tile_row(&stretched, above & 1), fb_tile_row(&stretched, ~above & 1),
-                      share, fb_tile_row(tile, y), rect.width);
+    for (; next <= above + 1; next++) {
+      float *row = fb_tile_row(&cells, next), *own = fb_tile_row(&stretched, next & 1);
+      if (cell.x != 1)
+        kernels->stretch_row(row, left, shares, own, rect.width);
+      wide[next & 1] = cell.x != 1 ? own : row;
+    }
+    kernels->mix_rows(wide[above & 1], wide[~above & 1], share, fb_tile_row(tile, y), rect.width);
   }
 }
 

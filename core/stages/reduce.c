@@ -4,6 +4,7 @@
 #include "core/stages/resample-kernels.h"
 
 #include <math.h>
+#include <string.h>
 
 enum {
   BATCH = 6,        // input rows read at a time
@@ -24,10 +25,9 @@ static double radius_of(Axis axis) {
   return axis.tent ? axis.size : axis.size / 2;
 }
 
-// The share of the filter that lies before `offset` from its middle. Weighing whole pixels by
+// The share of the filter that lies before `x`, which runs from -1 to 1. Weighing whole pixels by
 // this keeps flat areas flat and every pixel equally bright, whatever the size of a cell.
-static double share_before(Axis axis, double offset) {
-  const double x = CLAMP(offset / radius_of(axis), -1, 1);
+static double share_before(Axis axis, double x) {
   return 0.5 + (axis.tent ? x - x * fabs(x) / 2 : x / 2);
 }
 
@@ -37,17 +37,29 @@ static FbFootprint extent_of(Axis axis, int cell) {
   return (FbFootprint){first, (int)ceil(middle + radius_of(axis) - slop) - first};
 }
 
-// Positions count from `origin`.
+// The most pixels that a cell takes from.
+static int widest(Axis axis) {
+  return (int)ceil(2 * radius_of(axis)) + 1;
+}
+
+// Positions count from `origin`. Zeros follow each footprint's weights, up to widest().
 static const FbFootprint *footprints(Axis axis, int first_cell, int count, int origin,
                                      FbScratch *scratch) {
+  const int most = widest(axis);
+  const double per_radius = 1 / radius_of(axis);
   FbFootprint *prints = fb_scratch_new(scratch, FbFootprint, count);
-  float *weights = fb_scratch_new(scratch, float, count *((int)(2 * radius_of(axis)) + 2));
-  for (int i = 0; i < count; i++) {
+  float *weights = fb_scratch_new(scratch, float, (count * most));
+  for (int i = 0; i < count; i++, weights += most) {
     const FbFootprint extent = extent_of(axis, first_cell + i);
     const double start = extent.first - (first_cell + i + 0.5) * axis.size;
     prints[i] = (FbFootprint){extent.first - origin, extent.count, weights};
-    for (int k = 0; k < extent.count; k++)
-      *weights++ = (float)(share_before(axis, start + k + 1) - share_before(axis, start + k));
+    double before = 0;
+    for (int k = 0; k < most; k++) {
+      const double after =
+          k + 1 < extent.count ? share_before(axis, (start + k + 1) * per_radius) : 1;
+      weights[k] = (float)(after - before);
+      before = after;
+    }
   }
   return prints;
 }
@@ -73,8 +85,10 @@ static bool add_batch(const FbTile *batch, FbFootprint print, float *sum) {
 
 static void reduce_fill(const FbStage *stage, FbScratch *scratch, const FbTile *tile) {
   const Reduce *self = (const Reduce *)stage;
+  const FbResampleKernels *kernels = fb_resample_kernels();
   const FbRect rect = tile->rect, from = reduce_needs(stage, rect);
-  const FbFootprint *columns = footprints(self->across, rect.x, rect.width, from.x, scratch);
+  const FbFootprint *columns =
+      self->across.size == 1 ? NULL : footprints(self->across, rect.x, rect.width, from.x, scratch);
   const FbFootprint *rows = footprints(self->down, rect.y, rect.height, 0, scratch);
   const FbTile sums = fb_tile_new(scratch, (FbRect){0, 0, from.width, OPEN});
   FbTile batch = fb_tile_new(scratch, (FbRect){from.x, from.y, from.width, BATCH});
@@ -83,10 +97,16 @@ static void reduce_fill(const FbStage *stage, FbScratch *scratch, const FbTile *
     batch.rect.height = MIN(BATCH, fb_rect_bottom(from) - batch.rect.y);
     fb_stage_fill(stage->input, scratch, &batch);
     for (int i = finished; i < rect.height && rows[i].first < fb_rect_bottom(batch.rect); i++) {
-      float *sum = fb_tile_row(&sums, i % OPEN);
-      if (add_batch(&batch, rows[i], sum))
-        fb_resample_kernels()->reduce_row(sum, columns, fb_tile_row(tile, rect.y + finished++),
-                                          rect.width);
+      float *result = fb_tile_row(tile, rect.y + i);
+      float *sum = columns ? fb_tile_row(&sums, i % OPEN) : result;
+      if (!add_batch(&batch, rows[i], sum))
+        continue;
+      if (columns) {
+        memset(sum + 4 * from.width, 0, sizeof(float[4]) * FB_ROW_SLACK); // weighed by the zeros
+        kernels->reduce_row(sum, columns, widest(self->across), result, rect.width);
+      }
+      kernels->round_to_opaque(result, rect.width);
+      finished++;
     }
   }
 }

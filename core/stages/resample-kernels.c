@@ -26,24 +26,37 @@ static void add_rows(const float *rows, ptrdiff_t stride, const float *weights, 
   }
 }
 
-static void reduce_row(const float *row, const FbFootprint *footprints, float *result, int count) {
+FB_INLINE void reduce_by(int taps, const float *row, const FbFootprint *footprints, float *result,
+                         int count) {
   for (int i = 0; i < count; i++) {
-    const FbFootprint print = footprints[i];
-    const float *pixels = row + 4 * print.first;
-    FbPixel even = {0}, odd = {0};
-    int k = 0;
-    for (; k + 1 < print.count; k += 2) {
-      even += print.weights[k] * pixel_load(pixels + 4 * k);
-      odd += print.weights[k + 1] * pixel_load(pixels + 4 * k + 4);
+    const float *pixels = row + 4 * footprints[i].first, *weights = footprints[i].weights;
+    FbPixel even = weights[0] * pixel_load(pixels), odd = {0};
+    int k = 1;
+    for (; k + 1 < taps; k += 2) {
+      odd += weights[k] * pixel_load(pixels + 4 * k);
+      even += weights[k + 1] * pixel_load(pixels + 4 * k + 4);
     }
-    if (k < print.count)
-      even += print.weights[k] * pixel_load(pixels + 4 * k);
+    if (k < taps)
+      odd += weights[k] * pixel_load(pixels + 4 * k);
     pixel_store(result + 4 * i, even + odd);
   }
+}
+
+// Small cells are many, and their loops are worth unrolling.
+static void reduce_row(const float *row, const FbFootprint *footprints, int taps, float *result,
+                       int count) {
+  switch (taps) {
+  case 4: reduce_by(4, row, footprints, result, count); break;
+  case 5: reduce_by(5, row, footprints, result, count); break;
+  case 6: reduce_by(6, row, footprints, result, count); break;
+  default: reduce_by(taps, row, footprints, result, count);
+  }
+}
+
+static void round_to_opaque(float *rgba, int count) {
   for (int i = 0; i < 4 * count; i += FB_LANES) {
-    const FbVec v = vec_load(result + i);
-    vec_store(result + i,
-              vec_select(FB_ALPHA_LANES & (vec_abs(v - 1) < rounding), vec_splat(1), v));
+    const FbVec v = vec_load(rgba + i);
+    vec_store(rgba + i, vec_select(FB_ALPHA_LANES & (vec_abs(v - 1) < rounding), vec_splat(1), v));
   }
 }
 
@@ -75,5 +88,5 @@ static bool unpremultiply(float *rgba, int count, bool opaque) {
   return vec_any(~all_have_weight);
 }
 
-const FbResampleKernels FB_KERNELS(fb_resample_kernels) = {add_rows, reduce_row, stretch_row,
-                                                           mix_rows, unpremultiply};
+const FbResampleKernels FB_KERNELS(fb_resample_kernels) = {add_rows,    reduce_row, round_to_opaque,
+                                                           stretch_row, mix_rows,   unpremultiply};

@@ -16,7 +16,11 @@ typedef struct {
   // Adds weighted rows to `sum`, which `fresh` says to clear first.
   void (*add_rows)(const float *rows, ptrdiff_t stride, const float *weights, int n_rows,
                    bool fresh, float *sum, int count);
-  void (*reduce_row)(const float *row, const FbFootprint *footprints, float *result, int count);
+  // Takes `taps` weights of every footprint, whatever its own count.
+  void (*reduce_row)(const float *row, const FbFootprint *footprints, int taps, float *result,
+                     int count);
+  // Makes 1 of an alpha that misses it only by rounding.
+  void (*round_to_opaque)(float *rgba, int count);
   // Each result lies `shares[i]` of the way from pixel `left[i]` to the next.
   void (*stretch_row)(const float *row, const int *left, const float *shares, float *result,
                       int count);

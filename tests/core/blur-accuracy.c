@@ -87,7 +87,7 @@ static void test_random_grids(void) {
 }
 
 static void test_hard_pictures(void) {
-  static const double radii[] = {4, 16, 16.5, 30, 63.9, 64, 90, 128, 200};
+  static const double radii[] = {4, 16, 26, 26.5, 30, 44, 44.5, 63.9, 64, 90, 128, 200};
   const int width = 512;
   g_autoptr(FbPicture) rings = test_picture("RGB float", width, width, paint_zone_plate, &width);
   g_autoptr(FbPicture) shapes = test_picture("RGB float", 400, 300, paint_shapes, NULL);

@@ -4,7 +4,7 @@
 
 #define frost(...) test_filter(&fb_frosted_glass, __VA_ARGS__)
 
-static const double radii_of_each_method[] = {5, 30, 70, 140, 330};
+static const double radii_of_each_method[] = {5, 30, 50, 70, 140, 330};
 
 static void test_flat_stays_flat(void) {
   static const char *const encodings[] = {"R'G'B' u8", "R'G'B'A u8", "Y' u16",      "R'G'B'A u16",
