@@ -15,6 +15,7 @@ typedef struct {
   void *data;
   GCancellable *cancellable;
   atomic_int next;
+  atomic_int finished; // threads. GEGL waits for them in a way that ThreadSanitizer cannot see
   _Atomic(GError *) error;
 } Job;
 
@@ -47,6 +48,7 @@ static void work(int index, int n_threads, void *data) {
 #ifdef __SSE2__
   _mm_setcsr(control);
 #endif
+  job->finished++;
 }
 
 bool fb_parallel_tiles(FbRect area, FbSize tile, FbTileFunc func, void *data,
@@ -57,6 +59,7 @@ bool fb_parallel_tiles(FbRect area, FbSize tile, FbTileFunc func, void *data,
   const int rows = (area.height - 1) / tile.height + 1;
   Job job = {area, tile, columns, columns * rows, func, data, cancellable};
   gegl_parallel_distribute(job.count, work, &job);
+  g_assert(job.finished > 0);
   if (!job.error)
     return !g_cancellable_set_error_if_cancelled(cancellable, error);
   g_propagate_error(error, job.error);
