@@ -22,6 +22,7 @@ typedef struct {
   // that they hold.
   const FbPicture *selection; // NULL if there is none; see fb_frost_reads_selection()
   const FbPicture *shape;     // of the card, under `source=below`; it may reach past the picture
+  bool coverage;              // `picture` is a mask or channel, whose values are not light
 } FbInputs;
 
 // The scale of a render: the whole layer is drawn at `size`, which is never larger than the layer.

@@ -76,6 +76,7 @@ static bool read_pictures(const FbSources *sources, const FbCall *call, FbRect a
                           FbInputs *inputs, GError **error) {
   const FbDrawable *layer = &sources->layer;
   inputs->lock_alpha = layer->info.alpha_locked;
+  inputs->coverage = layer->info.kind >= FB_ITEM_MASK;
   if (sources->depth.id != FB_NO_ID)
     inputs->depth = fb_drawable_as_depth(&sources->depth, layer);
   if (inputs->shape)

@@ -70,7 +70,7 @@ static void test_masks_and_channels_have_no_curve(void) {
     stage_paint(mask, paint_random, NULL);
     stage_paint(channel, paint_random, NULL);
     assert_frosted(mask, "radius=3");
-    assert_frosted(channel, "radius=3");
+    assert_frosted(channel, "radius=3 light=perceptual");
   }
 }
 
