@@ -44,6 +44,7 @@ static void sweep(const Grid *grid, int way) {
         relax(grid, x, y, way);
 }
 
+// NOLINTNEXTLINE(readability-non-const-parameter): it cannot see writes through the struct
 void fb_spread_cheapest(FbSize size, float *cost, float *values, float *toll) {
   const Grid grid = {size, cost, values, toll};
   sweep(&grid, 1);

@@ -84,8 +84,8 @@ FbDepthSurface *fb_depth_surface_get(const FbJob *job, FbDepthSource *source,
   return surface;
 }
 
-static int texel_at(int pixel, int start, int length, int texels) {
-  return fb_cell_at_middle(CLAMP(pixel - start, 0, length - 1), length, texels);
+static int texel_at(int pixel, int start, int pixels, int texels) {
+  return fb_cell_at_middle(CLAMP(pixel - start, 0, pixels - 1), pixels, texels);
 }
 
 void fb_depth_surface_read(const FbDepthSurface *surface, FbScratch *scratch, FbView view,
