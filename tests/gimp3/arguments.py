@@ -105,8 +105,9 @@ def test_an_animation_stops_at_a_given_radius_only():
 def test_a_preset_applies_first():
     help_text = Gimp.get_pdb().lookup_procedure(FROST).get_help()
     for preset in re.search(r"preset: one of (.*), or one saved", help_text)[1].split(", "):
-        assert result(FROST, preset=preset, settings="mix=50") == result(
-            FROST, settings=f"mix=50 preset='{preset}'")
+        words = "mix=50 depth-type=linear"  # some presets vary by depth
+        assert result(FROST, depth=new_layer(), preset=preset, settings=words) == result(
+            FROST, depth=new_layer(), settings=f"{words} preset='{preset}'")
 
 
 def test_nothing_is_left_over_from_the_last_call():
