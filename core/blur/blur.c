@@ -10,15 +10,17 @@
 
 #include <math.h>
 
+enum { EXACT = 26, ROWS_ONLY = 100 }; // the largest radius of each method
+
 // The cost goes with radius ÷ cell size³. The error peaks in the middle of rings that match the
-// disc, and these are the largest cells that keep it near 0.004 there.
+// disc, and these are the largest cells that keep it within 0.004 there.
 static double cell_width(double radius) {
-  return radius <= 44 ? 1 : fmax(sqrt(radius) / 5, radius / 80);
+  return radius <= ROWS_ONLY ? 1 : fmax(sqrt(radius) / 5.5, radius / 80);
 }
 
 // Rows are cheaper to reduce than columns, and save more, so middling discs reduce rows alone.
 static double cell_height(double radius) {
-  return radius > 26 && radius <= 44 ? sqrt(radius) / 4.3 : cell_width(radius);
+  return radius > EXACT && radius <= ROWS_ONLY ? sqrt(radius) / 4.3 : cell_width(radius);
 }
 
 typedef struct {
@@ -45,7 +47,7 @@ static FbStage *reduced_disc(FbStage *endless, const FbBlur *blur) {
   const FbCellSize cell = {x.cell, y.cell};
   const FbRect cells = {x.first, y.first, x.count, y.count};
   // Small cells are too many to be worth keeping: each large tile works out its own.
-  const bool keep = MAX(blur->radius_x, blur->radius_y) >= 64;
+  const bool keep = MAX(blur->radius_x, blur->radius_y) > ROWS_ONLY;
 
   FbStage *stage = fb_reduce_stage(endless, cell, FB_REDUCE_TENT);
   if (keep)
@@ -58,7 +60,7 @@ static FbStage *reduced_disc(FbStage *endless, const FbBlur *blur) {
   stage = fb_enlarge_stage(keep ? fb_cache_stage(stage) : stage, cell);
   stage->band = 512;
   if (!keep)
-    stage->tile_size = (FbSize){512, 512};
+    stage->tile_size = (FbSize){768, 512};
   return stage;
 }
 

@@ -33,8 +33,8 @@ def blur(run):
     subject = Subject(run)
     run.report.section(f"Disc blur, 12 MP RGBA float (a copy takes {subject.copy_ms:.1f} ms)")
     curves = {}
-    # The method changes after 26, and the target at 64.
-    for radius in sorted([16, 26, 64, 256] + run.radii(1, 3, 8, 16, 40, 64, 128, 400, 2000)):
+    # The method changes after 26 and 100, and the target at 64.
+    for radius in sorted([16, 26, 64, 100, 256] + run.radii(1, 3, 8, 16, 40, 64, 128, 400, 2000)):
         times, ours = subject.peers(radius), subject.frost_ms(f"radius={radius}")
         factor = 2 if radius < 8 else 6 if radius < 64 else 20
         run.report.faster(f"r = {radius}", ours, times, factor,

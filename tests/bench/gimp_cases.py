@@ -37,7 +37,7 @@ def script_fu(run):
         load(run, gimp, "photo", run.core.picture(SIZE, "uint8", 3))
         gimp.run("(gimp-layer-add-alpha photo)")
         report.section("Script-Fu in GIMP 2.10, 24 MP RGBA 8-bit")
-        for radius in sorted([30, 45, 64] + run.radii(1, 16, 256, 10000)):
+        for radius in sorted([30, 64, 100] + run.radii(1, 16, 256, 10000)):
             ours, copy, gauss = gimp.race_ms(
                 [call("frosted-glass", f"radius={radius}"), COPY, gaussian(radius)])
             report.within(f"Frosted Glass, r = {radius}", ours, "copy", copy, 1.5)
@@ -53,7 +53,7 @@ def script_fu(run):
         report.section("Peak memory of the plug-in, 24 MP RGBA 8-bit")
         for name, words, depth, depth_mb in [
             ("frosted-glass", "radius=30", "-1", 0),
-            ("frosted-glass", "radius=64 edge=wrap", "-1", 0),
+            ("frosted-glass", "radius=101 edge=wrap", "-1", 0),
             ("frosted-glass", "radius=1200 smoothness=50", "-1", 0),
             ("frosted-glass", "radius=130 vary=gradient", "-1", 0),
             ("frosted-glass", "radius=100 vary=depth", "large", 48),

@@ -87,13 +87,27 @@ static void test_random_grids(void) {
 }
 
 static void test_hard_pictures(void) {
-  static const double radii[] = {4, 16, 26, 26.5, 30, 44, 44.5, 63.9, 64, 90, 128, 200};
+  static const double radii[] = {4, 16, 26, 26.5, 30, 46, 64, 90, 100, 100.5, 128, 200};
   const int width = 512;
   g_autoptr(FbPicture) rings = test_picture("RGB float", width, width, paint_zone_plate, &width);
   g_autoptr(FbPicture) shapes = test_picture("RGB float", 400, 300, paint_shapes, NULL);
   for (size_t i = 0; i < G_N_ELEMENTS(radii); i++) {
     check(rings, radii[i], 1, 100, "mirror", 100);
     check(shapes, radii[i], 1, 100, test_edges[i % 4], 100);
+  }
+}
+
+// The worst case for a reduced picture: rings that are as fine as its cells just where the disc's
+// outline passes, seen from their middle.
+static void test_rings_that_match_the_disc(void) {
+  static const struct {
+    int width;
+    double radius;
+  } cases[] = {{128, 46.1}, {160, 58.7}, {200, 64.1}, {320, 88.4}, {448, 104.8}, {512, 120.7}};
+  for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+    const int width = cases[i].width;
+    g_autoptr(FbPicture) rings = test_picture("Y float", width, width, paint_zone_plate, &width);
+    check(rings, cases[i].radius, 1, 100, "mirror", 100);
   }
 }
 
@@ -104,5 +118,6 @@ int main(int argc, char **argv) {
   test_add_for_each_isa("/blur/random-large-discs", test_random_large_discs);
   test_add_for_each_isa("/blur/random-grids", test_random_grids);
   test_add_for_each_isa("/blur/hard-pictures", test_hard_pictures);
+  test_add_for_each_isa("/blur/rings-that-match-the-disc", test_rings_that_match_the_disc);
   return g_test_run();
 }

@@ -47,7 +47,7 @@ static void test_pieces_in_any_order(void) {
   g_autoptr(FbPicture) picture =
       test_picture("R'G'B' u8", size.width, size.height, paint_random, NULL);
   for (int edge = 0; edge < 4; edge++) {
-    g_autofree char *words = g_strconcat("radius=66 edge=", test_edges[edge], NULL);
+    g_autofree char *words = g_strconcat("radius=106 edge=", test_edges[edge], NULL);
     const FbSettings settings = test_settings(&fb_frosted_glass, words);
     const FbInputs inputs = {picture};
     g_autoptr(FbPicture) whole = test_try_render(&settings, &inputs, NULL);
@@ -88,7 +88,7 @@ static void test_cancel(void) {
 
   // A chain that was interrupted still gives the right pixels afterwards.
   g_autoptr(FbPicture) picture = test_picture("RGB float", 90, 70, paint_random, NULL);
-  const FbSettings settings = test_settings(&fb_frosted_glass, "radius=100");
+  const FbSettings settings = test_settings(&fb_frosted_glass, "radius=120");
   const FbInputs inputs = {picture};
   g_autoptr(FbStage) chain =
       fb_render_chain(&(FbJob){&settings, &inputs, {picture->size, picture->size}}, NULL);

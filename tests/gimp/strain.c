@@ -55,7 +55,7 @@ static void check_mishaps(void (*strike)(pid_t, double)) {
   const int32_t image = stage_image(bounds.width, bounds.height, GIMP_RGB, GIMP_PRECISION_U8_GAMMA);
   const int32_t original = stage_layer(image, bounds, true, paint_random, NULL);
   g_autoptr(FbPicture) before = stage_pixels(original);
-  g_autoptr(FbPicture) finished = test_filter(&fb_frosted_glass, before, "radius=70");
+  g_autoptr(FbPicture) finished = test_filter(&fb_frosted_glass, before, "radius=120");
   int failures = 0;
   for (int round = 0; round < 10; round++) {
     const int32_t layer = gimp_layer_copy(original);
@@ -63,7 +63,7 @@ static void check_mishaps(void (*strike)(pid_t, double)) {
     Mishap mishap = {strike, 1 - round / 9.0};
     GThread *thread = g_thread_new("mishap", await_plug_in, &mishap);
     g_autoptr(GError) error = NULL;
-    stage_try(&fb_frosted_glass, layer, -1, "radius=70", &error);
+    stage_try(&fb_frosted_glass, layer, -1, "radius=120", &error);
     mishap.call_is_over = true;
     g_thread_join(thread);
 
