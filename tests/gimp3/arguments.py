@@ -103,11 +103,13 @@ def test_an_animation_stops_at_a_given_radius_only():
 
 
 def test_a_preset_applies_first():
+    depth = new_layer()
+    assert depth.get_image().convert_grayscale()
     help_text = Gimp.get_pdb().lookup_procedure(FROST).get_help()
     for preset in re.search(r"preset: one of (.*), or one saved", help_text)[1].split(", "):
         words = "mix=50 depth-type=linear"  # some presets vary by depth
-        assert result(FROST, depth=new_layer(), preset=preset, settings=words) == result(
-            FROST, depth=new_layer(), settings=f"{words} preset='{preset}'")
+        assert result(FROST, depth=depth, preset=preset, settings=words) == result(
+            FROST, depth=depth, settings=f"{words} preset='{preset}'")
 
 
 def test_nothing_is_left_over_from_the_last_call():
