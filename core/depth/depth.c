@@ -20,10 +20,6 @@ struct FbDepth {
   double focal_length; // 0 unless the map is radial
 };
 
-FbDepth *fb_depth_ref(const FbDepth *depth) {
-  return g_atomic_rc_box_acquire((FbDepth *)depth);
-}
-
 static void depth_clear(void *data) {
   FbDepth *depth = data;
   g_clear_pointer(&depth->surface, fb_depth_surface_unref);

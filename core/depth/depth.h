@@ -25,7 +25,6 @@ typedef struct {
 // Reads job->inputs->depth, or the file that the settings name. Slow parts are kept in the memo.
 // The result does not depend on the view's scale.
 FbDepth *fb_depth_prepare(const FbJob *job, GError **error);
-FbDepth *fb_depth_ref(const FbDepth *depth);
 void fb_depth_unref(const FbDepth *depth);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FbDepth, fb_depth_unref)
 

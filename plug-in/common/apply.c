@@ -13,11 +13,6 @@ static bool open_and_check(FbSources *sources, const FbCall *call, GError **erro
          fb_output_check(settings, &sources->layer, error);
 }
 
-bool fb_call_check(const FbCall *call, GError **error) {
-  FbSources sources;
-  return open_and_check(&sources, call, error);
-}
-
 FbItemId fb_call_apply(const FbCall *call, GError **error) {
   FbSources sources;
   if (!open_and_check(&sources, call, error))

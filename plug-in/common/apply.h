@@ -19,9 +19,6 @@ typedef struct {
   void *progress_data;
 } FbCall;
 
-// Refuses at once what cannot work: a drawable that is gone, a group or locked, a limit passed.
-bool fb_call_check(const FbCall *call, GError **error);
-
 // Returns the drawable that holds the result, having made one undo step. On failure it returns
 // FB_NO_ID, and the image is as it was.
 FbItemId fb_call_apply(const FbCall *call, GError **error);

@@ -40,7 +40,6 @@ FbItemId fb_host_layer_named(FbImageId image, const char *name);
 
 // Of FbImageId, the newest first.
 GArray *fb_host_images(void);
-bool fb_host_image_exists(FbImageId image);
 FbSize fb_host_image_size(FbImageId image);
 // The image's ICC profile, or NULL if it has none of its own.
 GBytes *fb_host_image_profile(FbImageId image);

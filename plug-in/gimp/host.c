@@ -89,10 +89,6 @@ GArray *fb_host_images(void) {
   return g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(FbImageId)), images, (unsigned)count);
 }
 
-bool fb_host_image_exists(FbImageId image) {
-  return gimp_image_is_valid(image);
-}
-
 FbSize fb_host_image_size(FbImageId image) {
   return (FbSize){gimp_image_width(image), gimp_image_height(image)};
 }
