@@ -31,6 +31,7 @@ struct FbFilter {
 };
 
 extern const FbFilter fb_frosted_glass, fb_color_spread;
+extern const FbFilter *const fb_filters[]; // ends with NULL
 
 static inline FbRuler fb_ruler_of_layer(FbSize layer) {
   return (FbRuler){MAX(layer.width, layer.height), 1};

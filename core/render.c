@@ -3,6 +3,8 @@
 
 #include "core/stages/encode.h"
 
+const FbFilter *const fb_filters[] = {&fb_frosted_glass, &fb_color_spread, NULL};
+
 FbRect fb_render_reads(const FbSettings *settings, FbSize layer, bool has_depth, FbRect rect) {
   // Depth is analysed and enlarged with the help of the whole picture.
   const FbRect whole = fb_rect_of_size(layer);

@@ -19,19 +19,32 @@ void fb_tile_clear(const FbTile *tile) {
 
 void *fb_stage_alloc(size_t size, const FbStageClass *class, FbStage *input) {
   FbStage *stage = g_malloc0(size);
-  *stage =
-      (FbStage){class, input, input ? input->tile_size : plain_tile_size, input ? input->band : 0};
+  *stage = (FbStage){class, input, NULL, input ? input->tile_size : plain_tile_size,
+                     input ? input->band : 0};
   return stage;
 }
 
-void fb_stage_free(FbStage *stage) {
-  while (stage) {
-    FbStage *input = stage->input;
-    if (stage->class->clear)
-      stage->class->clear(stage);
-    g_free(stage);
-    stage = input;
+void *fb_stage_alloc_joining(size_t size, const FbStageClass *class, FbStage *input,
+                             FbStage *second) {
+  if (!input || !second) {
+    fb_stage_free(input);
+    fb_stage_free(second);
+    return NULL;
   }
+  FbStage *stage = fb_stage_alloc(size, class, input);
+  stage->second = second;
+  return stage;
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): chains are a few dozen stages long at most
+void fb_stage_free(FbStage *stage) {
+  if (!stage)
+    return;
+  if (stage->class->clear)
+    stage->class->clear(stage);
+  fb_stage_free(stage->input);
+  fb_stage_free(stage->second);
+  g_free(stage);
 }
 
 void fb_stage_fill(const FbStage *stage, FbScratch *scratch, const FbTile *tile) {
@@ -44,13 +57,14 @@ static FbRect needs(const FbStage *stage, FbRect rect) {
   return stage->class->needs && !fb_rect_is_empty(rect) ? stage->class->needs(stage, rect) : rect;
 }
 
+// NOLINTNEXTLINE(misc-no-recursion)
 bool fb_stage_prepare(FbStage *stage, FbRect rect, GCancellable *cancellable, GError **error) {
-  for (; stage && !fb_rect_is_empty(rect); stage = stage->input) {
-    if (stage->class->prepare)
-      return stage->class->prepare(stage, rect, cancellable, error);
-    rect = needs(stage, rect);
-  }
-  return true;
+  if (!stage || fb_rect_is_empty(rect))
+    return true;
+  if (stage->class->prepare)
+    return stage->class->prepare(stage, rect, cancellable, error);
+  return fb_stage_prepare(stage->input, needs(stage, rect), cancellable, error) &&
+         fb_stage_prepare(stage->second, rect, cancellable, error);
 }
 
 FbRect fb_stage_reads(const FbStage *stage, FbRect rect) {

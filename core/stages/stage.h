@@ -38,16 +38,17 @@ typedef struct {
   void (*fill)(const FbStage *stage, FbScratch *scratch, const FbTile *tile);
   // What it reads of its input to fill `rect`. NULL: the same rectangle.
   FbRect (*needs)(const FbStage *stage, FbRect rect);
-  // Runs on one thread, before tiles within `rect` are filled. NULL: prepares the input.
+  // Runs on one thread, before tiles within `rect` are filled. NULL: prepares the inputs.
   bool (*prepare)(FbStage *stage, FbRect rect, GCancellable *cancellable, GError **error);
-  // Frees what the stage holds besides its input. May be NULL.
+  // Frees what the stage holds besides its inputs. May be NULL.
   void (*clear)(FbStage *stage);
 } FbStageClass;
 
 // The first member of every stage.
 struct FbStage {
   const FbStageClass *class;
-  FbStage *input; // owned; NULL at the start of a chain
+  FbStage *input;  // owned; NULL at the start of a chain
+  FbStage *second; // owned; another chain, of which the stage reads the pixels that it fills
   // What the chain up to here works best in; at first, the input's.
   FbSize tile_size;
   int band; // the rows to prepare at a time, if more than a tile's
@@ -55,6 +56,12 @@ struct FbStage {
 
 void *fb_stage_alloc(size_t size, const FbStageClass *class, FbStage *input);
 #define fb_stage_new(Type, class, input) ((Type *)fb_stage_alloc(sizeof(Type), class, input))
+
+// For a stage with two inputs. If either is NULL, it frees the other and returns NULL.
+void *fb_stage_alloc_joining(size_t size, const FbStageClass *class, FbStage *input,
+                             FbStage *second);
+#define fb_stage_join(Type, class, input, second) \
+  ((Type *)fb_stage_alloc_joining(sizeof(Type), class, input, second))
 
 // Frees the whole chain.
 void fb_stage_free(FbStage *stage);

@@ -3,8 +3,6 @@
 
 #include "plug-in/interactive/interactive.h"
 
-const FbFilter *const fb_filters[] = {&fb_frosted_glass, &fb_color_spread, NULL};
-
 char *fb_procedure_name(const FbFilter *filter) {
   return g_strconcat("plug-in-", filter->name, NULL);
 }

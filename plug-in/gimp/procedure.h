@@ -10,9 +10,6 @@
 #define FB_DATE "2027"
 #define FB_IMAGE_TYPES "RGB*, GRAY*"
 
-// Ends with NULL.
-extern const FbFilter *const fb_filters[];
-
 char *fb_procedure_name(const FbFilter *filter);
 // NULL if the procedure is not a filter's.
 const FbFilter *fb_procedure_filter(const char *name);
