@@ -3,7 +3,7 @@
 
 #include "core/filter.h"
 
-static bool with_map(const FbSettings *settings, bool has_depth) {
+bool fb_with_depth(const FbSettings *settings, bool has_depth) {
   return has_depth;
 }
 
@@ -12,12 +12,12 @@ static bool is_radius_map(const FbSettings *settings) {
   return settings->filter == &fb_frosted_glass && settings->frost.vary.mode == FB_VARY_MAP;
 }
 
-static bool with_depth(const FbSettings *settings, bool has_depth) {
+static bool with_distances(const FbSettings *settings, bool has_depth) {
   return has_depth && !is_radius_map(settings);
 }
 
 static bool with_camera(const FbSettings *settings, bool has_depth) {
-  return with_depth(settings, has_depth) &&
+  return with_distances(settings, has_depth) &&
          (settings->filter != &fb_frosted_glass || settings->depth.radial);
 }
 
@@ -26,12 +26,12 @@ static bool wants_depth(const FbSettings *settings, bool has_depth) {
 }
 
 static bool with_absolute_depth(const FbSettings *settings, bool has_depth) {
-  return with_depth(settings, has_depth) && settings->depth.type <= FB_DEPTH_RECIPROCAL;
+  return with_distances(settings, has_depth) && settings->depth.type <= FB_DEPTH_RECIPROCAL;
 }
 
 static bool with_relative_depth(const FbSettings *settings, bool has_depth) {
   const FbDepthType type = settings->depth.type;
-  return with_depth(settings, has_depth) && type != FB_DEPTH_DISTANCE &&
+  return with_distances(settings, has_depth) && type != FB_DEPTH_DISTANCE &&
          type != FB_DEPTH_RECIPROCAL;
 }
 
@@ -61,10 +61,10 @@ const FbKey fb_depth_keys[] = {
    FB_KEY_FILE, FB_FIELD(depth.file), "", .active = wants_depth, .scope = FB_SCOPE_PICTURE},
   {"depth-type", N_("Depth type"), N_("What the numbers in the depth map mean."),
    FB_KEY_CHOICE, FB_FIELD(depth.type), "auto", .choices = types,
-   .active = with_depth, .scope = FB_SCOPE_PICTURE},
+   .active = with_distances, .scope = FB_SCOPE_PICTURE},
   {"depth-invert", N_("Swap near and far"), N_("Reads the depth map the other way round."),
    FB_KEY_BOOLEAN, FB_FIELD(depth.invert), "false",
-   .active = with_map, .scope = FB_SCOPE_PICTURE},
+   .active = fb_with_depth, .scope = FB_SCOPE_PICTURE},
   {"depth-scale", N_("Depth scale"),
    N_("Turns stored distances into scene units: 0.001 makes meters of millimeters."),
    FB_KEY_NUMBER, FB_FIELD(depth.scale), "1", {0, INFINITY, true}, {0.0001, 100},
@@ -85,18 +85,18 @@ const FbKey fb_depth_keys[] = {
    .active = with_range, .scope = FB_SCOPE_PICTURE},
   {"depth-zero", N_("Zero means"), N_("What a stored 0 stands for, if the type does not say."),
    FB_KEY_CHOICE, FB_FIELD(depth.zero), "auto", .choices = zeros,
-   .active = with_depth, .scope = FB_SCOPE_PICTURE},
+   .active = with_distances, .scope = FB_SCOPE_PICTURE},
   {"depth-sky", N_("Sky from"), N_("Stored values from this one up are sky."),
    FB_KEY_NUMBER, FB_FIELD(depth.sky), "auto", {0, INFINITY, true}, {0.1, 65535},
-   .active = with_depth, .scope = FB_SCOPE_PICTURE},
+   .active = with_distances, .scope = FB_SCOPE_PICTURE},
   {"depth-radial", N_("Measured along the ray"),
    N_("The map holds distance from the camera, not distance along its axis."),
    FB_KEY_BOOLEAN, FB_FIELD(depth.radial), "false",
-   .active = with_depth, .scope = FB_SCOPE_PICTURE},
+   .active = with_distances, .scope = FB_SCOPE_PICTURE},
   {"depth-fit", N_("Fit"),
    N_("Lines the map up by its place on the canvas, or stretches it over the layer."),
    FB_KEY_CHOICE, FB_FIELD(depth.fit), "auto", .choices = fits,
-   .active = with_map, .scope = FB_SCOPE_PICTURE},
+   .active = fb_with_depth, .scope = FB_SCOPE_PICTURE},
   {"fov", N_("Field of view"), N_("The camera's angle across the longer side of the picture."),
    FB_KEY_NUMBER, FB_FIELD(depth.fov), "65", {1, 170}, .unit = "°",
    .active = with_camera, .scope = FB_SCOPE_PICTURE},

@@ -31,4 +31,7 @@ typedef struct {
 
 extern const FbKey fb_depth_keys[];
 
+// The `active` of a key that needs depth, and nothing more.
+bool fb_with_depth(const FbSettings *settings, bool has_depth);
+
 bool fb_depth_settings_check(const FbDepthSettings *settings, GError **error);

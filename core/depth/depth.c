@@ -2,9 +2,9 @@
 #include "core/depth/depth.h"
 
 #include "core/depth/auto/auto.h"
+#include "core/depth/field/value-kernels.h"
 #include "core/depth/overview.h"
 #include "core/depth/summary.h"
-#include "core/depth/value-kernels.h"
 #include "core/pixels/codec.h"
 
 // With this much more than `near`, 1 − v of a Z buffer is as good as proportional to 1/z.

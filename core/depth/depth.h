@@ -1,5 +1,13 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 // A depth map, read and lined up with the filtered layer. Immutable, so any thread may use it.
+// Each folder takes it one step on the way:
+//
+//   files/    a file's pixels, at their own precision
+//   source/   the numbers that were stored, out of colors, halves and converted layers
+//   auto/     which type of depth those numbers are
+//   field/    what they stand for, with sky marked and holes filled
+//   surface/  laid over the layer
+//   enlarge/  and, if the map is small, enlarged along the picture's edges
 #pragma once
 
 #include "core/filter.h"

@@ -1,11 +1,16 @@
 core_sources += files(
-  'auto/auto.c', 'auto/census.c', 'auto/cues.c', 'auto/planes.c', 'auto/relief.c',
-  'enlarge/block.c', 'enlarge/enlarger.c', 'enlarge/guide.c',
+  'depth-settings.c', 'depth.c', 'overview.c', 'summary.c',
   'files/exr.c', 'files/file.c', 'files/jpeg.c', 'files/pfm.c', 'files/png.c', 'files/tiff.c',
-  'color-map.c', 'color-scales.c', 'depth-settings.c', 'depth.c', 'field.c', 'fit.c', 'holes.c',
-  'import.c', 'layout.c', 'map.c', 'overview.c', 'reading.c', 'source.c', 'summary.c', 'surface.c',
+  'source/color-map.c', 'source/color-scales.c', 'source/import.c', 'source/layout.c',
+  'source/map.c', 'source/source.c',
+  'auto/auto.c', 'auto/census.c', 'auto/cues.c', 'auto/planes.c', 'auto/relief.c',
+  'field/field.c', 'field/holes.c', 'field/reading.c',
+  'surface/fit.c', 'surface/surface.c',
+  'enlarge/block.c', 'enlarge/enlarger.c', 'enlarge/guide.c',
 )
-kernel_sources += files('enlarge/pixel-kernels.c', 'enlarge/texel-kernels.c', 'value-kernels.c')
+kernel_sources += files(
+  'field/value-kernels.c', 'enlarge/pixel-kernels.c', 'enlarge/texel-kernels.c',
+)
 
 # OpenEXR's pkg-config file also names its C++ libraries, which only slow the start.
 openexr = dependency('OpenEXR', version: '>= 3.1', include_type: 'system')

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "core/depth/overview.h"
 
-#include "core/depth/holes.h"
+#include "core/depth/field/holes.h"
 #include "core/pixels/codec.h"
 
 enum { COARSEST = 128, FINEST = 2048, SIDE_FOR_EXTREMES = 512 };

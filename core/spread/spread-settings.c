@@ -3,10 +3,6 @@
 
 #include "core/settings/settings.h"
 
-static bool with_depth(const FbSettings *settings, bool has_depth) {
-  return has_depth;
-}
-
 static bool with_color(const FbSettings *settings, bool has_depth) {
   return settings->output < FB_OUTPUT_MASK;
 }
@@ -67,7 +63,7 @@ const FbKey fb_spread_keys[] = {
   {"center-z", N_("Center Z"),
    N_("The distance of the center, in scene units. 0 puts it on the surface."),
    FB_KEY_NUMBER, FB_FIELD(spread.center_z), "0", {0, INFINITY}, {0, 100},
-   .active = with_depth, .scope = FB_SCOPE_PICTURE},
+   .active = fb_with_depth, .scope = FB_SCOPE_PICTURE},
   {"units", N_("Units"),
    N_("What lengths are measured in: pixels or percent of the longer side, as seen at the "
       "center's distance, or the units of the depth map."),

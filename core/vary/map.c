@@ -2,8 +2,8 @@
 #include "core/vary/map.h"
 
 #include "core/depth/depth.h"
-#include "core/depth/field.h"
-#include "core/depth/fit.h"
+#include "core/depth/field/field.h"
+#include "core/depth/surface/fit.h"
 #include "core/stages/resample-kernels.h"
 #include "core/vary/share-kernels.h"
 

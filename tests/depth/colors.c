@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 // Color scales, side-by-side pictures, and layers that GIMP has converted.
-#include "core/depth/color-scales.h"
+#include "core/depth/source/color-scales.h"
 #include "core/pixels/codec.h"
 #include "core/pixels/space.h"
 #include "tests/depth/writers.h"

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-#include "core/depth/map.h"
+#include "core/depth/source/map.h"
 #include "tests/depth/helpers.h"
 
 // A disc of `inside` on `outside`, in the middle of a square.

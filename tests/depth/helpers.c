@@ -2,9 +2,9 @@
 #include "tests/depth/helpers.h"
 
 #include "core/base/parallel.h"
-#include "core/depth/color-scales.h"
 #include "core/depth/files/file.h"
-#include "core/depth/map.h"
+#include "core/depth/source/color-scales.h"
+#include "core/depth/source/map.h"
 #include "core/pixels/codec.h"
 
 Grid *grid_new(int width, int height) {

@@ -2,8 +2,8 @@
 // Tells from a map's values what kind of depth they are.
 #pragma once
 
-#include "core/depth/reading.h"
-#include "core/depth/source.h"
+#include "core/depth/field/reading.h"
+#include "core/depth/source/source.h"
 
 // Fails if the map looks like a photograph.
 bool fb_depth_choose_reading(const FbDepthSource *source, FbDepthReading *reading, GError **error);

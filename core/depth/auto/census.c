@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "core/depth/auto/census.h"
 
-#include "core/depth/values.h"
+#include "core/depth/field/values.h"
 
 FbDepthPatch fb_depth_patch_of(FbSize size, const float *values, float value) {
   int area = 0, top = 0, outline = 0;

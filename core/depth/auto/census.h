@@ -2,7 +2,7 @@
 // What kinds of value a map has, and where.
 #pragma once
 
-#include "core/depth/source.h"
+#include "core/depth/source/source.h"
 
 // All the pixels that have some one value.
 typedef struct {

@@ -3,7 +3,7 @@
 // space between four texels' middles: cell 0 ends at the middle of texel 0.
 #pragma once
 
-#include "core/depth/field.h"
+#include "core/depth/field/field.h"
 
 enum {
   FB_BLOCK_CELLS = 64,

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/base/scratch.h"
-#include "core/depth/field.h"
+#include "core/depth/field/field.h"
 
 typedef struct FbEnlarger FbEnlarger;
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/depth/enlarge/enlarger.h"
-#include "core/depth/source.h"
+#include "core/depth/source/source.h"
 
 typedef struct {
   FbDepthSource *source;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-#include "core/depth/fit.h"
+#include "core/depth/surface/fit.h"
 
 // Networks often give square maps, and those stretch either way.
 static bool is_landscape(FbSize size) {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/base/isa.h"
-#include "core/depth/values.h"
+#include "core/depth/field/values.h"
 
 typedef struct {
   void (*to_whole)(float *values, int count, float white);

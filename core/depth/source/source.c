@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-#include "core/depth/source.h"
+#include "core/depth/source/source.h"
 
 #include "core/depth/depth.h"
 #include "core/depth/files/file.h"
-#include "core/depth/import.h"
-#include "core/depth/layout.h"
+#include "core/depth/source/import.h"
+#include "core/depth/source/layout.h"
 #include "core/pixels/codec.h"
 
 #include <stdatomic.h>

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-#include "core/depth/surface.h"
+#include "core/depth/surface/surface.h"
 
-#include "core/depth/fit.h"
+#include "core/depth/surface/fit.h"
 
 static void surface_clear(void *data) {
   FbDepthSurface *surface = data;

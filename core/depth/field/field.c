@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-#include "core/depth/field.h"
+#include "core/depth/field/field.h"
 
 #include "core/base/memory.h"
 #include "core/base/parallel.h"
-#include "core/depth/holes.h"
-#include "core/depth/value-kernels.h"
+#include "core/depth/field/holes.h"
+#include "core/depth/field/value-kernels.h"
 #include "core/pixels/codec.h"
 
 static const FbDepthRange no_range = {INFINITY, -INFINITY};

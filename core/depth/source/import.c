@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-#include "core/depth/import.h"
+#include "core/depth/source/import.h"
 
 #include "core/pixels/codec.h"
 

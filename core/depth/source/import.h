@@ -2,7 +2,7 @@
 // Opening a depth file as a layer converts it to the photo's profile and precision.
 #pragma once
 
-#include "core/depth/source.h"
+#include "core/depth/source/source.h"
 
 // Makes a grey map give its file's values again. False if it already does.
 bool fb_depth_undo_import(FbDepthMap *map, const FbDepthSample *sample);

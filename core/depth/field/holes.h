@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-#include "core/depth/field.h"
+#include "core/depth/field/field.h"
 
 // Gives the field its patches: each has the value of a pixel close by, never a blend.
 bool fb_depth_patch_holes(FbDepthField *field, FbDepthType type, GCancellable *cancellable,

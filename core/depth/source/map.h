@@ -2,7 +2,7 @@
 // The numbers in a depth picture, as its file stored them. The pixels stay in their own format.
 #pragma once
 
-#include "core/depth/color-map.h"
+#include "core/depth/source/color-map.h"
 #include "core/pixels/picture.h"
 
 typedef struct {

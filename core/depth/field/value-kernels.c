@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-#include "core/depth/value-kernels.h"
+#include "core/depth/field/value-kernels.h"
 
 #include "core/base/simd.h"
 

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-#include "core/depth/holes.h"
+#include "core/depth/field/holes.h"
 
 #include "core/base/memory.h"
 #include "core/base/parallel.h"
-#include "core/depth/value-kernels.h"
+#include "core/depth/field/value-kernels.h"
 #include "core/pixels/codec.h"
 
 enum { MOST_PATCHES = 1 << 20 };

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-#include "core/depth/reading.h"
+#include "core/depth/field/reading.h"
 
 #include <float.h>
 

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "core/depth/depth-settings.h"
-#include "core/depth/map.h"
-#include "core/depth/values.h"
+#include "core/depth/field/values.h"
+#include "core/depth/source/map.h"
 
 typedef struct {
   FbDepthType type; // never auto

@@ -2,7 +2,7 @@
 // A map's values with the background marked and the holes filled.
 #pragma once
 
-#include "core/depth/reading.h"
+#include "core/depth/field/reading.h"
 
 typedef struct {
   FbDepthMap map; // borrowed

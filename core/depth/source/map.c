@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-#include "core/depth/map.h"
+#include "core/depth/source/map.h"
 
-#include "core/depth/value-kernels.h"
+#include "core/depth/field/value-kernels.h"
 #include "core/pixels/codec.h"
 
 #include <math.h>

@@ -2,7 +2,7 @@
 // The tables are those of Matplotlib 3.6. Inferno, magma, plasma and viridis are by Nathaniel J.
 // Smith, Stéfan van der Walt and Eric Firing (CC0); turbo is by Anton Mikhailov, © Google LLC
 // (Apache-2.0); Spectral is from ColorBrewer by Cynthia Brewer (Apache-style license).
-#include "core/depth/color-scales.h"
+#include "core/depth/source/color-scales.h"
 
 const FbColorScale fb_color_scales[] = {
     {"Spectral",

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-#include "core/depth/layout.h"
+#include "core/depth/source/layout.h"
 
 enum { GRID = 48, USUAL_GAP = 50, NEARLY_WHITE = 235 };
 

@@ -2,7 +2,7 @@
 // A depth picture made out: which part of it is the map, and how its pixels hold their values.
 #pragma once
 
-#include "core/depth/map.h"
+#include "core/depth/source/map.h"
 #include "core/filter.h"
 
 // The map's values on an even grid, for analysis.

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-#include "core/depth/map.h"
+#include "core/depth/source/map.h"
 
 // Narrows the map to the right half of a photo and map side by side, and finds its color scale.
 // Fails on a color picture.

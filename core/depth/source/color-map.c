@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-#include "core/depth/color-map.h"
+#include "core/depth/source/color-map.h"
 
-#include "core/depth/color-scales.h"
+#include "core/depth/source/color-scales.h"
 #include "core/pixels/codec.h"
 
 #include <glib.h>
