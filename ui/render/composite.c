@@ -5,10 +5,9 @@
 #include "core/frost/weigh.h"
 #include "core/stages/source.h"
 
-// The input is the layer on top, so that the chain keeps the tiles that suit the frost.
+// The input is the layer on top, and the second what lies under it.
 typedef struct {
   FbStage stage;
-  FbStage *under;
   float opacity;
 } Over;
 
@@ -26,32 +25,20 @@ static void lay_over(float *top, const float *under, float opacity, int count) {
 static void fill(const FbStage *stage, FbScratch *scratch, const FbTile *tile) {
   const Over *self = (const Over *)stage;
   const FbTile under = fb_tile_new(scratch, tile->rect);
-  fb_stage_fill(self->under, scratch, &under);
+  fb_stage_fill(stage->second, scratch, &under);
   fb_stage_fill(stage->input, scratch, tile);
   for (int y = tile->rect.y; y < fb_rect_bottom(tile->rect); y++)
     lay_over(fb_tile_row(tile, y), fb_tile_row(&under, y), self->opacity, tile->rect.width);
 }
 
-static bool prepare(FbStage *stage, FbRect rect, GCancellable *cancellable, GError **error) {
-  return fb_stage_prepare(((Over *)stage)->under, rect, cancellable, error) &&
-         fb_stage_prepare(stage->input, rect, cancellable, error);
-}
-
-static void clear(FbStage *stage) {
-  fb_stage_free(((Over *)stage)->under);
-}
-
 // Takes over both chains. If either is NULL, so is the result.
 static FbStage *over(FbStage *top, FbStage *under, double opacity) {
-  static const FbStageClass class = {.fill = fill, .prepare = prepare, .clear = clear};
-  if (!top || !under) {
-    fb_stage_free(top);
-    fb_stage_free(under);
+  static const FbStageClass class = {.fill = fill};
+  Over *self = fb_stage_join(Over, &class, top, under);
+  if (!self)
     return NULL;
-  }
-  Over *self = fb_stage_new(Over, &class, top);
-  self->under = under;
   self->opacity = (float)(opacity / 100);
+  // Wherever the frost is in the stack, the tiles are those that suit it.
   if (under->tile_size.height > top->tile_size.height) {
     self->stage.tile_size = under->tile_size;
     self->stage.band = under->band;

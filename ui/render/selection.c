@@ -6,12 +6,13 @@
 
 #include <string.h>
 
+// The input is the result, and the second the untouched layer.
 typedef struct {
   FbStage stage;
-  FbStage *original, *coverage;
+  FbStage *coverage;
 } Selection;
 
-// In linear light, with each colour weighted by its alpha.
+// In linear light, with each color weighted by its alpha.
 static void mix_pixel(float *result, const float *original, float coverage) {
   const float new_part = result[3] * coverage, old_part = original[3] * (1 - coverage);
   const float alpha = new_part + old_part;
@@ -34,7 +35,7 @@ static void fill(const FbStage *stage, FbScratch *scratch, const FbTile *tile) {
   fb_stage_fill(stage->input, scratch, tile);
   const FbTile original = fb_tile_new(scratch, tile->rect);
   const FbTile coverage = fb_tile_new(scratch, tile->rect);
-  fb_stage_fill(self->original, scratch, &original);
+  fb_stage_fill(stage->second, scratch, &original);
   fb_stage_fill(self->coverage, scratch, &coverage);
   for (int y = tile->rect.y; y < fb_rect_bottom(tile->rect); y++)
     mix_row(fb_tile_row(tile, y), fb_tile_row(&original, y), fb_tile_row(&coverage, y),
@@ -42,17 +43,16 @@ static void fill(const FbStage *stage, FbScratch *scratch, const FbTile *tile) {
 }
 
 static void clear(FbStage *stage) {
-  const Selection *self = (const Selection *)stage;
-  fb_stage_free(self->original);
-  fb_stage_free(self->coverage);
+  fb_stage_free(((Selection *)stage)->coverage);
 }
 
 FbStage *fb_through_selection(const FbJob *job, FbStage *result, GError **error) {
   static const FbStageClass class = {.fill = fill, .clear = clear};
-  Selection *self = fb_stage_new(Selection, &class, result);
+  FbStage *original = fb_source_stage(job, job->inputs->picture, "picture", FB_STRAIGHT, error);
+  Selection *self = fb_stage_join(Selection, &class, result, original);
+  if (!self)
+    return NULL;
   g_autoptr(FbStage) stage = &self->stage;
-  self->original = fb_source_stage(job, job->inputs->picture, "picture", FB_STRAIGHT, error);
-  if (self->original)
-    self->coverage = fb_selection_stage(job, error);
+  self->coverage = fb_selection_stage(job, error);
   return self->coverage ? g_steal_pointer(&stage) : NULL;
 }
