@@ -24,8 +24,8 @@ typedef struct {
   uint32_t user_time;                  // of the click on the menu; 0 if not known
   int monitor_number;
   FbMonitor monitor;
-  int check_size;         // in pixels; 0: the default checks
-  uint8_t check_greys[2]; //
+  int check_size; // in pixels; 0: the default checks
+  uint8_t check_greys[2];
 } FbDesktop;
 
 // Starts GTK, and completes `desktop` from the window system. Fails if there is no display.

@@ -1,5 +1,5 @@
 ui_deps = [core_dep, dependency('gtk+-3.0', version: '>= 3.24', include_type: 'system')]
-ui_sources = files('applying.c', 'desktop.c', 'dialog.c', 'document.c', 'messages.c', 'mnemonic.c',
+ui_sources = files('applying.c', 'desktop.c', 'dialog.c', 'document.c', 'mnemonic.c',
   'model.c', 'pairing.c', 'widgets.c')
 
 foreach folder : ['render', 'preview', 'controls', 'filters']

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "tests/ui/rig.h"
 #include "ui/controls/taper.h"
-#include "ui/filters/layout.h"
+#include "ui/layout.h"
 
 #include <string.h>
 

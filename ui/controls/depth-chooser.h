@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-#include "ui/filters/layout.h"
+#include "ui/layout.h"
 
 // Chooses a depth layer or file, and says what was made of it.
 GtkWidget *fb_depth_chooser_new(FbModel *model);

@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-#include "ui/controls/card-offer.h"
 #include "ui/controls/depth-chooser.h"
 #include "ui/filters/frost.h"
 

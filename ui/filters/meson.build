@@ -1,2 +1,2 @@
-ui_sources += files('frost-layout.c', 'frost-overlay.c', 'playback.c', 'spread-layout.c',
+ui_sources += files('card-offer.c', 'frost-layout.c', 'frost-overlay.c', 'playback.c', 'spread-layout.c',
   'spread-overlay.c')

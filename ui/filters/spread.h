@@ -2,7 +2,7 @@
 // The parts of Color Spread's dialog that are more than a row for a key.
 #pragma once
 
-#include "ui/filters/layout.h"
+#include "ui/layout.h"
 
 // Handles for the center and the radius.
 extern const FbOverlay fb_spread_overlay;

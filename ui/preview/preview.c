@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "ui/preview/preview.h"
 
-#include "ui/messages.h"
 #include "ui/preview/canvas.h"
+#include "ui/preview/messages.h"
 
 enum { VIEWS = FB_SHOW_MASK + 1 };
 

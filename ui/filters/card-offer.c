@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-#include "ui/controls/card-offer.h"
+#include "ui/filters/frost.h"
 
 typedef struct {
   FbModel *model;

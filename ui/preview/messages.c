@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-#include "ui/messages.h"
+#include "ui/preview/messages.h"
 
 typedef struct {
   FbModel *model;
