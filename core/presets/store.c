@@ -15,7 +15,11 @@ bool fb_store_damaged(const FbStore *store, const GError *cause, GError **error)
                  path, cause->message);
 }
 
+// A file with nothing in it has no version, and nothing to lose.
 static bool check_version(GKeyFile *file, GError **error) {
+  g_autofree char *first_group = g_key_file_get_start_group(file);
+  if (!first_group)
+    return true;
   g_autoptr(GError) cause = NULL;
   const int version = g_key_file_get_integer(file, FB_STORE_HEADER, "version", &cause);
   if (cause)

@@ -12,8 +12,8 @@ typedef struct {
 // The group that holds the version. All others are the caller's.
 #define FB_STORE_HEADER "Frostbloom"
 
-// Reads FILTER-KIND.ini, or starts an empty store if there is no such file. A file that is damaged
-// or from a later release is an error, so it is never written over.
+// Reads FILTER-KIND.ini, or starts an empty store if that is missing or empty. A file that is
+// damaged or from a later release is an error, so it is never written over.
 bool fb_store_open(FbStore *store, const FbFilter *filter, const char *kind, GError **error);
 void fb_store_clear(FbStore *store);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FbStore, fb_store_clear)

@@ -37,8 +37,8 @@ static void append_filter(GString *page, const FbFilter *filter) {
 
 static char *make_page(void) {
   GString *page = g_string_new(introduction);
-  append_filter(page, &fb_frosted_glass);
-  append_filter(page, &fb_color_spread);
+  for (const FbFilter *const *filter = fb_filters; *filter; filter++)
+    append_filter(page, *filter);
   return g_string_free(page, FALSE);
 }
 

@@ -3,12 +3,24 @@
 #pragma once
 
 #include <glib/gstdio.h>
+#include <signal.h>
+#include <stdbool.h>
+#include <sys/resource.h>
 
 // Call it before anything else. Returns the folder.
 static inline char *test_use_fresh_config(void) {
   char *folder = g_dir_make_tmp("frostbloom-XXXXXX", NULL);
   g_setenv("XDG_CONFIG_HOME", folder, TRUE);
   return folder;
+}
+
+// A limit on the size of files stands in for the full disk. Print nothing meanwhile.
+static inline void test_set_disk_full(bool full) {
+  struct rlimit limit;
+  getrlimit(RLIMIT_FSIZE, &limit);
+  limit.rlim_cur = full ? 20 : limit.rlim_max;
+  (void)signal(SIGXFSZ, SIG_IGN);
+  setrlimit(RLIMIT_FSIZE, &limit);
 }
 
 static inline void test_remove_config(const char *folder) {

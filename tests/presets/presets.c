@@ -8,9 +8,7 @@
 #include "tests/support/support.h"
 
 #include <glib/gstdio.h>
-#include <signal.h>
 #include <string.h>
-#include <sys/resource.h>
 
 static const FbRuler ruler = {2000, 400};
 
@@ -131,8 +129,21 @@ static void test_version_1_opens(void) {
   assert_words(&fb_frosted_glass, "preset=毛玻璃", "radius=40");
 }
 
+static void test_empty_files(void) {
+  static const char *const texts[] = {"", "\xef\xbb\xbf\r\n", "# Mine\n"};
+  FbSettings settings = fb_settings_defaults(&fb_frosted_glass);
+  for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
+    put_file("frosted-glass-presets.ini", texts[i]);
+    put_file("frosted-glass-last-values.ini", texts[i]);
+    save(&fb_frosted_glass, "mix=5", "Mine");
+    assert_words(&fb_frosted_glass, "preset=mine", "mix=5");
+    g_assert_true(fb_last_values_load(&settings, NULL));
+    g_assert_true(fb_last_values_save(&settings, ruler, NULL));
+  }
+}
+
 static void test_damaged_files(void) {
-  static const char *const texts[] = {"", "not a key file", "[Frostbloom]\nversion=2\n",
+  static const char *const texts[] = {"not a key file", "[Frostbloom]\nversion=2\n",
                                       "[Preset 1]\nname=a\nsettings=\n",
                                       "[Frostbloom]\nversion=1\n[Last values]\nname=cut off\n"};
   FbSettings settings = fb_settings_defaults(&fb_frosted_glass);
@@ -152,18 +163,14 @@ static void test_damaged_files(void) {
   assert_refused(&fb_frosted_glass, "preset=a", "damaged");
 }
 
-// A limit on the size of files stands in for the full disk.
 static void test_full_disk(void) {
   const char *text = "[Frostbloom]\nversion=1\n\n[Preset 1]\nname=Old\nsettings=radius=7\n";
   put_file("frosted-glass-presets.ini", text);
   const FbSettings settings = fb_settings_defaults(&fb_frosted_glass);
   g_autoptr(GError) error = NULL;
-  struct rlimit usual;
-  getrlimit(RLIMIT_FSIZE, &usual);
-  (void)signal(SIGXFSZ, SIG_IGN);
-  setrlimit(RLIMIT_FSIZE, &(struct rlimit){20, usual.rlim_max});
+  test_set_disk_full(true);
   const bool saved = fb_preset_save(&settings, ruler, "New", &error);
-  setrlimit(RLIMIT_FSIZE, &usual);
+  test_set_disk_full(false);
   g_assert_false(saved);
   test_assert_error_says(error, "frosted-glass-presets.ini");
   assert_file_is("frosted-glass-presets.ini", text);
@@ -191,6 +198,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/presets/save-rename-delete", test_save_rename_delete);
   g_test_add_func("/presets/any-name", test_any_name);
   g_test_add_func("/presets/version-1-opens", test_version_1_opens);
+  g_test_add_func("/presets/empty-files", test_empty_files);
   g_test_add_func("/presets/damaged-files", test_damaged_files);
   g_test_add_func("/presets/full-disk", test_full_disk);
   g_test_add_func("/presets/last-values", test_last_values);

@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
+#include "tests/presets/config.h"
 #include "tests/ui/rig.h"
 #include "ui/controls/taper.h"
 #include "ui/layout.h"
 
 #include <string.h>
-
-static const FbFilter *const filters[] = {&fb_frosted_glass, &fb_color_spread};
 
 static Rig *open_on_photo(const FbFilter *filter, const char *words) {
   Rig *rig = rig_new();
@@ -150,6 +149,22 @@ static void test_presets(void) {
   rig_assert_says(rig, "prompt-note", "Choose another name");
 }
 
+static void test_preset_on_a_full_disk(void) {
+  g_autoptr(Rig) rig = open_on_photo(&fb_frosted_glass, "mix=10");
+  answer(rig, "save-preset", "Kept");
+  rig_type(rig, "mix", "20");
+  rig_click(rig, "save-preset");
+  rig_type(rig, "answer", "Kept");
+  test_set_disk_full(true);
+  gtk_button_clicked(rig_find(rig, "confirm"));
+  test_set_disk_full(false);
+  rig_assert_says(rig, "prompt-note", "frosted-glass-presets.ini");
+  assert_preset(rig, "Custom");
+  g_assert_cmpfloat(test_settings(&fb_frosted_glass, "preset=kept").frost.mix, ==, 10);
+  rig_click(rig, "confirm");
+  g_assert_cmpfloat(test_settings(&fb_frosted_glass, "preset=kept").frost.mix, ==, 20);
+}
+
 static void test_playback(void) {
   g_autoptr(Rig) rig = open_on_photo(&fb_color_spread, "radius=10");
   gtk_expander_set_expanded(rig_find(rig, "Animation"), TRUE);
@@ -172,9 +187,9 @@ static void test_playback(void) {
 }
 
 static void add_for_each_filter(const char *path, GTestDataFunc test) {
-  for (size_t i = 0; i < G_N_ELEMENTS(filters); i++) {
-    g_autofree char *name = g_strconcat(path, "/", filters[i]->name, NULL);
-    g_test_add_data_func(name, filters[i], test);
+  for (const FbFilter *const *filter = fb_filters; *filter; filter++) {
+    g_autofree char *name = g_strconcat(path, "/", (*filter)->name, NULL);
+    g_test_add_data_func(name, *filter, test);
   }
 }
 
@@ -188,6 +203,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/controls/units-convert", test_units_convert);
   g_test_add_func("/controls/idle-controls", test_idle_controls);
   g_test_add_func("/controls/presets", test_presets);
+  g_test_add_func("/controls/preset-on-a-full-disk", test_preset_on_a_full_disk);
   g_test_add_func("/controls/playback", test_playback);
   return rig_run_tests();
 }
