@@ -3,6 +3,7 @@
 
 #include "ui/applying.h"
 #include "ui/controls/panel.h"
+#include "ui/mnemonic.h"
 #include "ui/preview/preview.h"
 
 enum { RESPONSE_COPY = 1 };
@@ -112,11 +113,9 @@ static void clear(Dialog *self) {
 }
 
 static void add_buttons(Dialog *self) {
-  const char *copy = fb_mnemonic_reserve(self->model, _("Cop_y as Script-Fu"));
-  const char *cancel = fb_mnemonic_reserve(self->model, _("_Cancel"));
-  const char *ok = fb_mnemonic_reserve(self->model, _("_OK"));
-  self->copy = gtk_dialog_add_button(self->dialog, copy, RESPONSE_COPY);
-  gtk_dialog_add_buttons(self->dialog, cancel, GTK_RESPONSE_CANCEL, ok, GTK_RESPONSE_OK, NULL);
+  self->copy = gtk_dialog_add_button(self->dialog, _("Cop_y as Script-Fu"), RESPONSE_COPY);
+  gtk_dialog_add_buttons(self->dialog, _("_Cancel"), GTK_RESPONSE_CANCEL, _("_OK"), GTK_RESPONSE_OK,
+                         NULL);
   gtk_dialog_set_default_response(self->dialog, GTK_RESPONSE_OK);
   gtk_widget_set_focus_on_click(self->copy, FALSE);
   gtk_widget_set_tooltip_text(self->copy,
@@ -143,7 +142,6 @@ static void set_size(GtkWindow *window, int monitor_number) {
 
 static void add_body(Dialog *self, const FbLayout *layout) {
   self->body = g_object_new(GTK_TYPE_BOX, "spacing", 12, "margin", 6, NULL);
-  // The panel comes first, so that its rows have the first pick of mnemonics.
   GtkWidget *panel = fb_panel_new(self->model, layout);
   gtk_container_add(GTK_CONTAINER(self->body),
                     fb_preview_new(self->model, layout, self->desktop, GTK_WINDOW(self->dialog)));
@@ -167,6 +165,7 @@ GtkWidget *fb_dialog_new(FbModel *model, const FbDesktop *desktop) {
   add_body(self, fb_layout_of(filter));
   fb_on(dialog, "response", respond, self);
   g_signal_connect(dialog, "delete-event", G_CALLBACK(gtk_true), NULL); // it has responded
+  fb_on(dialog, "map", fb_mnemonics_deal, dialog);
   fb_on(dialog, "destroy", clear, self);
   fb_model_watch(model, refresh, dialog);
   return dialog;

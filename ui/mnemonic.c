@@ -1,52 +1,150 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "ui/mnemonic.h"
 
+#include "ui/widgets.h"
+
 #include <string.h>
 
-// What sharing a letter costs. A button that shares its letter only takes the focus.
-enum { FOLDED_COST = 1, SHOWN_COST = 30, BUTTON_COST = 1000 };
+enum { LETTERS = 26 };
 
 typedef struct {
-  int costs[26];
-  bool folded;
-} Letters;
+  GtkLabel *label;
+  enum { IN_SIGHT, MAY_APPEAR, FOLDED } place;
+  bool on_button;
+  char choices[LETTERS + 1]; // in lower case, the best first
+  char letter;               // 0 for none
+} Claim;
 
-static Letters *letters_of(FbModel *model) {
-  static const char field[] = "fb-mnemonics";
-  if (!g_object_get_data(G_OBJECT(model), field))
-    g_object_set_data_full(G_OBJECT(model), field, g_new0(Letters, 1), g_free);
-  return g_object_get_data(G_OBJECT(model), field);
+typedef struct {
+  Claim *owner;
+  bool fixed;   // a translator chose it
+  bool visited; // in the search for a free letter
+  int sharers;
+} Letter;
+
+static void add_choice(Claim *claim, char letter) {
+  if (g_ascii_isalpha(letter) && !strchr(claim->choices, g_ascii_tolower(letter)))
+    claim->choices[strlen(claim->choices)] = g_ascii_tolower(letter);
 }
 
-static int *cost_of(FbModel *model, char letter) {
-  return &letters_of(model)->costs[g_ascii_tolower(letter) - 'a'];
-}
-
-void fb_mnemonic_set_folded(FbModel *model, bool folded) {
-  letters_of(model)->folded = folded;
-}
-
-static const char *take_letter(FbModel *model, const char *text) {
-  const char *best = NULL;
+// The first letters of words come before the others.
+static void add_choices(Claim *claim, const char *text) {
   for (const char *c = text; *c; c++)
-    if (g_ascii_isalpha(*c) && (!best || *cost_of(model, *c) < *cost_of(model, *best)))
-      best = c;
-  if (best)
-    *cost_of(model, *best) += letters_of(model)->folded ? FOLDED_COST : SHOWN_COST;
-  return best;
+    if (c == text || c[-1] == ' ')
+      add_choice(claim, *c);
+  for (const char *c = text; *c; c++)
+    add_choice(claim, *c);
 }
 
-char *fb_mnemonic_for(FbModel *model, const char *label, const char *name) {
-  const char *letter = take_letter(model, label);
-  if (letter)
-    return g_strdup_printf("%.*s_%s", (int)(letter - label), label, letter);
-  g_autofree char *letters = g_strconcat(name, "abcdefghijklmnopqrstuvwxyz", NULL);
-  return g_strdup_printf("%s(_%c)", label, g_ascii_toupper(*take_letter(model, letters)));
+static bool is_within_a_group(GtkWidget *label) {
+  GtkWidget *group = gtk_widget_get_ancestor(label, GTK_TYPE_EXPANDER);
+  return group && label != gtk_expander_get_label_widget(GTK_EXPANDER(group));
 }
 
-const char *fb_mnemonic_reserve(FbModel *model, const char *marked) {
-  const char *mark = strchr(marked, '_');
-  if (mark && g_ascii_isalpha(mark[1]))
-    *cost_of(model, mark[1]) += BUTTON_COST;
-  return marked;
+static Claim claim_for(GtkWidget *label) {
+  Claim claim = {GTK_LABEL(label), IN_SIGHT,
+                 gtk_widget_get_ancestor(label, GTK_TYPE_BUTTON) != NULL};
+  if (!gtk_widget_get_mapped(label))
+    claim.place = is_within_a_group(label) ? FOLDED : MAY_APPEAR;
+  add_choices(&claim, gtk_label_get_text(claim.label));
+  if (*claim.choices)
+    return claim;
+  GtkWidget *control = gtk_label_get_mnemonic_widget(claim.label);
+  add_choices(&claim, control ? gtk_widget_get_name(control) : "");
+  add_choices(&claim, "abcdefghijklmnopqrstuvwxyz");
+  return claim;
+}
+
+static bool give(Letter *letters, char letter, Claim *claim) {
+  letters[letter - 'a'].owner = claim;
+  claim->letter = letter;
+  return true;
+}
+
+static bool take_free(Letter *letters, Claim *claim) {
+  for (const char *c = claim->choices; *c; c++)
+    if (!letters[*c - 'a'].owner && !letters[*c - 'a'].fixed)
+      return give(letters, *c, claim);
+  return false;
+}
+
+// Takes a letter whose owner can move to another.
+// NOLINTNEXTLINE(misc-no-recursion): no letter is visited twice
+static bool displace(Letter *letters, Claim *claim) {
+  for (size_t i = strlen(claim->choices); i-- > 0;) {
+    Letter *letter = &letters[claim->choices[i] - 'a'];
+    if (letter->fixed || letter->visited)
+      continue;
+    letter->visited = true;
+    if (take_free(letters, letter->owner) || displace(letters, letter->owner))
+      return give(letters, claim->choices[i], claim);
+  }
+  return false;
+}
+
+// A shared letter only moves the focus, which is of no use for a button.
+static int cost_of_sharing(const Letter *letter) {
+  return letter->fixed ? G_MAXINT : letter->sharers;
+}
+
+static void share(Letter *letters, Claim *claim) {
+  claim->letter = *claim->choices;
+  for (const char *c = claim->choices; *c; c++)
+    if (cost_of_sharing(&letters[*c - 'a']) < cost_of_sharing(&letters[claim->letter - 'a']))
+      claim->letter = *c;
+  letters[claim->letter - 'a'].sharers++;
+}
+
+static void serve(Letter *letters, Claim *claim) {
+  for (int i = 0; i < LETTERS; i++)
+    letters[i].visited = false;
+  if (take_free(letters, claim) || (claim->place == IN_SIGHT && displace(letters, claim)))
+    return;
+  if (!claim->on_button)
+    share(letters, claim);
+}
+
+static void mark(const Claim *claim) {
+  if (!claim->letter)
+    return;
+  const char *text = gtk_label_get_text(claim->label);
+  const char capital = g_ascii_toupper(claim->letter);
+  const char *at = strpbrk(text, (char[]){claim->letter, capital, 0});
+  g_autofree char *marked = at ? g_strdup_printf("%.*s_%s", (int)(at - text), text, at)
+                               : g_strdup_printf("%s(_%c)", text, capital);
+  gtk_label_set_text_with_mnemonic(claim->label, marked);
+}
+
+static int rank_of(const Claim *claim) {
+  return 2 * (int)claim->place + claim->on_button;
+}
+
+static int by_rank(const void *a, const void *b) {
+  return rank_of(a) - rank_of(b);
+}
+
+// Of Claim, in the order that they pick. The letters that labels have already become fixed.
+static GArray *claims_in(GtkWidget *window, Letter *letters) {
+  g_autoptr(GPtrArray) tree = fb_widget_tree(window);
+  GArray *claims = g_array_new(FALSE, FALSE, sizeof(Claim));
+  for (unsigned i = 0; i < tree->len; i++) {
+    if (!GTK_IS_LABEL(tree->pdata[i]) || !gtk_label_get_use_underline(tree->pdata[i]))
+      continue;
+    const unsigned key = gtk_label_get_mnemonic_keyval(tree->pdata[i]);
+    if (key == GDK_KEY_VoidSymbol)
+      g_array_append_vals(claims, (Claim[]){claim_for(tree->pdata[i])}, 1);
+    else if (key >= GDK_KEY_a && key <= GDK_KEY_z)
+      letters[key - GDK_KEY_a].fixed = true;
+  }
+  g_array_sort(claims, by_rank);
+  return claims;
+}
+
+void fb_mnemonics_deal(GtkWidget *window) {
+  Letter letters[LETTERS] = {0};
+  g_autoptr(GArray) claims = claims_in(window, letters);
+  for (unsigned i = 0; i < claims->len; i++)
+    serve(letters, &g_array_index(claims, Claim, i));
+  for (unsigned i = 0; i < claims->len; i++)
+    mark(&g_array_index(claims, Claim, i));
 }

@@ -2,12 +2,9 @@
 // Labels come from the tables of keys and from translators, so their mnemonics are dealt out here.
 #pragma once
 
-#include "ui/model.h"
+#include <gtk/gtk.h>
 
-// Marks the letter of `label` that is least used in the model's dialog. A label without Latin
-// letters gets one of `name`'s after it, as is usual in Chinese.
-char *fb_mnemonic_for(FbModel *model, const char *label, const char *name);
-// Controls that start folded away give way to those in sight.
-void fb_mnemonic_set_folded(FbModel *model, bool folded);
-// Counts a mnemonic that is marked already, and returns it.
-const char *fb_mnemonic_reserve(FbModel *model, const char *marked);
+// Marks a letter in each label of a mapped window that uses underlines and has none yet. Those in
+// sight get letters of their own as far as that is possible, and the rest share, but for buttons. A
+// label without Latin letters gets one after it, as is usual in Chinese.
+void fb_mnemonics_deal(GtkWidget *window);

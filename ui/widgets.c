@@ -51,20 +51,16 @@ GtkWidget *fb_icon_button(GType type, const char *icon, const char *name) {
   return button;
 }
 
-void fb_button_dress(GtkWidget *button, FbModel *model, const char *name, const char *label,
-                     const char *help) {
-  g_autofree char *marked = fb_mnemonic_for(model, label, name);
-  g_object_set(button, "name", name, "use-underline", TRUE, "label", marked, "focus-on-click",
-               FALSE, NULL);
+void fb_button_dress(GtkWidget *button, const char *name, const char *label, const char *help) {
+  g_object_set(button, "name", name, "use-underline", TRUE, "label", label, "focus-on-click", FALSE,
+               NULL);
   fb_widget_describe(button, label, help);
 }
 
-GtkWidget *fb_label_for(GtkWidget *control, FbModel *model, const char *name, const char *label,
-                        const char *help) {
-  g_autofree char *marked = fb_mnemonic_for(model, label, name);
+GtkWidget *fb_label_for(GtkWidget *control, const char *name, const char *label, const char *help) {
   gtk_widget_set_name(control, name);
   fb_widget_describe(control, label, help);
-  return g_object_new(GTK_TYPE_LABEL, "use-underline", TRUE, "label", marked, "mnemonic-widget",
+  return g_object_new(GTK_TYPE_LABEL, "use-underline", TRUE, "label", label, "mnemonic-widget",
                       control, "tooltip-text", help, "xalign", 0.0, "margin-end", 4, NULL);
 }
 
@@ -85,26 +81,29 @@ GtkWidget *fb_text_combo_new(void) {
   return combo;
 }
 
-typedef struct {
-  const char *name;
-  GtkWidget *found;
-} Search;
-
 // NOLINTNEXTLINE(misc-no-recursion): widgets nest
-static void search_in(GtkWidget *widget, void *data) {
-  Search *search = data;
-  if (g_str_equal(gtk_widget_get_name(widget), search->name))
-    search->found = widget;
-  else if (GTK_IS_CONTAINER(widget) && !search->found)
-    gtk_container_forall(GTK_CONTAINER(widget), search_in, search);
-  if (GTK_IS_EXPANDER(widget) && !search->found) // a closed one keeps its child to itself
-    search_in(gtk_bin_get_child(GTK_BIN(widget)), search);
+static void add_to_tree(GtkWidget *widget, void *tree) {
+  g_ptr_array_add(tree, widget);
+  if (GTK_IS_EXPANDER(widget)) { // in some releases of GTK, a closed one keeps its child to itself
+    add_to_tree(gtk_expander_get_label_widget(GTK_EXPANDER(widget)), tree);
+    add_to_tree(gtk_bin_get_child(GTK_BIN(widget)), tree);
+  } else if (GTK_IS_CONTAINER(widget)) {
+    gtk_container_forall(GTK_CONTAINER(widget), add_to_tree, tree);
+  }
+}
+
+GPtrArray *fb_widget_tree(GtkWidget *within) {
+  GPtrArray *tree = g_ptr_array_new();
+  add_to_tree(within, tree);
+  return tree;
 }
 
 GtkWidget *fb_widget_find(GtkWidget *within, const char *name) {
-  Search search = {name};
-  search_in(within, &search);
-  return search.found;
+  g_autoptr(GPtrArray) tree = fb_widget_tree(within);
+  for (unsigned i = 0; i < tree->len; i++)
+    if (g_str_equal(gtk_widget_get_name(tree->pdata[i]), name))
+      return tree->pdata[i];
+  return NULL;
 }
 
 const char *fb_units_symbol(FbUnits units) {

@@ -2,7 +2,7 @@
 // Small pieces that the dialog's widgets share.
 #pragma once
 
-#include "ui/mnemonic.h"
+#include "ui/model.h"
 
 #include <gtk/gtk.h>
 
@@ -28,17 +28,18 @@ void fb_widget_pass_wheel(GtkWidget *widget);
 // `type` is a kind of GtkButton.
 GtkWidget *fb_icon_button(GType type, const char *icon, const char *name);
 
-// Gives a button its widget name, a label with a mnemonic, and a tooltip.
-void fb_button_dress(GtkWidget *button, FbModel *model, const char *name, const char *label,
-                     const char *help);
+// Gives a button its widget name, a label that will be dealt a mnemonic, and a tooltip.
+void fb_button_dress(GtkWidget *button, const char *name, const char *label, const char *help);
 
 // The same for a control whose label stands beside it. Returns that label.
-GtkWidget *fb_label_for(GtkWidget *control, FbModel *model, const char *name, const char *label,
-                        const char *help);
+GtkWidget *fb_label_for(GtkWidget *control, const char *name, const char *label, const char *help);
 
 // From 0 to 1.
 GtkWidget *fb_slider_new(double step, double page);
 GtkWidget *fb_text_combo_new(void);
+
+// `within` and all that is inside it, in order, with what closed expanders hold.
+GPtrArray *fb_widget_tree(GtkWidget *within);
 
 // By its widget name. NULL if there is none.
 GtkWidget *fb_widget_find(GtkWidget *within, const char *name);

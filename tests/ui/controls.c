@@ -47,6 +47,23 @@ static void test_every_key_has_a_control(const void *filter) {
   rig_assert_words(rig, "");
 }
 
+static void test_mnemonics_in_sight_differ(const void *filter) {
+  g_autoptr(Rig) rig = rig_new();
+  rig_add(rig, 1, "photo", rig_photo(400, 300));
+  rig_add(rig, 1, "depth", rig_depth(400, 300));
+  rig_open(rig, filter, "");
+  g_autoptr(GPtrArray) tree = fb_widget_tree(rig->dialog);
+  g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
+  for (unsigned i = 0; i < tree->len; i++) {
+    GtkLabel *label = tree->pdata[i];
+    if (GTK_IS_LABEL(label) && gtk_label_get_mnemonic_keyval(label) != GDK_KEY_VoidSymbol &&
+        gtk_widget_get_mapped(GTK_WIDGET(label)) &&
+        !g_hash_table_add(taken, GUINT_TO_POINTER(gtk_label_get_mnemonic_keyval(label))))
+      g_test_fail_printf("“%s” shares its letter", gtk_label_get_label(label));
+  }
+  g_assert_cmpuint(g_hash_table_size(taken), >, 15);
+}
+
 static void test_fits_a_small_screen(const void *filter) {
   g_autoptr(Rig) rig = open_on_photo(filter, "");
   for (const FbGroup *group = fb_layout_of(filter)->groups + 1; group->rows; group++)
@@ -196,6 +213,7 @@ static void add_for_each_filter(const char *path, GTestDataFunc test) {
 int main(int argc, char **argv) {
   rig_init_tests(&argc, &argv);
   add_for_each_filter("/controls/every-key-has-a-control", test_every_key_has_a_control);
+  add_for_each_filter("/controls/mnemonics-in-sight-differ", test_mnemonics_in_sight_differ);
   add_for_each_filter("/controls/fits-a-small-screen", test_fits_a_small_screen);
   add_for_each_filter("/controls/sliders-stay-in-range", test_sliders_stay_in_range);
   g_test_add_func("/controls/slider-entry-and-reset", test_slider_entry_and_reset);

@@ -136,7 +136,7 @@ static Remark remark_new(Chooser *self, GtkWidget *parent, const char *name, con
                          g_object_new(GTK_TYPE_BUTTON, "valign", GTK_ALIGN_CENTER, NULL)};
   g_autofree char *note_name = g_strconcat(name, "-note", NULL);
   gtk_widget_set_name(remark.text, note_name);
-  fb_button_dress(remark.button, self->model, name, label, help);
+  fb_button_dress(remark.button, name, label, help);
   fb_widget_add_class(remark.button, "note");
   fb_on(remark.button, "clicked", act, self);
   gtk_container_add(GTK_CONTAINER(remark.box), remark.text);
@@ -154,7 +154,7 @@ static GtkWidget *source_row_new(Chooser *self) {
   gtk_widget_set_name(file, key->name);
   gtk_widget_set_valign(file, GTK_ALIGN_FILL);
   self->list = fb_layer_list_new(self->model, FB_LIST_EVERYTHING, _("None: the picture is flat"));
-  GtkWidget *label = fb_label_for(self->list, self->model, "depth", _("Depth"),
+  GtkWidget *label = fb_label_for(self->list, "depth", _("Depth"),
                                   _("A layer, mask or channel of any open image that says how far "
                                     "away each pixel is."));
   fb_on(self->list, "changed", choose_layer, self);

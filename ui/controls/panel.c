@@ -54,16 +54,16 @@ static bool has_changed_key(const FbModel *model, const FbRow *rows) {
 }
 
 static GtkWidget *group_new(FbModel *model, const FbGroup *group) {
-  g_autofree char *title = fb_mnemonic_for(model, _(group->title), group->title);
-  GtkWidget *expander = gtk_expander_new_with_mnemonic(title);
-  fb_mnemonic_set_folded(model, true);
+  GtkWidget *expander = gtk_expander_new_with_mnemonic(_(group->title));
   GtkWidget *rows = rows_new(model, group->rows);
-  fb_mnemonic_set_folded(model, false);
   g_object_set(rows, "margin-top", 4, "margin-bottom", 4, NULL);
   g_object_set(expander, "name", group->title, "margin-top", 5, "expanded",
                has_changed_key(model, group->rows), NULL);
   fb_widget_add_class(gtk_expander_get_label_widget(GTK_EXPANDER(expander)), "group-title");
   gtk_container_add(GTK_CONTAINER(expander), rows);
+  // GTK leaves closed rows mapped, and their mnemonics would answer.
+  fb_widget_show_on_demand(rows);
+  g_object_bind_property(expander, "expanded", rows, "visible", G_BINDING_SYNC_CREATE);
   return group->shown ? shown_if(expander, (Condition){model, .shown = group->shown}) : expander;
 }
 

@@ -177,7 +177,7 @@ GtkWidget *fb_presets_bar_new(FbModel *model, const char *kept_key) {
   Bar *self = fb_widget_attach(box, sizeof *self);
   *self = (Bar){model, kept_key ? fb_model_key(model, kept_key) : NULL, fb_text_combo_new()};
   gtk_container_add(GTK_CONTAINER(box),
-                    fb_label_for(self->combo, model, "preset", _("Preset"),
+                    fb_label_for(self->combo, "preset", _("Preset"),
                                  _("A stored look. It leaves positions and depth as they are.")));
   gtk_box_pack_start(GTK_BOX(box), self->combo, TRUE, TRUE, 0);
   add_button(self, "save-preset", "list-add-symbolic", _("Save as a preset"), ask_to_save);

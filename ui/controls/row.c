@@ -146,7 +146,7 @@ GtkWidget *fb_row_new(FbModel *model, const FbKey *key, GtkSizeGroup *labels) {
   Row *self = fb_widget_attach(box, sizeof *self);
   *self = (Row){model, key};
   GtkWidget *controls = controls_new(self);
-  GtkWidget *label = fb_label_for(self->control, model, key->name, _(key->label), _(key->help));
+  GtkWidget *label = fb_label_for(self->control, key->name, _(key->label), _(key->help));
   self->reset = reset_button_new(self);
   gtk_size_group_add_widget(labels, label);
   gtk_box_pack_start(GTK_BOX(box), label, FALSE, FALSE, 0);

@@ -62,7 +62,7 @@ GtkWidget *fb_card_offer_new(FbModel *model) {
   GtkWidget *button = gtk_check_button_new();
   Offer *self = fb_widget_attach(button, sizeof *self);
   *self = (Offer){model, FB_NO_LAYER, fitting_opacity(model)};
-  fb_button_dress(button, model, "lower-card", _("Lower this layer's opacity, so the frost shows"),
+  fb_button_dress(button, "lower-card", _("Lower this layer's opacity, so the frost shows"),
                   _("The frost goes under this layer, which would hide it while it is opaque."));
   fb_widget_show_on_demand(button);
   fb_on(button, "toggled", toggle, self);

@@ -131,7 +131,7 @@ static void make_controls(Playback *self) {
   fb_widget_describe(self->position, _("Frame shown"), NULL);
   self->counter = g_object_new(GTK_TYPE_LABEL, "width-chars", 9, NULL);
   self->everywhere = gtk_check_button_new();
-  fb_button_dress(self->everywhere, self->model, "everywhere", _("Spread until all is in color"),
+  fb_button_dress(self->everywhere, "everywhere", _("Spread until all is in color"),
                   _("Otherwise the sphere stops at the radius."));
 }
 

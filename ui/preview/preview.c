@@ -84,7 +84,7 @@ static GtkWidget *views_new(Preview *self) {
   for (int i = 0; i < (self->has_mask ? VIEWS : FB_SHOW_MASK); i++) {
     self->views[i] =
         g_object_new(GTK_TYPE_RADIO_BUTTON, "draw-indicator", FALSE, "group", self->views[0], NULL);
-    fb_button_dress(self->views[i], self->model, texts[i][0], _(texts[i][1]), _(texts[i][2]));
+    fb_button_dress(self->views[i], texts[i][0], _(texts[i][1]), _(texts[i][2]));
     fb_on(self->views[i], "toggled", choose_view, self);
     gtk_container_add(GTK_CONTAINER(box), self->views[i]);
   }
@@ -98,7 +98,7 @@ static void toggle_split(FbModel *model, GtkToggleButton *button) {
 
 static GtkWidget *split_button_new(FbModel *model) {
   GtkWidget *button = gtk_toggle_button_new();
-  fb_button_dress(button, model, "split", _("Split"),
+  fb_button_dress(button, "split", _("Split"),
                   _("Shows before and after, side by side. Or hold B to see the original."));
   fb_on(button, "toggled", toggle_split, model);
   return button;
@@ -113,7 +113,7 @@ static void add_zoom_button(GtkWidget *box, GtkWidget *button, FbCanvas *canvas,
 static GtkWidget *zoom_buttons_new(FbCanvas *canvas) {
   GtkWidget *box = linked_box_new();
   GtkWidget *fit = gtk_button_new(), *actual = gtk_button_new_with_mnemonic("_100%");
-  fb_button_dress(fit, canvas->model, "zoom-fit", _("Fit"), _("Shows the whole layer (Ctrl+0)."));
+  fb_button_dress(fit, "zoom-fit", _("Fit"), _("Shows the whole layer (Ctrl+0)."));
   fb_widget_describe(actual, "100%", _("Shows the result pixel for pixel (Ctrl+1)."));
   gtk_widget_set_name(actual, "zoom-actual");
   gtk_widget_set_focus_on_click(actual, FALSE);
