@@ -33,7 +33,12 @@
 typedef float FbVec __attribute__((vector_size(FB_LANES * 4)));
 typedef int32_t FbInts __attribute__((vector_size(FB_LANES * 4))); // also what comparisons give
 typedef uint32_t FbBits __attribute__((vector_size(FB_LANES * 4)));
+typedef uint16_t FbShorts __attribute__((vector_size(FB_LANES * 2)));
 typedef float FbPixel __attribute__((vector_size(16)));
+
+// In each pixel, two lanes of `a`, then two of `b`.
+#define FB_SHUFFLE_TWO(a, b, a1, a2, b1, b2) \
+  __builtin_shufflevector(a, b, FB_SHUFFLE_PIXELS(a1, a2, FB_LANES + (b1), FB_LANES + (b2)))
 
 #define FB_ALPHA_LANES ((FbInts){FB_EACH_PIXEL(0, 0, 0, -1)})
 
@@ -146,6 +151,26 @@ FB_INLINE FbVec vec_from_ints(FbInts v) {
   return __builtin_convertvector(v, FbVec);
 }
 
+FB_INLINE FbInts vec_load_shorts(const uint16_t *from) {
+  FbShorts v;
+  memcpy(&v, from, sizeof v);
+#ifdef __AVX2__
+  return (FbInts)_mm256_cvtepu16_epi32((__m128i)v);
+#else
+  return __builtin_convertvector(v, FbInts);
+#endif
+}
+
+// For values that fit a uint16_t.
+FB_INLINE FbShorts vec_to_shorts(FbInts v) {
+#ifdef __AVX2__
+  return (FbShorts)_mm_packus_epi32(_mm256_castsi256_si128((__m256i)v),
+                                    _mm256_extracti128_si256((__m256i)v, 1));
+#else
+  return __builtin_convertvector(v, FbShorts);
+#endif
+}
+
 // For values that fit an int32_t.
 FB_INLINE FbInts vec_floor(FbVec v) {
   const FbInts whole = vec_truncate(v);
@@ -158,6 +183,22 @@ FB_INLINE FbVec vec_gather(const float *table, FbInts index) {
   for (int i = 0; i < FB_LANES; i++)
     v[i] = table[index[i]];
   return v;
+}
+
+// `share` of the way from table[index] to the entry after it. One load fetches both.
+FB_INLINE FbVec vec_interpolate(const float *table, FbInts index, FbVec share) {
+  typedef double Pairs __attribute__((vector_size(FB_LANES * 4)));
+  double pairs[FB_LANES];
+  FB_UNROLL
+  for (int i = 0; i < FB_LANES; i++)
+    memcpy(&pairs[i], table + (uint32_t)index[i], sizeof pairs[i]);
+#if FB_LANES == 8
+  const FbVec a = (FbVec)(Pairs){pairs[0], pairs[1], pairs[4], pairs[5]};
+  const FbVec b = (FbVec)(Pairs){pairs[2], pairs[3], pairs[6], pairs[7]};
+#else
+  const FbVec a = (FbVec)(Pairs){pairs[0], pairs[1]}, b = (FbVec)(Pairs){pairs[2], pairs[3]};
+#endif
+  return vec_lerp(FB_SHUFFLE_TWO(a, b, 0, 2, 0, 2), FB_SHUFFLE_TWO(a, b, 1, 3, 1, 3), share);
 }
 
 // Each pixel's alpha, in all four of its lanes.
@@ -181,8 +222,12 @@ FB_INLINE FbVec vec_per_pixel(const float *values) {
 #endif
 }
 
+FB_INLINE FbVec vec_with_alpha(FbVec color, FbVec alpha) {
+  return __builtin_shufflevector(color, alpha, FB_SHUFFLE_PIXELS(0, 1, 2, FB_LANES + 3));
+}
+
 FB_INLINE FbVec vec_premultiply(FbVec v) {
-  return vec_select(FB_ALPHA_LANES, v, v * vec_alpha(v));
+  return vec_with_alpha(v * vec_alpha(v), v);
 }
 
 // Mixes a word so that each bit of the result depends on all of its bits.

@@ -20,7 +20,7 @@ static void curve_fill(const FbStage *stage, FbScratch *scratch, const FbTile *t
     float *row = fb_tile_row(tile, y);
     self->curve(self->srgb, row, tile->rect.width);
     if (self->form == FB_PREMULTIPLIED)
-      fb_codec_kernels()->premultiply(row, row, tile->rect.width);
+      fb_codec_kernels()->premultiply(row, tile->rect.width);
   }
 }
 

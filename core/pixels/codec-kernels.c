@@ -95,15 +95,52 @@ static void shorts_to_floats(const uint16_t *shorts, float *floats, int samples)
     floats[i] = (float)shorts[i] / 65535;
 }
 
+// Stores no more than the `left` samples that the row still has room for.
+FB_INLINE void store_shorts(uint16_t *to, FbInts values, int left) {
+  const FbShorts narrowed = vec_to_shorts(values);
+  if (left >= FB_LANES)
+    memcpy(to, &narrowed, sizeof narrowed);
+  else
+    for (int i = 0; i < left; i++)
+      to[i] = (uint16_t)values[i];
+}
+
 static void floats_to_shorts(const float *floats, uint16_t *shorts, int samples) {
-  typedef uint16_t Shorts __attribute__((vector_size(FB_LANES * 2)));
+  for (int i = 0; i < samples; i += FB_LANES)
+    store_shorts(shorts + i, vec_truncate(vec_clamp(vec_load(floats + i), 0, 1) * 65535 + 0.5F),
+                 samples - i);
+}
+
+// babl converts half floats one at a time, which would take longer than any filter. A half's
+// exponent and fraction are a float's, further right and with a smaller bias.
+enum {
+  HALF_SHIFT = 13,
+  HALF_REBIAS = (127 - 15) << 23,
+  HALF_INFINITY = 0x7c00,
+  HALF_SIGN = 0x8000
+};
+static const float least_normal_half = 0x1p-14F, least_half = 0x1p-24F;
+
+static void halves_to_floats(const uint16_t *halves, float *floats, int samples) {
   for (int i = 0; i < samples; i += FB_LANES) {
-    const FbInts whole = vec_truncate(vec_clamp(vec_load(floats + i), 0, 1) * 65535 + 0.5F);
-    const Shorts narrowed = __builtin_convertvector(whole, Shorts);
-    if (i + FB_LANES <= samples)
-      memcpy(shorts + i, &narrowed, sizeof narrowed);
-    else
-      memcpy(shorts + i, &narrowed, (size_t)(samples - i) * sizeof *shorts);
+    const FbInts half = vec_load_shorts(halves + i), size = half & ~HALF_SIGN;
+    const FbVec normal =
+        (FbVec)((size << HALF_SHIFT) + HALF_REBIAS + ((size >= HALF_INFINITY) & HALF_REBIAS));
+    const FbVec v = vec_select(size < 0x400, vec_from_ints(size) * least_half, normal);
+    vec_store(floats + i, (FbVec)((FbBits)v | (FbBits)(half & HALF_SIGN) << 16));
+  }
+}
+
+// Rounds to the nearest, and ties to even.
+static void floats_to_halves(const float *floats, uint16_t *halves, int samples) {
+  for (int i = 0; i < samples; i += FB_LANES) {
+    const FbVec v = vec_load(floats + i), size = vec_min(vec_abs(v), vec_splat(65536));
+    const FbInts bits = (FbInts)size, odd = bits >> HALF_SHIFT & 1;
+    const FbInts normal = (bits - HALF_REBIAS + (1 << (HALF_SHIFT - 1)) - 1 + odd) >> HALF_SHIFT;
+    const FbInts small = (FbInts)(size + 0.5F) - (FbInts)vec_splat(0.5F); // steps of least_half
+    const FbInts half = (FbInts)vec_select(size < least_normal_half, (FbVec)small, (FbVec)normal);
+    const FbInts not_a_number = ~(vec_abs(v) >= 0) & 0x200;
+    store_shorts(halves + i, half | not_a_number | ((FbInts)v >> 16 & HALF_SIGN), samples - i);
   }
 }
 
@@ -148,22 +185,48 @@ static void apply_curves(const FbCurveTable *table, float *rgba, int count) {
     const FbVec v = vec_load(rgba + i), size = vec_abs(v);
     const FbInts bits = (FbInts)vec_clamp(size, lowest, highest), knot = first + (bits >> shift);
     const FbVec share = vec_from_ints(bits & ((1 << shift) - 1)) * (1.0F / (float)(1 << shift));
-    const FbVec mapped =
-        vec_lerp(vec_gather(table->knots, knot), vec_gather(table->knots + 1, knot), share);
+    const FbVec mapped = vec_interpolate(table->knots, knot, share);
     const FbInts with_sign = ((FbInts)mapped & (size >= lowest)) | ((FbInts)v & INT32_MIN);
     vec_store(rgba + i, vec_select((size <= highest) & ~FB_ALPHA_LANES, (FbVec)with_sign, v));
   }
 }
 
-static void premultiply(const float *straight, float *rgba, int count) {
+FB_INLINE FbVec ready_for_averaging(FbVec straight) {
   const float largest = 1e30F; // a sum over a whole disc of these still fits a float
-  for (int i = 0; i < 4 * count; i += FB_LANES) {
-    const FbVec v = vec_premultiply(vec_load(straight + i));
-    vec_store(rgba + i, (FbVec)((FbInts)vec_clamp(v, -largest, largest) & (vec_abs(v) <= FLT_MAX)));
-  }
+  const FbVec v = vec_premultiply(straight);
+  return (FbVec)((FbInts)vec_clamp(v, -largest, largest) & (vec_abs(v) <= FLT_MAX));
+}
+
+static void premultiply(float *rgba, int count) {
+  for (int i = 0; i < 4 * count; i += FB_LANES)
+    vec_store(rgba + i, ready_for_averaging(vec_load(rgba + i)));
+}
+
+// Memory arrives nearly twice as fast when a few rows advance together, a cache line at a time.
+FB_INLINE void read_floats_as(FbAlphaForm form, FbRows rows) {
+  enum { TOGETHER = 6, LINE = 16 };
+  for (int top = 0; top < rows.size.height; top += TOGETHER)
+    for (int i = 0; i < 4 * rows.size.width; i += LINE)
+      for (int y = top; y < MIN(top + TOGETHER, rows.size.height); y++) {
+        const float *from = (const float *)(rows.native + y * rows.native_stride);
+        FB_UNROLL
+        for (int k = 0; k < LINE; k += FB_LANES) {
+          const FbVec v = vec_load(from + i + k);
+          vec_store(rows.rgba + y * rows.stride + i + k,
+                    form == FB_STRAIGHT ? v : ready_for_averaging(v));
+        }
+      }
+}
+
+static void read_floats(const FbRows *rows, FbAlphaForm form) {
+  if (form == FB_STRAIGHT)
+    read_floats_as(FB_STRAIGHT, *rows);
+  else
+    read_floats_as(FB_PREMULTIPLIED, *rows);
 }
 
 const FbCodecKernels FB_KERNELS(fb_codec_kernels) = {
-    decode_bytes, encode_bytes, bytes_to_floats, shorts_to_floats, floats_to_shorts,
-    widen,        narrow,       stream,          apply_curves,     premultiply,
+    decode_bytes,     encode_bytes,     bytes_to_floats, shorts_to_floats, floats_to_shorts,
+    halves_to_floats, floats_to_halves, widen,           narrow,           stream,
+    apply_curves,     premultiply,      read_floats,
 };

@@ -17,6 +17,8 @@ static const float *samples_to_floats(const FbFormat *format, const uint8_t *nat
     fb_codec_kernels()->bytes_to_floats(native, buffer, samples);
   else if (format->type == FB_U16)
     fb_codec_kernels()->shorts_to_floats((const uint16_t *)native, buffer, samples);
+  else if (format->type == FB_HALF)
+    fb_codec_kernels()->halves_to_floats((const uint16_t *)native, buffer, samples);
   else
     babl_process(format->to_float, native, buffer, samples);
   return buffer;
@@ -29,6 +31,8 @@ static void floats_to_samples(const FbFormat *format, const float *floats, uint8
     memcpy(native, floats, (size_t)samples * sizeof(float));
   else if (format->type == FB_U16)
     fb_codec_kernels()->floats_to_shorts(floats, (uint16_t *)native, samples);
+  else if (format->type == FB_HALF)
+    fb_codec_kernels()->floats_to_halves(floats, (uint16_t *)native, samples);
   else
     babl_process(format->from_float, floats, native, samples);
 }
@@ -41,8 +45,11 @@ static void decode_stored(const FbFormat *format, const uint8_t *native, float *
   float buffer[4 * CHUNK];
   for (int done = 0; done < count; done += CHUNK) {
     const int n = MIN(count - done, CHUNK);
-    const float *floats = samples_to_floats(format, native + bytes_of(format, done), buffer, n);
-    fb_codec_kernels()->widen(floats, format->channels, rgba + 4 * done, n);
+    float *row = rgba + 4 * done;
+    const float *floats = samples_to_floats(format, native + bytes_of(format, done),
+                                            format->channels == 4 ? row : buffer, n);
+    if (floats != row)
+      fb_codec_kernels()->widen(floats, format->channels, row, n);
   }
 }
 
@@ -53,15 +60,21 @@ void fb_decode_row(const FbFormat *format, const uint8_t *native, float *rgba, i
     kernels->decode_bytes(format, native, rgba, count, form);
     return;
   }
-  const float *straight = (const float *)native;
-  if (format->type != FB_FLOAT || format->channels != 4 || format->curved || form == FB_STRAIGHT) {
-    decode_stored(format, native, rgba, count);
-    straight = rgba;
-  }
+  decode_stored(format, native, rgba, count);
   if (format->curved)
     kernels->apply_curves(&format->curves->to_linear, rgba, count);
   if (form == FB_PREMULTIPLIED)
-    kernels->premultiply(straight, rgba, count);
+    kernels->premultiply(rgba, count);
+}
+
+void fb_decode_rows(const FbFormat *format, const FbRows *rows, FbAlphaForm form) {
+  if (format->type == FB_FLOAT && format->channels == 4 && !format->curved) {
+    fb_codec_kernels()->read_floats(rows, form);
+    return;
+  }
+  for (int y = 0; y < rows->size.height; y++)
+    fb_decode_row(format, rows->native + y * rows->native_stride, rows->rgba + y * rows->stride,
+                  rows->size.width, form);
 }
 
 void fb_encode_row(const FbFormat *format, float *rgba, uint8_t *native, int count) {

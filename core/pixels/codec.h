@@ -3,7 +3,10 @@
 // Grey is repeated in all three colours, and missing alpha is 1.
 #pragma once
 
+#include "core/base/rect.h"
 #include "core/pixels/format.h"
+
+#include <stddef.h>
 
 // A row of working pixels has room for this many more, which kernels may overwrite.
 #define FB_ROW_SLACK 8
@@ -15,6 +18,17 @@ typedef enum {
 
 void fb_decode_row(const FbFormat *format, const uint8_t *native, float *rgba, int count,
                    FbAlphaForm form);
+
+typedef struct {
+  const uint8_t *native;
+  ptrdiff_t native_stride; // in bytes
+  float *rgba;
+  ptrdiff_t stride; // in floats
+  FbSize size;
+} FbRows;
+
+// As fb_decode_row() for each, and faster.
+void fb_decode_rows(const FbFormat *format, const FbRows *rows, FbAlphaForm form);
 
 // Takes straight alpha, and may change `rgba`. Writes exactly `count` pixels.
 void fb_encode_row(const FbFormat *format, float *rgba, uint8_t *native, int count);

@@ -31,7 +31,7 @@ static FbFormat *format_new(const Babl *babl, bool stored) {
   format->bytes_per_pixel = babl_format_get_bytes_per_pixel(babl);
   format->curved = curves != NULL;
   format->curves = curves || format->type == FB_U8 ? fb_curves_of_space(curves) : NULL;
-  if (format->type == FB_U32 || format->type == FB_HALF || format->type == FB_DOUBLE) {
+  if (format->type == FB_U32 || format->type == FB_DOUBLE) {
     g_autofree char *name = g_strconcat("Y ", babl_get_name(babl_format_get_type(babl, 0)), NULL);
     format->to_float = babl_fish(babl_format(name), babl_format("Y float"));
     format->from_float = babl_fish(babl_format("Y float"), babl_format(name));

@@ -15,13 +15,17 @@ static void decode_fill(const FbStage *stage, FbScratch *scratch, const FbTile *
   fb_picture_await(picture, fb_rect_bottom(held));
   if (!fb_rect_equal(held, tile->rect))
     fb_tile_clear(tile);
-  for (int y = held.y; y < fb_rect_bottom(held) && held.width > 0; y++) {
-    float *row = fb_tile_at(tile, held.x, y);
-    fb_decode_row(self->format, fb_picture_at(picture, held.x, y), row, held.width, self->form);
-  }
+  if (fb_rect_is_empty(held))
+    return;
+  const FbRows rows = {fb_picture_at(picture, held.x, held.y),
+                       (ptrdiff_t)picture->stride,
+                       fb_tile_at(tile, held.x, held.y),
+                       tile->stride,
+                       {held.width, held.height}};
+  fb_decode_rows(self->format, &rows, self->form);
   // Decoding may have run over into what was cleared.
   const int right = fb_rect_right(held), spoilt = fb_rect_right(tile->rect) - right;
-  if (spoilt > 0 && !fb_rect_is_empty(held)) {
+  if (spoilt > 0) {
     const FbTile rest = fb_tile_part(tile, (FbRect){right, held.y, spoilt, held.height});
     fb_tile_clear(&rest);
   }

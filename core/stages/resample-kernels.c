@@ -73,17 +73,29 @@ static void mix_rows(const float *from, const float *to, float share, float *res
     vec_store(result + i, vec_lerp(vec_load(from + i), vec_load(to + i), vec_splat(share)));
 }
 
+// One division serves the pixels of four vectors.
 static bool unpremultiply(float *rgba, int count, bool opaque) {
   const float solid = opaque ? 0 : 1 - rounding, weightless = 1e-20F;
   FbInts all_have_weight = ~(FbInts){0};
-  for (int i = 4 * count; i % FB_LANES; i++)
-    rgba[i] = 1;
-  for (int i = 0; i < 4 * count; i += FB_LANES) {
-    const FbVec v = vec_load(rgba + i), alpha = vec_alpha(v);
+  for (int i = count; i % FB_LANES; i++)
+    pixel_store(rgba + 4 * i, (FbPixel){1, 1, 1, 1});
+  for (float *at = rgba; at < rgba + 4 * count; at += 4 * FB_LANES) {
+    const FbVec v[4] = {vec_load(at), vec_load(at + FB_LANES), vec_load(at + 2 * FB_LANES),
+                        vec_load(at + 3 * FB_LANES)};
+    const FbVec first = FB_SHUFFLE_TWO(v[0], v[1], 3, 3, 3, 3),
+                last = FB_SHUFFLE_TWO(v[2], v[3], 3, 3, 3, 3);
+    const FbVec alpha = FB_SHUFFLE_TWO(first, last, 0, 2, 0, 2);
     const FbInts has_weight = alpha > weightless;
-    const FbVec straight = vec_select(FB_ALPHA_LANES & (alpha < solid), v, v / alpha);
-    vec_store(rgba + i, (FbVec)((FbInts)straight & has_weight));
+    const FbVec factor = (FbVec)((FbInts)(1 / alpha) & has_weight);
+    const FbVec kept = (FbVec)((FbInts)vec_select(alpha < solid, alpha, vec_splat(1)) & has_weight);
     all_have_weight &= has_weight;
+#define STORE_STRAIGHT(k)                                                                        \
+  vec_store(at + (k)*FB_LANES, vec_with_alpha(v[k] * FB_SHUFFLE_TWO(factor, factor, k, k, k, k), \
+                                              FB_SHUFFLE_TWO(kept, kept, k, k, k, k)))
+    STORE_STRAIGHT(0);
+    STORE_STRAIGHT(1);
+    STORE_STRAIGHT(2);
+    STORE_STRAIGHT(3);
   }
   return vec_any(~all_have_weight);
 }

@@ -27,8 +27,9 @@ def describe(array):
 
 
 def padded(array):
-    """A copy with room after it, since kernels read whole vectors."""
-    copy = np.zeros(array.size + 256, array.dtype)[:array.size].reshape(array.shape)
+    """A copy with room after it, since kernels read whole vectors. Unlike zeros(), empty() asks for
+    huge pages, as the plug-in does for its pictures."""
+    copy = np.empty(array.size + 256, array.dtype)[:array.size].reshape(array.shape)
     copy[:] = array
     return copy
 

@@ -52,6 +52,35 @@ static void test_every_format_agrees_with_babl(void) {
     }
 }
 
+static void test_halves(void) {
+  enum { COUNT = 65536 };
+  const FbFormat *format = fb_format_named("RGBA half", NULL);
+  g_autofree float *row = g_new0(float, COUNT + 4 * FB_ROW_SLACK);
+  g_autofree float *witness = g_new(float, COUNT);
+  g_autofree uint16_t *stored = g_new0(uint16_t, COUNT + 64);
+  g_autofree uint16_t *back = g_new0(uint16_t, COUNT);
+  for (int i = 0; i < COUNT; i++)
+    stored[i] = (uint16_t)i;
+  babl_process(babl_fish(format->babl, babl_format("RGBA float")), stored, witness, COUNT / 4);
+  fb_decode_row(format, (const uint8_t *)stored, row, COUNT / 4, FB_STRAIGHT);
+  fb_encode_row(format, row, (uint8_t *)back, COUNT / 4);
+  for (int i = 0; i < COUNT; i++) {
+    const bool is_number = (i & 0x7fff) <= 0x7c00;
+    g_assert_true(is_number ? row[i] == witness[i] && back[i] == i
+                            : isnan(row[i]) && (back[i] & 0x7fff) > 0x7c00);
+  }
+
+  // Halfway between two halves gives the even one, up to infinity; a little more, the larger.
+  for (int i = 0; i < 0x7c00; i++) {
+    const float halfway = (witness[i] + fminf(witness[i + 1], 65536)) / 2;
+    float pixel[4 * (1 + FB_ROW_SLACK)] = {halfway, nextafterf(halfway, 1e9F),
+                                           nextafterf(halfway, 0), 1e9F};
+    fb_encode_row(format, pixel, (uint8_t *)back, 1);
+    const uint16_t expected[] = {i + i % 2, i + 1, i, 0x7c00};
+    g_assert_cmpmem(back, sizeof expected, expected, sizeof expected);
+  }
+}
+
 static void test_floats_outside_0_to_1_survive(void) {
   const float colors[][4] = {{7.5F, 1000, -0.25F, 1}, {0, 1e-6F, 1, 0.5F}};
   for (size_t i = 0; i < G_N_ELEMENTS(colors); i++) {
@@ -88,6 +117,7 @@ int main(int argc, char **argv) {
   test_init(&argc, &argv);
   test_add_for_each_isa("/codec/every-stored-value-survives", test_every_stored_value_survives);
   test_add_for_each_isa("/codec/every-format-agrees-with-babl", test_every_format_agrees_with_babl);
+  test_add_for_each_isa("/codec/halves", test_halves);
   test_add_for_each_isa("/codec/floats-outside-0-to-1", test_floats_outside_0_to_1_survive);
   g_test_add_func("/codec/wide-gamut", test_wide_gamut);
   g_test_add_func("/codec/color-on-grey", test_color_on_grey_is_its_luminance);

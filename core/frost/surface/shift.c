@@ -61,7 +61,7 @@ void fb_shift_begin(const FbShift *shift, FbScratch *scratch, const FbTile *sour
     memcpy(fb_tile_row(tile, y), fb_tile_at(source, rect.x, y),
            sizeof(float[4]) * (size_t)rect.width);
   for (int y = around.y; !solid && y < fb_rect_bottom(around); y++)
-    fb_codec_kernels()->premultiply(fb_tile_row(source, y), fb_tile_row(source, y), around.width);
+    fb_codec_kernels()->premultiply(fb_tile_row(source, y), around.width);
   if (shift->allowed)
     fb_weigh_tile(source, shift->allowed, fb_weigh_kernels()->multiply, scratch);
 }
