@@ -2,23 +2,12 @@
 #include "core/depth/depth.h"
 
 #include "core/depth/auto/auto.h"
-#include "core/depth/field/value-kernels.h"
 #include "core/depth/overview.h"
+#include "core/depth/prepared.h"
 #include "core/depth/summary.h"
-#include "core/pixels/codec.h"
 
 // With this much more than `near`, 1 − v of a Z buffer is as good as proportional to 1/z.
 #define Z_BUFFER_FAR 100000
-
-struct FbDepth {
-  FbDepthInfo info;
-  FbDepthReading reading;
-  double far; // auto moves the default out for a Z buffer
-  FbDepthSurface *surface;
-  FbSize layer;
-  FbDepthFormula formula;
-  double focal_length; // 0 unless the map is radial
-};
 
 static void depth_clear(void *data) {
   FbDepth *depth = data;
@@ -86,11 +75,9 @@ static bool find_formula(FbDepth *depth, const FbDepthReading *reading, FbDepthS
 
 static bool survey(FbDepth *depth, GError **error) {
   FbDepthInfo *info = &depth->info;
-  const FbDepthRange range = depth->surface->shown;
-  float z[2 + FB_ROW_SLACK] = {range.low, range.high};
-  fb_depth_value_kernels()->to_z(&depth->formula, z, 2);
-  info->nearest = MIN(z[0], z[1]);
-  info->farthest = MAX(z[0], z[1]);
+  const FbDepthBounds range = fb_depth_bounds_of_values(depth, depth->surface->shown);
+  info->nearest = range.nearest;
+  info->farthest = range.farthest;
   info->has_sky = range.sky;
   if (depth->focal_length > 0 &&
       !fb_depth_find_extremes(depth, depth->layer, &info->nearest, &info->farthest, error))
@@ -149,62 +136,4 @@ void fb_depth_name_reading(const FbDepth *depth, FbSettings *settings) {
     set_number(settings, "depth-sky", reading->background);
   if (depth->far != settings->depth.far)
     set_number(settings, "far", depth->far);
-}
-
-// The layer's pixels at the middles of `count` pixels of a view.
-static int *layer_pixels(FbScratch *scratch, int start, int count, int view, int layer) {
-  int *pixels = fb_scratch_new(scratch, int, count);
-  for (int i = 0; i < count; i++)
-    pixels[i] = view == layer ? start + i : fb_cell_at_middle(start + i, view, layer);
-  return pixels;
-}
-
-static float slope_of_ray(const FbDepth *depth, int pixel, int length) {
-  return (float)((pixel + 0.5 - length / 2.0) / depth->focal_length);
-}
-
-void fb_depth_read(const FbDepth *depth, FbScratch *scratch, FbView view, FbRect rect, float *z,
-                   ptrdiff_t stride) {
-  if (fb_rect_is_empty(rect))
-    return;
-  const FbDepthValueKernels *kernels = fb_depth_value_kernels();
-  const unsigned mark = fb_scratch_mark(scratch);
-  const int *columns = layer_pixels(scratch, rect.x, rect.width, view.size.width, view.layer.width);
-  const int *rows = layer_pixels(scratch, rect.y, rect.height, view.size.height, view.layer.height);
-  fb_depth_surface_read(depth->surface, scratch, view, columns, rows,
-                        (FbSize){rect.width, rect.height}, z, stride);
-  for (int j = 0; j < rect.height; j++)
-    kernels->to_z(&depth->formula, z + j * stride, rect.width);
-  if (depth->focal_length > 0) {
-    float *across = fb_scratch_new(scratch, float, rect.width);
-    for (int i = 0; i < rect.width; i++)
-      across[i] = slope_of_ray(depth, columns[i], view.layer.width);
-    for (int j = 0; j < rect.height; j++)
-      kernels->to_planar(z + j * stride, across, slope_of_ray(depth, rows[j], view.layer.height),
-                         rect.width);
-  }
-  fb_scratch_release(scratch, mark);
-}
-
-// Enlarging shares work among the rows of a cell.
-FbSize fb_depth_tile_size(const FbDepth *depth, FbSize usual) {
-  return depth && depth->surface->enlarger ? (FbSize){512, 32} : usual;
-}
-
-typedef struct {
-  const FbDepth *depth;
-  FbRect pixel;
-  float z[1 + FB_ROW_SLACK];
-} Probe;
-
-static void read_probe(FbScratch *scratch, void *data) {
-  Probe *probe = data;
-  const FbView view = {probe->depth->layer, probe->depth->layer};
-  fb_depth_read(probe->depth, scratch, view, probe->pixel, probe->z, 0);
-}
-
-float fb_depth_at(const FbDepth *depth, int x, int y) {
-  const FbSize layer = depth->layer;
-  Probe probe = {depth, {CLAMP(x, 0, layer.width - 1), CLAMP(y, 0, layer.height - 1), 1, 1}};
-  return fb_with_scratch(read_probe, &probe, NULL) ? probe.z[0] : depth->info.nearest;
 }

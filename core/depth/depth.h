@@ -51,6 +51,16 @@ void fb_depth_name_reading(const FbDepth *depth, FbSettings *settings);
 void fb_depth_read(const FbDepth *depth, FbScratch *scratch, FbView view, FbRect rect, float *z,
                    ptrdiff_t stride);
 
+typedef struct {
+  float nearest, farthest; // of the surfaces; nearest > farthest if there are none
+  bool sky;
+} FbDepthBounds;
+
+// Bounds on what fb_depth_read() would give, for far less than reading costs. They may be loose,
+// and z may pass them by this share.
+#define FB_DEPTH_BOUNDS_ROUNDING 1e-5
+FbDepthBounds fb_depth_bounds(const FbDepth *depth, FbView view, FbRect rect);
+
 // `usual`, unless this map is quicker to read in tiles of another size.
 FbSize fb_depth_tile_size(const FbDepth *depth, FbSize usual);
 

@@ -1,15 +1,16 @@
 core_sources += files(
-  'depth-settings.c', 'depth.c', 'overview.c', 'summary.c',
+  'depth-settings.c', 'depth.c', 'overview.c', 'read.c', 'sort.c', 'summary.c',
   'files/exr.c', 'files/file.c', 'files/jpeg.c', 'files/pfm.c', 'files/png.c', 'files/tiff.c',
   'source/color-map.c', 'source/color-scales.c', 'source/import.c', 'source/layout.c',
   'source/map.c', 'source/source.c',
   'auto/auto.c', 'auto/census.c', 'auto/cues.c', 'auto/planes.c', 'auto/relief.c',
-  'field/field.c', 'field/holes.c', 'field/reading.c',
+  'field/chart.c', 'field/field.c', 'field/holes.c', 'field/reading.c',
   'surface/fit.c', 'surface/surface.c',
   'enlarge/block.c', 'enlarge/enlarger.c', 'enlarge/guide.c',
 )
 kernel_sources += files(
-  'field/value-kernels.c', 'enlarge/pixel-kernels.c', 'enlarge/texel-kernels.c',
+  'source/map-kernels.c', 'field/value-kernels.c',
+  'enlarge/pixel-kernels.c', 'enlarge/texel-kernels.c',
 )
 
 # OpenEXR's pkg-config file also names its C++ libraries, which only slow the start.

@@ -30,7 +30,7 @@ static float *measure_room(const Search *search, FbScratch *scratch) {
   float *room = read_view(search->depth, scratch, search->view);
   for (int i = 0; i < size.width * size.height; i++)
     room[i] = isinf(room[i]) ? 0 : INFINITY;
-  fb_spread_cheapest(size, room, NULL, NULL);
+  fb_flood_cheapest(size, room, NULL, NULL);
   return room;
 }
 

@@ -2,7 +2,7 @@
 // How much of its colour each pixel keeps: 1 inside the sphere, 0 beyond its soft edge.
 #pragma once
 
-#include "core/spread/sphere.h"
+#include "core/spread/zones.h"
 
 typedef struct FbCoverage FbCoverage;
 
@@ -22,3 +22,6 @@ FbSize fb_coverage_tile_size(const FbCoverage *coverage, FbSize usual);
 
 // `rect` lies within the job's view. The values are in scratch memory.
 FbCoverageTile fb_coverage_read(const FbCoverage *coverage, FbScratch *scratch, FbRect rect);
+
+// Where reading would only give one value.
+const FbZones *fb_coverage_zones(const FbCoverage *coverage);

@@ -3,7 +3,7 @@
 // speed it would cross the foreground in one frame and then crawl towards the horizon.
 #include "core/spread/pace.h"
 
-#include <stdlib.h>
+#include "core/depth/sort.h"
 
 enum { SURVEY_SIDE = 128 };
 static const double sky_time = 0.2; // the share of an animation in which the sky fades in
@@ -37,15 +37,11 @@ static void measure_distances(FbScratch *scratch, void *data) {
     }
 }
 
-static int compare_floats(const void *a, const void *b) {
-  return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
-}
-
 // The distance within which the front has come `progress` of its way.
 static double distance_at(Survey *survey, double progress) {
   if (survey->count < 2)
     return isfinite(survey->limit) ? survey->limit * progress : 0;
-  qsort(survey->distances, (size_t)survey->count, sizeof(float), compare_floats);
+  fb_sort_floats(survey->distances, survey->count);
   // A circle's area grows with the square of time, and less once the borders cut it.
   const double place = pow(progress, 1.5) * (survey->count - 1);
   const int i = MIN((int)place, survey->count - 2);
@@ -61,10 +57,10 @@ static double eased(FbEasing easing, double time) {
   }
 }
 
-bool fb_front_at_frame(FbFront *front, const FbSettings *settings, const FbSphere *sphere,
-                       GError **error) {
+bool fb_progress_at_frame(FbProgress *reached, const FbSettings *settings, const FbSphere *sphere,
+                          GError **error) {
   const FbSpreadSettings *spread = &settings->spread;
-  *front = (FbFront){fb_length_in(spread->radius, FB_PIXELS, sphere->ruler), 0};
+  *reached = (FbProgress){fb_length_in(spread->radius, FB_PIXELS, sphere->ruler), 0};
   if (spread->frames == 1 || settings->output >= FB_OUTPUT_MASK)
     return true;
 
@@ -72,26 +68,26 @@ bool fb_front_at_frame(FbFront *front, const FbSettings *settings, const FbSpher
   const double last = (double)spread->frames - 1, frame = CLAMP(spread->frame, 0, last);
   double progress = eased(spread->easing, (spread->reverse ? last - frame : frame) / last);
   if (endless && sphere->depth && fb_depth_info(sphere->depth)->has_sky) {
-    front->sky = progress < 1 ? fmax(progress - (1 - sky_time), 0) / sky_time : 1;
+    reached->sky = progress < 1 ? fmax(progress - (1 - sky_time), 0) / sky_time : 1;
     progress /= 1 - sky_time;
   }
   if (progress <= 0) {
-    front->radius = -INFINITY;
+    reached->radius = -INFINITY;
   } else if (progress >= 1 && endless) {
-    front->radius = INFINITY;
-    front->sky = frame == (spread->reverse ? 0 : last) ? 1 : front->sky;
+    reached->radius = INFINITY;
+    reached->sky = frame == (spread->reverse ? 0 : last) ? 1 : reached->sky;
   } else if (progress < 1) {
     const double fade = fb_length_in(spread->fade, FB_PIXELS, sphere->ruler);
     const double noise = fb_length_in(spread->noise, FB_PIXELS, sphere->ruler);
     g_autofree Survey *survey = g_new0(Survey, 1);
     survey->sphere = sphere;
-    survey->limit = endless ? INFINITY : front->radius;
+    survey->limit = endless ? INFINITY : reached->radius;
     if (!fb_with_scratch(measure_distances, survey, error))
       return false;
     // At first the soft edge is mostly within the centre, and noise eats about half its amount.
     // At the end, the radius is the given one, or leaves noise nothing to eat.
-    front->radius = distance_at(survey, progress) + (noise - fade) / 2 * (1 - progress) +
-                    (endless ? noise * progress : 0);
+    reached->radius = distance_at(survey, progress) + (noise - fade) / 2 * (1 - progress) +
+                      (endless ? noise * progress : 0);
   }
   return true;
 }

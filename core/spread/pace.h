@@ -7,8 +7,8 @@
 typedef struct {
   double radius; // in pixels; negative while only the soft edge has appeared
   double sky;    // how much of its colour the sky has
-} FbFront;
+} FbProgress;
 
 // A still has the radius of its settings.
-bool fb_front_at_frame(FbFront *front, const FbSettings *settings, const FbSphere *sphere,
-                       GError **error);
+bool fb_progress_at_frame(FbProgress *reached, const FbSettings *settings, const FbSphere *sphere,
+                          GError **error);

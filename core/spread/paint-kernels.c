@@ -1,22 +1,31 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "core/spread/paint-kernels.h"
 
-#include "core/base/simd.h"
+#include "core/depth/lanes.h"
+
+FB_INLINE FbVec grey_of(const FbPaint *p, const FbVec channels[4]) {
+  return channels[0] * p->luminance[0] + channels[1] * p->luminance[1] +
+         channels[2] * p->luminance[2];
+}
 
 FB_INLINE void paint_row(const FbPaint p, bool has_boundary, const float *kept,
                          const float *boundary, float *rgba, int count) {
-  for (int i = 0; i < count; i += FB_VEC_PIXELS) {
-    const FbVec source = vec_load(rgba + 4 * i), drained = 1 - vec_per_pixel(kept + i);
-    FbVec change = (vec_pixel_sum(source * vec_pixel(p.luminance)) - source) * drained;
-    FbInts untouched = drained == 0;
-    if (has_boundary) {
-      const FbVec strength = vec_per_pixel(boundary + i);
-      change += ((source + change) * vec_pixel(p.gain) + vec_pixel(p.light)) * strength;
-      untouched &= strength == 0;
+  for (int i = 0; i < count; i += FB_LANES) {
+    FbVec pixels[4];
+    vec_load_channels(rgba + 4 * i, pixels);
+    const FbVec drained = 1 - vec_load(kept + i);
+    const FbVec strength = has_boundary ? vec_load(boundary + i) : vec_splat(0);
+    const FbInts untouched = (drained == 0) & (strength == 0);
+    const FbVec grey = grey_of(&p, pixels);
+    FB_UNROLL
+    for (int c = 0; c < 3; c++) {
+      FbVec change = (grey - pixels[c]) * drained;
+      if (has_boundary)
+        change += ((pixels[c] + change) * p.gain[c] + p.light[c]) * strength;
+      // Masking, rather than adding nothing, lets infinite values through.
+      pixels[c] += vec_keep(~untouched, change) * p.intensity;
     }
-    // Selecting, rather than adding nothing, lets infinite values through.
-    vec_store(rgba + 4 * i,
-              vec_select(FB_ALPHA_LANES | untouched, source, source + change * p.intensity));
+    vec_store_channels(rgba + 4 * i, pixels);
   }
 }
 
@@ -28,9 +37,30 @@ static void paint(const FbPaint *params, const float *kept, const float *boundar
     paint_row(*params, false, kept, boundary, rgba, count);
 }
 
+// To the last bit what paint() gives, but the pixels need not be put together again.
+static void drain(const FbPaint *params, float *rgba, int count) {
+  const FbPaint p = *params;
+  for (int i = 0; i < count; i += FB_LANES, rgba += 4 * FB_LANES) {
+    FbVec pixels[4], channels[4];
+    FB_UNROLL
+    for (int k = 0; k < 4; k++)
+      channels[k] = pixels[k] = vec_load(rgba + k * FB_LANES);
+    vec_transpose(channels);
+    const FbVec grey = grey_of(&p, channels);
+    const FbVec greys[4] = {vec_mix(grey, grey, 0, 0, 0, 0), vec_mix(grey, grey, 1, 1, 1, 1),
+                            vec_mix(grey, grey, 2, 2, 2, 2), vec_mix(grey, grey, 3, 3, 3, 3)};
+    FB_UNROLL
+    for (int k = 0; k < 4; k++)
+      vec_store(rgba + k * FB_LANES,
+                pixels[k] + vec_keep(~FB_ALPHA_LANES, greys[k] - pixels[k]) * p.intensity);
+  }
+}
+
 static void grey(const float *values, float *rgba, int count) {
-  for (int i = 0; i < count; i += FB_VEC_PIXELS)
-    vec_store(rgba + 4 * i, vec_select(FB_ALPHA_LANES, vec_splat(1), vec_per_pixel(values + i)));
+  for (int i = 0; i < count; i += FB_LANES) {
+    const FbVec v = vec_load(values + i);
+    vec_store_channels(rgba + 4 * i, (FbVec[]){v, v, v, vec_splat(1)});
+  }
 }
 
 static void nearness(float *z, float nearest, float farthest, int count) {
@@ -39,4 +69,4 @@ static void nearness(float *z, float nearest, float farthest, int count) {
     vec_store(z + i, vec_clamp((1 / vec_load(z + i) - low) / range, 0, 1));
 }
 
-const FbPaintKernels FB_KERNELS(fb_paint_kernels) = {paint, grey, nearness};
+const FbPaintKernels FB_KERNELS(fb_paint_kernels) = {paint, drain, grey, nearness};

@@ -14,6 +14,8 @@ typedef struct {
 typedef struct {
   void (*paint)(const FbPaint *paint, const float *kept, const float *boundary, float *rgba,
                 int count);
+  // The same, where nothing is kept and there is no boundary.
+  void (*drain)(const FbPaint *paint, float *rgba, int count);
   // Single values to opaque pixels.
   void (*grey)(const float *values, float *rgba, int count);
   // In place, from z to 0 to 1.

@@ -9,21 +9,40 @@ typedef struct {
   FbPaint paint;
 } Paint;
 
+static void paint_part(const Paint *self, FbScratch *scratch, const FbTile *part) {
+  const FbRect rect = part->rect;
+  const unsigned mark = fb_scratch_mark(scratch);
+  const FbCoverageTile coverage = fb_coverage_read(self->coverage, scratch, rect);
+  for (int i = 0; i < rect.height; i++)
+    fb_paint_kernels()->paint(&self->paint, coverage.kept + i * coverage.stride,
+                              coverage.boundary + i * coverage.stride,
+                              fb_tile_row(part, rect.y + i), rect.width);
+  fb_scratch_release(scratch, mark);
+}
+
+static void drain_part(const Paint *self, const FbTile *part) {
+  for (int y = part->rect.y; y < fb_rect_bottom(part->rect); y++)
+    fb_paint_kernels()->drain(&self->paint, fb_tile_row(part, y), part->rect.width);
+}
+
 static void paint_fill(const FbStage *stage, FbScratch *scratch, const FbTile *tile) {
   const Paint *self = (const Paint *)stage;
-  const FbRect rect = tile->rect;
-  const FbCoverageTile coverage = fb_coverage_read(self->coverage, scratch, rect);
-  if (stage->input)
-    fb_stage_fill(stage->input, scratch, tile);
-  for (int i = 0; i < rect.height; i++) {
-    const float *kept = coverage.kept + i * coverage.stride;
-    float *row = fb_tile_row(tile, rect.y + i);
-    if (stage->input)
-      fb_paint_kernels()->paint(&self->paint, kept, coverage.boundary + i * coverage.stride, row,
-                                rect.width);
-    else
-      fb_paint_kernels()->grey(kept, row, rect.width);
+  fb_stage_fill(stage->input, scratch, tile);
+  for (FbZone zone = {0}; fb_zones_next(fb_coverage_zones(self->coverage), tile->rect, &zone);) {
+    const FbTile part = fb_tile_part(tile, zone.rect);
+    if (zone.even && zone.kept == 0)
+      drain_part(self, &part);
+    else if (!zone.even || zone.kept < 1)
+      paint_part(self, scratch, &part);
   }
+}
+
+static void mask_fill(const FbStage *stage, FbScratch *scratch, const FbTile *tile) {
+  const FbRect rect = tile->rect;
+  const FbCoverageTile coverage = fb_coverage_read(((const Paint *)stage)->coverage, scratch, rect);
+  for (int i = 0; i < rect.height; i++)
+    fb_paint_kernels()->grey(coverage.kept + i * coverage.stride, fb_tile_row(tile, rect.y + i),
+                             rect.width);
 }
 
 static void paint_clear(FbStage *stage) {
@@ -31,6 +50,7 @@ static void paint_clear(FbStage *stage) {
 }
 
 static const FbStageClass paint_class = {.fill = paint_fill, .clear = paint_clear};
+static const FbStageClass mask_class = {.fill = mask_fill, .clear = paint_clear};
 
 static FbPaint paint_of(const FbSpreadSettings *spread, const FbFormat *format) {
   const float opacity = (float)(spread->boundary_opacity / 100);
@@ -50,8 +70,8 @@ static FbPaint paint_of(const FbSpreadSettings *spread, const FbFormat *format) 
   return paint;
 }
 
-static Paint *paint_new(FbStage *source, FbCoverage *coverage) {
-  Paint *self = fb_stage_new(Paint, &paint_class, source);
+static Paint *paint_new(const FbStageClass *class, FbStage *source, FbCoverage *coverage) {
+  Paint *self = fb_stage_new(Paint, class, source);
   self->coverage = coverage;
   self->stage.tile_size = fb_coverage_tile_size(coverage, self->stage.tile_size);
   return self;
@@ -59,13 +79,13 @@ static Paint *paint_new(FbStage *source, FbCoverage *coverage) {
 
 FbStage *fb_paint_stage(FbStage *source, FbCoverage *coverage, const FbSpreadSettings *spread,
                         const FbFormat *format) {
-  Paint *self = paint_new(source, coverage);
+  Paint *self = paint_new(&paint_class, source, coverage);
   self->paint = paint_of(spread, format);
   return &self->stage;
 }
 
 FbStage *fb_mask_stage(FbCoverage *coverage) {
-  return &paint_new(NULL, coverage)->stage;
+  return &paint_new(&mask_class, NULL, coverage)->stage;
 }
 
 typedef struct {

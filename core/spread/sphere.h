@@ -30,3 +30,8 @@ FbPoint fb_sphere_surface(const FbSphere *sphere, int x, int y);
 
 // From the centre to `point`, in scene units.
 double fb_sphere_distance(const FbSphere *sphere, FbPoint point);
+
+// A length as a float: at most far beyond any scene, and still finite when squared.
+static inline float fb_bounded(double length) {
+  return (float)CLAMP(length, -1e18, 1e18);
+}

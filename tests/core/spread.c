@@ -4,7 +4,7 @@
 
 #define spread(...) test_filter(&fb_color_spread, __VA_ARGS__)
 
-// A rolling floor with a block on it.
+// A rolling floor with blocks on it.
 static void paint_terrain(int x, int y, float rgba[4], const void *data) {
   paint_grey(rgba, x % 50 < 12 && y > 20 ? 2.5 : 3 + 0.3 * sin(x * 0.1) - 0.004 * y);
 }
@@ -56,6 +56,59 @@ static void test_against_reference(void) {
   static const FbSize sizes[] = {{1, 1}, {37, 1}, {1, 29}, {97, 61}, {45, 120}};
   for (int round = 0; round < 60; round++)
     check_against_reference(sizes[round / 2 % 5], round);
+  // Large enough to have zones that are plainly inside and outside.
+  for (int round = 0; round < 8; round++)
+    check_against_reference((FbSize){331, 203}, round);
+}
+
+// Slopes with a near pillar, holes and a band of sky. `data` is the map's width, an int.
+static void paint_landscape(int x, int y, float rgba[4], const void *data) {
+  const double width = *(const int *)data, u = x / width, v = y / width;
+  const double ground = fabs(u - 0.3) < 0.04 ? 2 : 3.5 - v + 0.1 * sin(20 * u);
+  paint_grey(rgba, v < 0.1 ? INFINITY : (x + 3 * y) % 89 == 0 ? NAN : ground);
+}
+
+// With a fade that reaches every surface, no zone and no octave is skipped, and the coverage says
+// how far beyond the ragged radius each point is. That gives the coverage of any other edge.
+static void test_skipping_changes_nothing(void) {
+  enum { WIDTH = 450, HEIGHT = 300, WIDE = 1000 };
+  g_autoptr(FbPicture) picture = test_picture("RGBA float", WIDTH, HEIGHT, paint_random, NULL);
+  for (int round = 0; round < 9; round++) {
+    const int side = (int[]){WIDTH, 120, 600}[round % 3];
+    g_autoptr(FbPicture) map = test_picture("Y float", side, side * 2 / 3, paint_landscape, &side);
+    const FbInputs inputs = {picture, .depth = {map}};
+    const double radius = g_test_rand_double_range(40, 250), fade = g_test_rand_double_range(3, 40);
+    g_autofree char *common = g_strdup_printf(
+        "output=mask depth-type=distance units=pixels center-x=%g center-y=%g noise=%g "
+        "depth-radial=%s",
+        g_test_rand_double_range(0, 100), g_test_rand_double_range(30, 100),
+        g_test_rand_double_range(0, 80), round % 2 ? "true" : "false");
+    g_autofree char *wide_words = g_strdup_printf("%s radius=0 fade=%d", common, WIDE);
+    g_autofree char *words = g_strdup_printf("%s radius=%.9g fade=%.9g", common, radius, fade);
+    g_autoptr(FbPicture) wide = test_render(&fb_color_spread, wide_words, &inputs);
+    g_autoptr(FbPicture) mask = test_render(&fb_color_spread, words, &inputs);
+    for (int y = 0; y < HEIGHT; y++)
+      for (int x = 0; x < WIDTH; x++) {
+        const double beyond = (1 - test_value(wide, x, y, 0)) * WIDE - radius;
+        g_assert_cmpfloat_with_epsilon(test_value(mask, x, y, 0), CLAMP(1 - beyond / fade, 0, 1),
+                                       1e-4);
+      }
+  }
+}
+
+static void test_crops_agree_across_zones(void) {
+  const int side = 150;
+  g_autoptr(FbPicture) picture = test_picture("RGBA float", 450, 300, paint_random, NULL);
+  g_autoptr(FbPicture) map = test_picture("Y float", side, 100, paint_landscape, &side);
+  const FbInputs inputs = {picture, .depth = {map}};
+  const FbSettings settings = test_settings(
+      &fb_color_spread, "depth-type=distance radius=35 intensity=70 boundary-opacity=60");
+  g_autoptr(FbPicture) whole = test_render_view(&settings, &inputs, picture->size, picture->area);
+  for (int x = 1; x < 450; x += 29) {
+    const FbRect area = {x, x / 3, g_test_rand_int_range(1, 451 - x), 70};
+    g_autoptr(FbPicture) crop = test_render_view(&settings, &inputs, picture->size, area);
+    test_assert_same_pixels(crop, whole);
+  }
 }
 
 static void test_noise_is_pinned(void) {
@@ -88,13 +141,13 @@ static void test_noise_is_the_same_at_any_size(void) {
     }
 }
 
-static void paint_pillar(int x, int y, float rgba[4], const void *data) {
+static void paint_wall(int x, int y, float rgba[4], const void *data) {
   paint_grey(rgba, 2);
 }
 
 // On an upright wall, ground noise is the same at every height, and volume noise is not.
 static void test_noise_spaces(void) {
-  g_autoptr(FbPicture) wall = test_picture("Y float", 81, 81, paint_pillar, NULL);
+  g_autoptr(FbPicture) wall = test_picture("Y float", 81, 81, paint_wall, NULL);
   for (int ground = 0; ground < 2; ground++) {
     g_autofree char *words =
         g_strdup_printf("output=mask depth-type=distance radius=0 noise=30 fade=200 noise-space=%s",
@@ -148,6 +201,8 @@ static void test_depth_output_and_sky(void) {
 int main(int argc, char **argv) {
   test_init(&argc, &argv);
   test_add_for_each_isa("/spread/against-reference", test_against_reference);
+  test_add_for_each_isa("/spread/skipping-changes-nothing", test_skipping_changes_nothing);
+  test_add_for_each_isa("/spread/crops-agree-across-zones", test_crops_agree_across_zones);
   test_add_for_each_isa("/spread/noise-is-pinned", test_noise_is_pinned);
   g_test_add_func("/spread/noise-is-the-same-at-any-size", test_noise_is_the_same_at_any_size);
   g_test_add_func("/spread/noise-spaces", test_noise_spaces);

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 // Scenes of known depth, saved as each kind of ordinary depth file.
+#include "core/depth/sort.h"
 #include "core/depth/source/map.h"
 #include "tests/depth/writers.h"
 #include "tests/scene/scene.h"
@@ -169,6 +170,16 @@ static void test_doubt_is_admitted(void) {
   g_assert_cmpstr(fb_depth_info(guess)->summary, !=, fb_depth_info(swapped)->summary);
 }
 
+static void test_sorting(void) {
+  enum { COUNT = 1001 };
+  float values[COUNT];
+  for (int i = 0; i < COUNT; i++)
+    values[i * 37 % COUNT] = sinhf((float)(i - 500) / 9);
+  fb_sort_floats(values, COUNT);
+  for (int i = 0; i < COUNT; i++)
+    g_assert_cmpfloat(values[i], ==, sinhf((float)(i - 500) / 9));
+}
+
 int main(int argc, char **argv) {
   static const Shapes portrait = {{{0.07F, 0, 0.33F}},
                                   {{0, -0.12F, 1, 0.15F}, {0, 0.4F, 1.1F, 0.36F}}};
@@ -186,5 +197,6 @@ int main(int argc, char **argv) {
   g_test_add_data_func("/auto/floor", "pcl-kinect/depth.tiff", test_real_scene);
   g_test_add_data_func("/auto/pug", "iphone-pug/depth.png", test_real_scene);
   g_test_add_func("/auto/doubt-is-admitted", test_doubt_is_admitted);
+  g_test_add_func("/auto/sorting", test_sorting);
   return g_test_run();
 }

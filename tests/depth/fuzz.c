@@ -44,6 +44,24 @@ static FbPicture *random_map(FbSize size) {
                         grid);
 }
 
+static void check_bounds(const FbDepth *depth, FbView view, const Grid *z) {
+  for (int round = 0; round < 8; round++) {
+    const FbRect wanted = {g_test_rand_int_range(0, view.size.width),
+                           g_test_rand_int_range(0, view.size.height), random_side(),
+                           random_side()};
+    const FbRect rect = fb_rect_intersect(wanted, fb_rect_of_size(view.size));
+    const FbDepthBounds bounds = fb_depth_bounds(depth, view, rect);
+    for (int y = rect.y; y < fb_rect_bottom(rect); y++)
+      for (int x = rect.x; x < fb_rect_right(rect); x++)
+        if (isinf(AT(z, x, y))) {
+          g_assert_true(bounds.sky);
+        } else {
+          g_assert_cmpfloat(AT(z, x, y), >=, bounds.nearest * (1 - FB_DEPTH_BOUNDS_ROUNDING));
+          g_assert_cmpfloat(AT(z, x, y), <=, bounds.farthest * (1 + FB_DEPTH_BOUNDS_ROUNDING));
+        }
+  }
+}
+
 static void check_promises(const FbDepth *depth, FbSize layer) {
   const FbDepthInfo *info = fb_depth_info(depth);
   g_assert_true(info->nearest > 0 && info->nearest <= info->farthest && isfinite(info->farthest));
@@ -51,10 +69,11 @@ static void check_promises(const FbDepth *depth, FbSize layer) {
       fb_rect_contains(fb_rect_of_size(layer), (FbRect){info->default_x, info->default_y, 1, 1}));
   const FbSize size = {g_test_rand_int_range(1, layer.width + 1),
                        g_test_rand_int_range(1, layer.height + 1)};
-  g_autoptr(Grid) z =
-      read_view(depth, (FbView){layer, g_test_rand_bit() ? layer : size}, (FbSize){50, 50});
+  const FbView view = {layer, g_test_rand_bit() ? layer : size};
+  g_autoptr(Grid) z = read_view(depth, view, (FbSize){50, 50});
   EACH_CELL(z, x, y)
   g_assert_cmpfloat(AT(z, x, y), >, 0);
+  check_bounds(depth, view, z);
 }
 
 static void test_any_map(void) {

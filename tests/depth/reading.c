@@ -64,6 +64,21 @@ static void test_holes(void) {
   g_assert_cmpfloat(AT(z, x, y), ==, 2000);
 }
 
+static void test_every_layout_of_whole_numbers(void) {
+  static const char *const encodings[] = {"Y' u8",  "Y'A u8",  "R'G'B' u8",  "R'G'B'A u8",
+                                          "Y' u16", "Y'A u16", "R'G'B' u16", "R'G'B'A u16"};
+  for (size_t i = 0; i < G_N_ELEMENTS(encodings); i++) {
+    Grid *stored = grid_new(77, 1), *expected = grid_new(77, 1);
+    EACH_CELL(stored, x, y)
+    AT(stored, x, y) = AT(expected, x, y) = (float)(255 - 3 * x);
+    if (i % 2) {
+      AT(stored, 40, 0) = NAN;
+      AT(expected, 40, 0) = AT(expected, 39, 0);
+    }
+    check_row(encodings[i], "depth-type=distance", stored, expected);
+  }
+}
+
 static void test_holes_in_a_large_map(void) {
   g_autoptr(Grid) stored = grid_new(1301, 901);
   EACH_CELL(stored, x, y)
@@ -142,6 +157,7 @@ int main(int argc, char **argv) {
   test_add_for_each_isa("/reading/relative-types", test_relative_types);
   test_add_for_each_isa("/reading/background-keeps-range", test_background_keeps_range);
   test_add_for_each_isa("/reading/holes", test_holes);
+  test_add_for_each_isa("/reading/whole-numbers", test_every_layout_of_whole_numbers);
   test_add_for_each_isa("/reading/radial", test_radial);
   g_test_add_func("/reading/holes-in-a-large-map", test_holes_in_a_large_map);
   g_test_add_func("/reading/refusals", test_refusals);

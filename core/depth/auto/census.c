@@ -2,6 +2,7 @@
 #include "core/depth/auto/census.h"
 
 #include "core/depth/field/values.h"
+#include "core/depth/sort.h"
 
 FbDepthPatch fb_depth_patch_of(FbSize size, const float *values, float value) {
   int area = 0, top = 0, outline = 0;
@@ -15,11 +16,6 @@ FbDepthPatch fb_depth_patch_of(FbSize size, const float *values, float value) {
     }
   return (FbDepthPatch){(float)area / (float)(size.width * size.height),
                         (float)top / (float)size.width, outline > 0.25 * area};
-}
-
-static int compare_floats(const void *a, const void *b) {
-  const float first = *(const float *)a, second = *(const float *)b;
-  return (first > second) - (first < second);
 }
 
 // Leaves out the surfaces from `low` to `high`, which are at one end of the order.
@@ -85,7 +81,7 @@ void fb_depth_census_take(const FbDepthSource *source, FbDepthCensus *census) {
     if (surface)
       census->sorted[census->count++] = value;
   }
-  qsort(census->sorted, (size_t)census->count, sizeof(float), compare_floats);
+  fb_sort_floats(census->sorted, census->count);
   set_marks_apart(census, &source->map);
   if (census->count > 0)
     set_far_plane_apart(census, &source->map);

@@ -5,6 +5,8 @@
 #include "core/depth/enlarge/kernels.h"
 #include "core/pixels/codec.h"
 
+#include <float.h>
+
 enum { SLOTS = 512, PATCH = 16 }; // the blocks kept take at most 50 MB
 
 typedef struct {
@@ -48,6 +50,22 @@ void fb_enlarger_free(FbEnlarger *enlarger) {
   }
   fb_picture_unref(enlarger->maker.guide);
   g_free(enlarger);
+}
+
+FbDepthRange fb_enlarger_bounds(const FbEnlarger *enlarger, FbRect texels) {
+  const FbDepthField *field = enlarger->maker.field;
+  const int reach = 2 + FB_SETTLE_REACH;
+  const FbRect whole = fb_rect_of_size(fb_depth_map_size(&field->map));
+  FbDepthRange range =
+      fb_depth_field_bounds(field, fb_rect_intersect(fb_rect_grow(texels, reach, reach), whole));
+  if (range.low > range.high)
+    return range;
+  // Smoothing moves a value by up to a step, and a surface may slope down to a sky of 0.
+  range.low = MAX(range.low - field->map.step, field->range.low);
+  range.high = MIN(range.high + field->map.step, field->range.high);
+  if (range.sky && isfinite(field->rule.sky_up_to))
+    range.low = field->rule.sky_up_to * (1 + 2 * FLT_EPSILON) + FLT_MIN;
+  return range;
 }
 
 static FbDepthBlock *get_block(FbEnlarger *enlarger, FbDepthDraft *draft, int column, int row) {

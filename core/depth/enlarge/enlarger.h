@@ -15,3 +15,6 @@ void fb_enlarger_free(FbEnlarger *enlarger);
 // `values` have FB_ROW_SLACK. Any thread may call this.
 void fb_enlarger_read(FbEnlarger *enlarger, FbScratch *scratch, const int *columns, const int *rows,
                       FbSize count, float *values, ptrdiff_t stride);
+
+// A range that has all the values that come of these texels, and maybe more.
+FbDepthRange fb_enlarger_bounds(const FbEnlarger *enlarger, FbRect texels);

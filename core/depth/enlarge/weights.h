@@ -2,12 +2,8 @@
 // What the kernels for texels and for pixels share.
 #pragma once
 
-#include "core/base/simd.h"
 #include "core/depth/enlarge/block.h"
-
-FB_INLINE FbVec vec_keep(FbInts mask, FbVec v) {
-  return (FbVec)(mask & (FbInts)v);
-}
+#include "core/depth/lanes.h"
 
 FB_INLINE FbVec least_jump(FbDepthJump jump, FbVec value) {
   return jump.fixed + jump.relative * vec_abs(value);

@@ -2,51 +2,25 @@
 #include "core/depth/field/field.h"
 
 #include "core/base/memory.h"
-#include "core/base/parallel.h"
 #include "core/depth/field/holes.h"
 #include "core/depth/field/value-kernels.h"
-#include "core/pixels/codec.h"
-
-static const FbDepthRange no_range = {INFINITY, -INFINITY};
-
-typedef struct {
-  const FbDepthField *field;
-  FbDepthRange range;
-  GMutex mutex;
-} Measuring;
-
-static void measure_tile(FbRect tile, FbScratch *scratch, void *data) {
-  Measuring *all = data;
-  const FbDepthValueKernels *kernels = fb_depth_value_kernels();
-  float *values = fb_scratch_new(scratch, float, tile.width + FB_ROW_SLACK);
-  FbDepthRange range = no_range;
-  for (int y = tile.y; y < fb_rect_bottom(tile); y++) {
-    fb_depth_map_row(&all->field->map, tile.x, y, tile.width, values);
-    range.holes |= kernels->sort(&all->field->rule, values, tile.width);
-    kernels->widen_range(&all->field->rule, values, tile.width, &range);
-  }
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&all->mutex);
-  all->range = (FbDepthRange){MIN(all->range.low, range.low), MAX(all->range.high, range.high),
-                              all->range.holes || range.holes, all->range.sky || range.sky};
-}
 
 bool fb_depth_field_measure(const FbDepthField *field, FbRect area, FbDepthRange *range,
                             GCancellable *cancellable, GError **error) {
-  Measuring all = {field, no_range};
-  g_mutex_init(&all.mutex);
-  const bool done =
-      fb_parallel_tiles(area, (FbSize){4096, 64}, measure_tile, &all, cancellable, error);
-  g_mutex_clear(&all.mutex);
-  *range = all.range;
-  return done;
+  g_auto(FbDepthChart) chart = {0};
+  if (!fb_depth_chart_init(&chart, &field->map, &field->rule, area, cancellable, error))
+    return false;
+  *range = fb_depth_chart_range(&chart, (FbRect){0, 0, area.width, area.height});
+  return true;
 }
 
 bool fb_depth_field_init(FbDepthField *field, const FbDepthMap *map, const FbDepthReading *reading,
                          GCancellable *cancellable, GError **error) {
   *field = (FbDepthField){*map, fb_depth_reading_rule(reading, map)};
   const FbRect whole = fb_rect_of_size(fb_depth_map_size(map));
-  if (!fb_depth_field_measure(field, whole, &field->range, cancellable, error))
+  if (!fb_depth_chart_init(&field->chart, map, &field->rule, whole, cancellable, error))
     return false;
+  field->range = fb_depth_chart_range(&field->chart, whole);
   if (field->range.low > field->range.high)
     return fb_fail(error, FB_ERROR_INPUT,
                    field->range.sky
@@ -58,6 +32,21 @@ bool fb_depth_field_init(FbDepthField *field, const FbDepthMap *map, const FbDep
 
 void fb_depth_field_clear(FbDepthField *field) {
   g_clear_pointer(&field->patches, fb_free);
+  fb_depth_chart_clear(&field->chart);
+}
+
+FbDepthRange fb_depth_field_bounds(const FbDepthField *field, FbRect rect) {
+  FbDepthRange range = fb_depth_chart_range(&field->chart, rect);
+  const FbRect patches = fb_squares_of(rect, field->patch_shift);
+  for (int y = patches.y; range.holes && y < fb_rect_bottom(patches); y++)
+    for (int x = patches.x; x < fb_rect_right(patches); x++) {
+      const float value = field->patches[y * field->patch_count.width + x];
+      if (value >= FB_DEPTH_BACKGROUND || value <= field->rule.sky_up_to)
+        range.sky = true;
+      else
+        range = fb_depth_range_union(range, (FbDepthRange){value, value});
+    }
+  return range;
 }
 
 // The values are from `columns` or, without any, from `x` onwards.

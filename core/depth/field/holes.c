@@ -21,10 +21,11 @@ static inline void relax(const Grid *grid, int x, int y, int way) {
   } behind[] = {{-1, 0, 1}, {0, -1, 1}, {-1, -1, (float)G_SQRT2}, {1, -1, (float)G_SQRT2}};
   const int here = y * grid->size.width + x;
   for (int k = 0; k < 4; k++) {
-    const FbRect cell = {x + way * behind[k].dx, y + way * behind[k].dy, 1, 1};
-    if (!fb_rect_contains(fb_rect_of_size(grid->size), cell))
+    const int from_x = x + way * behind[k].dx, from_y = y + way * behind[k].dy;
+    if ((unsigned)from_x >= (unsigned)grid->size.width ||
+        (unsigned)from_y >= (unsigned)grid->size.height)
       continue;
-    const int from = cell.y * grid->size.width + cell.x;
+    const int from = from_y * grid->size.width + from_x;
     const float total = grid->cost[from] + behind[k].length * (grid->toll ? grid->toll[from] : 1);
     if (total >= grid->cost[here])
       continue;
@@ -45,19 +46,16 @@ static void sweep(const Grid *grid, int way) {
 }
 
 // NOLINTNEXTLINE(readability-non-const-parameter): it cannot see writes through the struct
-void fb_spread_cheapest(FbSize size, float *cost, float *values, float *toll) {
+void fb_flood_cheapest(FbSize size, float *cost, float *values, float *toll) {
   const Grid grid = {size, cost, values, toll};
   sweep(&grid, 1);
   sweep(&grid, -1);
 }
 
 // Each patch takes the first of its own pixels that is no hole, or NaN.
-static void seed_patches(FbRect tile, FbScratch *scratch, void *data) {
-  const FbDepthField *field = data;
+static void seed_patches(const FbDepthField *field, FbRect tile, FbScratch *scratch) {
   const int shift = field->patch_shift, side = 1 << shift;
-  const FbRect area = fb_rect_intersect(
-      (FbRect){tile.x << shift, tile.y << shift, tile.width << shift, tile.height << shift},
-      fb_rect_of_size(fb_depth_map_size(&field->map)));
+  const FbRect area = fb_pixels_of(tile, shift, fb_depth_map_size(&field->map));
   float *values = fb_scratch_new(scratch, float, area.width + FB_ROW_SLACK);
   bool missing = true;
   for (int y = area.y; y < fb_rect_bottom(area); y++) {
@@ -90,26 +88,39 @@ static float toll_of(const FbDepthField *field, FbDepthType type, float value) {
   return nearness * nearness * nearness;
 }
 
+typedef struct {
+  const FbDepthField *field;
+  FbDepthType type;
+  float *cost, *toll;
+} Seeding;
+
+static void seed_tile(FbRect tile, FbScratch *scratch, void *data) {
+  const Seeding *seeding = data;
+  const FbDepthField field = *seeding->field;
+  seed_patches(&field, tile, scratch);
+  for (int y = tile.y; y < fb_rect_bottom(tile); y++)
+    for (int i = y * field.patch_count.width + tile.x, end = i + tile.width; i < end; i++) {
+      seeding->cost[i] = isnan(field.patches[i]) ? INFINITY : 0;
+      seeding->toll[i] = toll_of(&field, seeding->type, field.patches[i]);
+    }
+}
+
 bool fb_depth_patch_holes(FbDepthField *field, FbDepthType type, GCancellable *cancellable,
                           GError **error) {
-  FbSize size = fb_depth_map_size(&field->map);
-  for (; (int64_t)size.width * size.height > MOST_PATCHES; field->patch_shift++)
-    size = (FbSize){(size.width + 1) / 2, (size.height + 1) / 2};
-  field->patch_count = size;
-  const size_t count = (size_t)size.width * (size_t)size.height;
+  const FbRect whole = fb_rect_of_size(fb_depth_map_size(&field->map));
+  field->patch_shift = fb_shift_for_squares(whole, 0, MOST_PATCHES);
+  const FbRect all = fb_squares_of(whole, field->patch_shift);
+  const size_t count = (size_t)all.width * (size_t)all.height;
+  field->patch_count = (FbSize){all.width, all.height};
   field->patches = fb_alloc(count * sizeof(float), error);
-  if (!field->patches || !fb_parallel_tiles(fb_rect_of_size(size), (FbSize){512, 32}, seed_patches,
-                                            field, cancellable, error))
-    return false;
-  float *cost = fb_alloc(2 * count * sizeof(float), error);
+  float *cost = field->patches ? fb_alloc(2 * count * sizeof(float), error) : NULL;
   if (!cost)
     return false;
-  float *toll = cost + count;
-  for (size_t i = 0; i < count; i++) {
-    cost[i] = isnan(field->patches[i]) ? INFINITY : 0;
-    toll[i] = toll_of(field, type, field->patches[i]);
-  }
-  fb_spread_cheapest(size, cost, field->patches, toll);
+  Seeding seeding = {field, type, cost, cost + count};
+  const bool seeded =
+      fb_parallel_tiles(all, (FbSize){512, 32}, seed_tile, &seeding, cancellable, error);
+  if (seeded)
+    fb_flood_cheapest(field->patch_count, cost, field->patches, seeding.toll);
   fb_free(cost);
-  return true;
+  return seeded;
 }

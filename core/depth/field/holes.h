@@ -9,4 +9,4 @@ bool fb_depth_patch_holes(FbDepthField *field, FbDepthType type, GCancellable *c
 
 // Lets each cell whose `cost` is infinite take the value that reaches it most cheaply. A value
 // pays its cell's `toll` for each step, or 1 without tolls. Values and tolls may both be NULL.
-void fb_spread_cheapest(FbSize size, float *cost, float *values, float *toll);
+void fb_flood_cheapest(FbSize size, float *cost, float *values, float *toll);

@@ -3,17 +3,12 @@
 
 #include "core/base/simd.h"
 
-static void to_whole(float *values, int count, float white) {
-  // Adding 2^23 leaves a float no bits for a fraction.
-  const float rounder = white < 0x1p23F ? 0x1p23F : 0;
-  for (int i = 0; i < count; i += FB_LANES)
-    vec_store(values + i, (vec_load(values + i) * white + rounder) - rounder);
+FB_INLINE FbInts is_valid(const FbDepthRule *rule, FbVec v) {
+  return (v >= rule->lowest) & (v <= rule->highest);
 }
 
-static void drop_transparent(float *values, const float *alpha, int count) {
-  for (int i = 0; i < count; i += FB_LANES)
-    vec_store(values + i,
-              vec_select(vec_load(alpha + i) > 0, vec_load(values + i), vec_splat(NAN)));
+FB_INLINE FbInts is_background(const FbDepthRule *rule, FbVec v) {
+  return (v >= rule->background_from) | (v == rule->background_also);
 }
 
 static bool sort(const FbDepthRule *shared, float *values, int count) {
@@ -21,32 +16,64 @@ static bool sort(const FbDepthRule *shared, float *values, int count) {
   FbInts holes = {0};
   for (int i = 0; i < count; i += FB_LANES) {
     const FbVec v = vec_load(values + i);
-    const FbInts valid = (v >= rule.lowest) & (v <= rule.highest);
-    const FbInts background = (v >= rule.background_from) | (v == rule.background_also);
-    const FbVec kept = vec_select(background, vec_splat(FB_DEPTH_BACKGROUND), v);
+    const FbInts valid = is_valid(&rule, v);
+    const FbVec kept = vec_select(is_background(&rule, v), vec_splat(FB_DEPTH_BACKGROUND), v);
     vec_store(values + i, vec_select(valid, kept, vec_splat(NAN)));
     holes |= ~valid & ((FbInts){FB_LANE_NUMBERS} < count - i);
   }
   return vec_any(holes);
 }
 
-static void widen_range(const FbDepthRule *rule, const float *sorted, int count,
-                        FbDepthRange *range) {
-  FbVec low = vec_splat(range->low), high = vec_splat(range->high);
-  FbInts any_sky = {0};
-  for (int i = 0; i < count; i += FB_LANES) {
-    const FbInts past_end = (FbInts){FB_LANE_NUMBERS} >= count - i;
-    const FbVec v = (FbVec)((FbInts)vec_load(sorted + i) | past_end); // all bits set is NaN
-    const FbInts sky = (v >= FB_DEPTH_BACKGROUND) | (v <= rule->sky_up_to);
-    low = vec_min((FbVec)((FbInts)v | sky), low);
-    high = vec_max((FbVec)((FbInts)v | sky), high);
-    any_sky |= sky;
+enum { HOLE = 1, SKY = 2 };
+
+typedef struct {
+  FbVec low, high;
+  FbInts holes, sky;
+} Range;
+
+FB_INLINE void widen(const FbDepthRule *rule, FbVec v, Range *range) {
+  const FbInts valid = is_valid(rule, v);
+  const FbInts sky = is_background(rule, v) | (v <= rule->sky_up_to);
+  const FbVec surface = (FbVec)((FbInts)v | sky | ~valid); // all bits set is NaN
+  *range = (Range){vec_min(surface, range->low), vec_max(surface, range->high),
+                   range->holes | ~valid, range->sky | (sky & valid)};
+}
+
+static void widen_lanes(const FbDepthRule *shared, const float *values, int count, int side,
+                        bool first, FbDepthLanes *lanes) {
+  FbDepthRule rule = *shared;
+  rule.background_from = MIN(rule.background_from, FB_DEPTH_BACKGROUND);
+  for (int start = 0; start < count; start += side, lanes++) {
+    const int end = MIN(start + side, count);
+    Range range = {first ? vec_splat(INFINITY) : vec_load(lanes->low),
+                   first ? vec_splat(-INFINITY) : vec_load(lanes->high)};
+    FbInts marks = first ? (FbInts){0} : (FbInts)vec_load((const float *)lanes->marks);
+    int i = start;
+    for (; i + FB_LANES <= end; i += FB_LANES)
+      widen(&rule, vec_load(values + i), &range);
+    if (i < end)
+      widen(&rule,
+            vec_select((FbInts){FB_LANE_NUMBERS} < end - i, vec_load(values + i),
+                       vec_splat(values[i])),
+            &range);
+    marks |= (range.holes & HOLE) | (range.sky & SKY);
+    vec_store(lanes->low, range.low);
+    vec_store(lanes->high, range.high);
+    vec_store((float *)lanes->marks, (FbVec)marks);
   }
-  for (int lane = 0; lane < FB_LANES; lane++) {
-    range->low = MIN(range->low, low[lane]);
-    range->high = MAX(range->high, high[lane]);
+}
+
+static void join_lanes(const FbDepthLanes *lanes, int count, FbDepthRange *ranges) {
+  for (int i = 0; i < count; i++, lanes++) {
+    FbDepthRange range = FB_NO_DEPTH_RANGE;
+    int marks = 0;
+    for (int k = 0; k < FB_LANES; k++) {
+      range.low = MIN(range.low, lanes->low[k]);
+      range.high = MAX(range.high, lanes->high[k]);
+      marks |= lanes->marks[k];
+    }
+    ranges[i] = (FbDepthRange){range.low, range.high, marks & HOLE, marks & SKY};
   }
-  range->sky |= vec_any(any_sky);
 }
 
 static void to_z(const FbDepthFormula *shared, float *values, int count) {
@@ -69,5 +96,5 @@ static void to_planar(float *z, const float *across, float down, int count) {
 }
 
 const FbDepthValueKernels FB_KERNELS(fb_depth_value_kernels) = {
-    to_whole, drop_transparent, sort, widen_range, to_z, to_planar,
+    sort, widen_lanes, join_lanes, to_z, to_planar,
 };

@@ -5,12 +5,21 @@
 #include "core/base/isa.h"
 #include "core/depth/field/values.h"
 
+#include <stdint.h>
+
+// A range in the making, with one of each for every lane of a vector.
 typedef struct {
-  void (*to_whole)(float *values, int count, float white);
-  void (*drop_transparent)(float *values, const float *alpha, int count);
+  float low[8], high[8];
+  int32_t marks[8];
+} FbDepthLanes;
+
+typedef struct {
   // Marks holes and background. True if there may be a hole.
   bool (*sort)(const FbDepthRule *rule, float *values, int count);
-  void (*widen_range)(const FbDepthRule *rule, const float *sorted, int count, FbDepthRange *range);
+  // Takes each `side` of the unsorted values into a range of its own, which `first` starts afresh.
+  void (*widen_lanes)(const FbDepthRule *rule, const float *values, int count, int side, bool first,
+                      FbDepthLanes *lanes);
+  void (*join_lanes)(const FbDepthLanes *lanes, int count, FbDepthRange *ranges);
   void (*to_z)(const FbDepthFormula *formula, float *values, int count);
   // From distance along the ray. The rays' slopes are `across`, and `down` for the whole row.
   void (*to_planar)(float *z, const float *across, float down, int count);

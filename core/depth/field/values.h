@@ -2,6 +2,7 @@
 // What stored values stand for: which are holes or sky, and the distance of the rest.
 #pragma once
 
+#include <math.h>
 #include <stdbool.h>
 
 // What renderers write for the background: Blender 1e10, or as much as a half float holds.
@@ -22,6 +23,13 @@ typedef struct {
   float low, high; // of the surfaces; low > high if there are none
   bool holes, sky;
 } FbDepthRange;
+
+#define FB_NO_DEPTH_RANGE ((FbDepthRange){INFINITY, -INFINITY})
+
+static inline FbDepthRange fb_depth_range_union(FbDepthRange a, FbDepthRange b) {
+  return (FbDepthRange){a.low < b.low ? a.low : b.low, a.high > b.high ? a.high : b.high,
+                        a.holes || b.holes, a.sky || b.sky};
+}
 
 // z is `numerator` ÷ y, or y if that is 0, where y = clamp((v − origin) · gain, …) + offset.
 typedef struct {

@@ -117,16 +117,25 @@ const char *fb_color_map_name(const FbColorMap *map) {
   return map->name;
 }
 
-void fb_color_map_decode(FbColorMap *map, const uint8_t *rgb, int count, float *values) {
-  for (int i = 0; i < count; i++, rgb += 3) {
-    _Atomic(uint16_t) *known = &map->known[rgb[0] << 16 | rgb[1] << 8 | rgb[2]];
-    int level = atomic_load_explicit(known, memory_order_relaxed) - 1;
-    if (level < 0) {
-      float distance = 0;
-      level = closest_level(&map->palette, rgb, &distance);
-      level = distance > FARTHEST ? OFF_SCALE : level;
-      atomic_store_explicit(known, (uint16_t)(level + 1), memory_order_relaxed);
-    }
-    values[i] = level == OFF_SCALE ? NAN : (float)level;
+static float value_of(FbColorMap *map, const uint8_t rgb[3], int color) {
+  int level = atomic_load_explicit(&map->known[color], memory_order_relaxed) - 1;
+  if (level < 0) {
+    float distance = 0;
+    level = closest_level(&map->palette, rgb, &distance);
+    level = distance > FARTHEST ? OFF_SCALE : level;
+    atomic_store_explicit(&map->known[color], (uint16_t)(level + 1), memory_order_relaxed);
+  }
+  return level == OFF_SCALE ? NAN : (float)level;
+}
+
+void fb_color_map_decode(FbColorMap *map, const uint8_t *rgb, int step, int count, float *values) {
+  int last = -1; // most pixels have the color of the one before
+  float value = 0;
+  for (int i = 0; i < count; i++, rgb += step) {
+    const int color = rgb[0] | rgb[1] << 8 | rgb[2] << 16;
+    if (color != last)
+      value = value_of(map, rgb, color);
+    last = color;
+    values[i] = value;
   }
 }

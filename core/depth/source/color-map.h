@@ -14,5 +14,6 @@ void fb_color_map_free(FbColorMap *map);
 
 const char *fb_color_map_name(const FbColorMap *map);
 
-// A color far from the scale, as JPEG leaves along edges, gives NaN. Any thread may call this.
-void fb_color_map_decode(FbColorMap *map, const uint8_t *rgb, int count, float *values);
+// Colors are `step` bytes apart. One far from the scale, as JPEG leaves along edges, gives NaN.
+// Any thread may call this.
+void fb_color_map_decode(FbColorMap *map, const uint8_t *rgb, int step, int count, float *values);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "core/depth/source/map.h"
 
-#include "core/depth/field/value-kernels.h"
+#include "core/depth/source/map-kernels.h"
 #include "core/pixels/codec.h"
 
 #include <math.h>
@@ -20,13 +20,13 @@ float fb_srgb_of_linear(float light) {
   return light <= 0.0031308F ? 12.92F * light : 1.055F * powf(light, 1 / 2.4F) - 0.055F;
 }
 
-static void read_colors(const FbDepthMap *map, const uint8_t *native, int count, uint8_t *rgb) {
+// The picture's own bytes are then the colors to compare.
+static bool has_color_bytes(const FbFormat *format) {
+  return format->curved && format->type == FB_U8;
+}
+
+static void convert_colors(const FbDepthMap *map, const uint8_t *native, int count, uint8_t *rgb) {
   const FbFormat *format = map->picture->format;
-  if (format->curved && format->type == FB_U8) {
-    for (ptrdiff_t i = 0; i < count; i++)
-      memcpy(rgb + 3 * i, native + i * format->channels, 3);
-    return;
-  }
   float rgba[4 * (RUN + FB_ROW_SLACK)];
   fb_decode_row(fb_format_stored(format), native, rgba, count, FB_STRAIGHT);
   fb_encode_row(format->curved ? fb_format_stored(map->color_format) : map->color_format, rgba, rgb,
@@ -37,7 +37,10 @@ bool fb_depth_map_color(const FbDepthMap *map, int x, int y, uint8_t rgb[3]) {
   const FbFormat *format = map->picture->format;
   const uint8_t *native = fb_picture_at(map->picture, x, y);
   float alpha[1 + FB_ROW_SLACK] = {1};
-  read_colors(map, native, 1, rgb);
+  if (has_color_bytes(format))
+    memcpy(rgb, native, 3);
+  else
+    convert_colors(map, native, 1, rgb);
   if (format->alpha)
     fb_read_channel(format, native, format->colors, alpha, 1);
   return alpha[0] > 0;
@@ -62,22 +65,34 @@ static void read_grey(const FbDepthMap *map, const uint8_t *native, int count, f
   else
     fb_read_channel(map->picture->format, native, 0, values, count);
   if (!fb_depth_map_is_float(map))
-    fb_depth_value_kernels()->to_whole(values, count, map->white);
+    fb_depth_map_kernels()->to_whole(values, count, map->white);
+}
+
+static void read_colored(const FbDepthMap *map, const uint8_t *native, int count, float *values) {
+  const FbFormat *format = map->picture->format;
+  if (has_color_bytes(format)) {
+    fb_color_map_decode(map->colors, native, format->channels, count, values);
+    return;
+  }
+  uint8_t rgb[3 * RUN];
+  convert_colors(map, native, count, rgb);
+  fb_color_map_decode(map->colors, rgb, 3, count, values);
 }
 
 static void read_run(const FbDepthMap *map, const uint8_t *native, int count, float *values) {
   const FbFormat *format = map->picture->format;
-  if (map->colors) {
-    uint8_t rgb[3 * RUN];
-    read_colors(map, native, count, rgb);
-    fb_color_map_decode(map->colors, rgb, count, values);
-  } else {
-    read_grey(map, native, count, values);
+  if (format->type <= FB_U16 && !map->colors && !map->to_srgb) {
+    fb_depth_map_kernels()->read_whole(format, native, values, count);
+    return;
   }
+  if (map->colors)
+    read_colored(map, native, count, values);
+  else
+    read_grey(map, native, count, values);
   if (format->alpha) {
     float alpha[RUN + FB_ROW_SLACK];
     fb_read_channel(format, native, format->colors, alpha, count);
-    fb_depth_value_kernels()->drop_transparent(values, alpha, count);
+    fb_depth_map_kernels()->drop_transparent(values, alpha, count);
   }
 }
 
@@ -85,6 +100,14 @@ void fb_depth_map_row(const FbDepthMap *map, int x, int y, int count, float *val
   for (int i = 0; i < count; i += RUN)
     read_run(map, fb_picture_at(map->picture, map->area.x + x + i, map->area.y + y),
              MIN(RUN, count - i), values + i);
+}
+
+const float *fb_depth_map_peek(const FbDepthMap *map, int x, int y, int count, float *buffer) {
+  const FbFormat *format = map->picture->format;
+  if (format->type == FB_FLOAT && format->channels == 1 && !map->to_srgb)
+    return (const float *)fb_picture_at(map->picture, map->area.x + x, map->area.y + y);
+  fb_depth_map_row(map, x, y, count, buffer);
+  return buffer;
 }
 
 static inline void gather(size_t bytes, const uint8_t *row, const int *columns, int count,
@@ -100,6 +123,8 @@ void fb_gather_pixels(const FbFormat *format, const uint8_t *row, const int *col
   case 2: gather(2, row, columns, count, pixels); break;
   case 3: gather(3, row, columns, count, pixels); break;
   case 4: gather(4, row, columns, count, pixels); break;
+  case 8: gather(8, row, columns, count, pixels); break;
+  case 16: gather(16, row, columns, count, pixels); break;
   default: gather((size_t)format->bytes_per_pixel, row, columns, count, pixels); break;
   }
 }

@@ -35,6 +35,8 @@ float fb_srgb_of_linear(float light);
 // Transparent pixels give NaN. `values` has FB_ROW_SLACK.
 void fb_depth_map_row(const FbDepthMap *map, int x, int y, int count, float *values);
 void fb_depth_map_pick(const FbDepthMap *map, const int *columns, int y, int count, float *values);
+// As fb_depth_map_row(), but gives the picture's own memory where that holds the very values.
+const float *fb_depth_map_peek(const FbDepthMap *map, int x, int y, int count, float *buffer);
 
 // Copies the native pixels at `columns`, which count from `row`, side by side.
 void fb_gather_pixels(const FbFormat *format, const uint8_t *row, const int *columns, int count,

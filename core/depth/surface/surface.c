@@ -109,3 +109,15 @@ void fb_depth_surface_read(const FbDepthSurface *surface, FbScratch *scratch, Fb
       fb_depth_field_pick(&surface->field, texels, y, count.width, values);
   }
 }
+
+FbDepthRange fb_depth_surface_bounds(const FbDepthSurface *surface, FbRect pixels) {
+  const FbSize map = fb_depth_map_size(&surface->field.map);
+  const FbRect place = surface->place;
+  const int x = texel_at(pixels.x, place.x, place.width, map.width);
+  const int y = texel_at(pixels.y, place.y, place.height, map.height);
+  const int last_x = texel_at(fb_rect_right(pixels) - 1, place.x, place.width, map.width);
+  const int last_y = texel_at(fb_rect_bottom(pixels) - 1, place.y, place.height, map.height);
+  const FbRect texels = {x, y, last_x - x + 1, last_y - y + 1};
+  return surface->enlarger ? fb_enlarger_bounds(surface->enlarger, texels)
+                           : fb_depth_field_bounds(&surface->field, texels);
+}

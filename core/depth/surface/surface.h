@@ -22,3 +22,6 @@ void fb_depth_surface_unref(void *surface);
 void fb_depth_surface_read(const FbDepthSurface *surface, FbScratch *scratch, FbView view,
                            const int *columns, const int *rows, FbSize count, float *values,
                            ptrdiff_t stride);
+
+// A range that has all the values at these pixels of the layer, and maybe more.
+FbDepthRange fb_depth_surface_bounds(const FbDepthSurface *surface, FbRect pixels);

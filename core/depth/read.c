@@ -1,0 +1,100 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+// z, out of a prepared map.
+#include "core/depth/field/value-kernels.h"
+#include "core/depth/prepared.h"
+#include "core/pixels/codec.h"
+
+static int layer_pixel(int pixel, int view, int layer) {
+  return view == layer ? pixel : fb_cell_at_middle(pixel, view, layer);
+}
+
+// The layer's pixels at the middles of `count` pixels of a view.
+static int *layer_pixels(FbScratch *scratch, int start, int count, int view, int layer) {
+  int *pixels = fb_scratch_new(scratch, int, count);
+  for (int i = 0; i < count; i++)
+    pixels[i] = layer_pixel(start + i, view, layer);
+  return pixels;
+}
+
+static float slope_of_ray(const FbDepth *depth, int pixel, int length) {
+  return (float)((pixel + 0.5 - length / 2.0) / depth->focal_length);
+}
+
+void fb_depth_read(const FbDepth *depth, FbScratch *scratch, FbView view, FbRect rect, float *z,
+                   ptrdiff_t stride) {
+  if (fb_rect_is_empty(rect))
+    return;
+  const FbDepthValueKernels *kernels = fb_depth_value_kernels();
+  const unsigned mark = fb_scratch_mark(scratch);
+  const int *columns = layer_pixels(scratch, rect.x, rect.width, view.size.width, view.layer.width);
+  const int *rows = layer_pixels(scratch, rect.y, rect.height, view.size.height, view.layer.height);
+  fb_depth_surface_read(depth->surface, scratch, view, columns, rows,
+                        (FbSize){rect.width, rect.height}, z, stride);
+  for (int j = 0; j < rect.height; j++)
+    kernels->to_z(&depth->formula, z + j * stride, rect.width);
+  if (depth->focal_length > 0) {
+    float *across = fb_scratch_new(scratch, float, rect.width);
+    for (int i = 0; i < rect.width; i++)
+      across[i] = slope_of_ray(depth, columns[i], view.layer.width);
+    for (int j = 0; j < rect.height; j++)
+      kernels->to_planar(z + j * stride, across, slope_of_ray(depth, rows[j], view.layer.height),
+                         rect.width);
+  }
+  fb_scratch_release(scratch, mark);
+}
+
+FbDepthBounds fb_depth_bounds_of_values(const FbDepth *depth, FbDepthRange range) {
+  if (range.low > range.high)
+    return (FbDepthBounds){INFINITY, 0, range.sky};
+  float z[FB_ROW_SLACK] = {range.low, range.high};
+  fb_depth_value_kernels()->to_z(&depth->formula, z, 2);
+  return (FbDepthBounds){MIN(z[0], z[1]), MAX(z[0], z[1]), range.sky};
+}
+
+// How much longer the ray through the layer's pixel (x, y) is than its z.
+static float slant_at(const FbDepth *depth, int x, int y) {
+  const float across = slope_of_ray(depth, x, depth->layer.width);
+  const float down = slope_of_ray(depth, y, depth->layer.height);
+  return sqrtf(1 + across * across + down * down);
+}
+
+FbDepthBounds fb_depth_bounds(const FbDepth *depth, FbView view, FbRect rect) {
+  const FbSize layer = view.layer;
+  const int left = layer_pixel(rect.x, view.size.width, layer.width);
+  const int top = layer_pixel(rect.y, view.size.height, layer.height);
+  const int right = layer_pixel(fb_rect_right(rect) - 1, view.size.width, layer.width);
+  const int bottom = layer_pixel(fb_rect_bottom(rect) - 1, view.size.height, layer.height);
+  const FbRect pixels = {left, top, right - left + 1, bottom - top + 1};
+  FbDepthBounds bounds =
+      fb_depth_bounds_of_values(depth, fb_depth_surface_bounds(depth->surface, pixels));
+  if (depth->focal_length > 0) {
+    bounds.nearest /= slant_at(depth, left + right < layer.width ? left : right,
+                               top + bottom < layer.height ? top : bottom);
+    bounds.farthest /=
+        slant_at(depth, CLAMP(layer.width / 2, left, right), CLAMP(layer.height / 2, top, bottom));
+  }
+  return bounds;
+}
+
+// Enlarging shares work among the rows of a cell.
+FbSize fb_depth_tile_size(const FbDepth *depth, FbSize usual) {
+  return depth && depth->surface->enlarger ? (FbSize){2048, 8} : usual;
+}
+
+typedef struct {
+  const FbDepth *depth;
+  FbRect pixel;
+  float z[1 + FB_ROW_SLACK];
+} Probe;
+
+static void read_probe(FbScratch *scratch, void *data) {
+  Probe *probe = data;
+  const FbView view = {probe->depth->layer, probe->depth->layer};
+  fb_depth_read(probe->depth, scratch, view, probe->pixel, probe->z, 0);
+}
+
+float fb_depth_at(const FbDepth *depth, int x, int y) {
+  const FbSize layer = depth->layer;
+  Probe probe = {depth, {CLAMP(x, 0, layer.width - 1), CLAMP(y, 0, layer.height - 1), 1, 1}};
+  return fb_with_scratch(read_probe, &probe, NULL) ? probe.z[0] : depth->info.nearest;
+}
