@@ -5,10 +5,10 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
-enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20 };
+enum { HUGE_PAGE = 2 << 20 };
 
 void *fb_alloc(size_t bytes, GError **error) {
-  const size_t alignment = bytes >= HUGE_PAGE ? HUGE_PAGE : CACHE_LINE;
+  const size_t alignment = bytes >= HUGE_PAGE ? HUGE_PAGE : FB_CACHE_LINE;
   void *block = NULL;
   if (bytes > SIZE_MAX / 2 || posix_memalign(&block, alignment, bytes + FB_MEMORY_SLACK) != 0) {
     g_autofree char *size = g_format_size(bytes);

@@ -186,7 +186,7 @@ FB_INLINE FbVec vec_gather(const float *table, FbInts index) {
 }
 
 // `share` of the way from table[index] to the entry after it. One load fetches both.
-FB_INLINE FbVec vec_interpolate(const float *table, FbInts index, FbVec share) {
+FB_INLINE FbVec vec_interpolate(const float *table, const int32_t index[FB_LANES], FbVec share) {
   typedef double Pairs __attribute__((vector_size(FB_LANES * 4)));
   double pairs[FB_LANES];
   FB_UNROLL

@@ -181,13 +181,23 @@ static void apply_curves(const FbCurveTable *table, float *rgba, int count) {
   const int32_t *start = table->start;
   const FbInts first = (FbInts){FB_EACH_PIXEL(start[0], start[1], start[2], start[3])} -
                        ((FbInts)vec_splat(lowest) >> shift);
-  for (int i = 0; i < 4 * count; i += FB_LANES) {
-    const FbVec v = vec_load(rgba + i), size = vec_abs(v);
-    const FbInts bits = (FbInts)vec_clamp(size, lowest, highest), knot = first + (bits >> shift);
-    const FbVec share = vec_from_ints(bits & ((1 << shift) - 1)) * (1.0F / (float)(1 << shift));
-    const FbVec mapped = vec_interpolate(table->knots, knot, share);
-    const FbInts with_sign = ((FbInts)mapped & (size >= lowest)) | ((FbInts)v & INT32_MIN);
-    vec_store(rgba + i, vec_select((size <= highest) & ~FB_ALPHA_LANES, (FbVec)with_sign, v));
+  const float *knots = table->knots;
+  // Finding a block's places before looking them up keeps the chains of instructions short.
+  enum { BLOCK = 128 };
+  for (float *block = rgba, *end = rgba + 4 * count; block < end; block += BLOCK) {
+    const int samples = (int)MIN(BLOCK, end - block);
+    FbInts places[BLOCK / FB_LANES];
+    for (int i = 0; i < samples; i += FB_LANES)
+      places[i / FB_LANES] =
+          first + ((FbInts)vec_clamp(vec_abs(vec_load(block + i)), lowest, highest) >> shift);
+    for (int i = 0; i < samples; i += FB_LANES) {
+      const FbVec v = vec_load(block + i), size = vec_abs(v);
+      const FbVec share =
+          vec_from_ints((FbInts)v & ((1 << shift) - 1)) * (1.0F / (float)(1 << shift));
+      const FbVec mapped = vec_interpolate(knots, (const int32_t *)&places[i / FB_LANES], share);
+      const FbInts with_sign = ((FbInts)mapped & (size >= lowest)) | ((FbInts)v & INT32_MIN);
+      vec_store(block + i, vec_with_alpha(vec_select(size <= highest, (FbVec)with_sign, v), v));
+    }
   }
 }
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "core/pixels/codec.h"
 
+#include "core/base/memory.h"
 #include "core/pixels/codec-kernels.h"
 
 #include <string.h>
@@ -41,6 +42,10 @@ static size_t bytes_of(const FbFormat *format, int count) {
   return (size_t)count * (size_t)format->bytes_per_pixel;
 }
 
+static bool is_rgba_float(const FbFormat *format) {
+  return format->type == FB_FLOAT && format->channels == 4;
+}
+
 static void decode_stored(const FbFormat *format, const uint8_t *native, float *rgba, int count) {
   float buffer[4 * CHUNK];
   for (int done = 0; done < count; done += CHUNK) {
@@ -67,16 +72,6 @@ void fb_decode_row(const FbFormat *format, const uint8_t *native, float *rgba, i
     kernels->premultiply(rgba, count);
 }
 
-void fb_decode_rows(const FbFormat *format, const FbRows *rows, FbAlphaForm form) {
-  if (format->type == FB_FLOAT && format->channels == 4 && !format->curved) {
-    fb_codec_kernels()->read_floats(rows, form);
-    return;
-  }
-  for (int y = 0; y < rows->size.height; y++)
-    fb_decode_row(format, rows->native + y * rows->native_stride, rows->rgba + y * rows->stride,
-                  rows->size.width, form);
-}
-
 void fb_encode_row(const FbFormat *format, float *rgba, uint8_t *native, int count) {
   const FbCodecKernels *kernels = fb_codec_kernels();
   if (format->type == FB_U8) {
@@ -87,10 +82,40 @@ void fb_encode_row(const FbFormat *format, float *rgba, uint8_t *native, int cou
     kernels->apply_curves(&format->curves->from_linear, rgba, count);
   if (format->channels != 4)
     kernels->narrow(rgba, format->channels, rgba, count);
-  if (format->channels == 4 && format->type == FB_FLOAT)
+  if (is_rgba_float(format))
     kernels->stream(rgba, (float *)native, count);
   else
     floats_to_samples(format, rgba, native, count);
+}
+
+// A tile's rows are too short for the processor to learn to fetch ahead by itself.
+static void fetch(const uint8_t *native, size_t bytes) {
+  for (size_t i = 0; i < bytes; i += FB_CACHE_LINE)
+    __builtin_prefetch(native + i, 0, 2);
+}
+
+void fb_decode_rows(const FbFormat *format, const FbRows *rows, FbAlphaForm form) {
+  enum { STRETCH = 128 };
+  if (is_rgba_float(format) && !format->curved) {
+    fb_codec_kernels()->read_floats(rows, form);
+    return;
+  }
+  for (int y = 0; y < rows->size.height; y++)
+    for (int x = 0; x < rows->size.width; x += STRETCH) {
+      const int count = MIN(STRETCH, rows->size.width - x);
+      const uint8_t *native = rows->native + y * rows->native_stride + bytes_of(format, x);
+      fetch(native + rows->native_stride, bytes_of(format, count));
+      fb_decode_row(format, native, rows->rgba + y * rows->stride + 4 * x, count, form);
+    }
+}
+
+void fb_encode_rows(const FbFormat *format, const FbRows *rows) {
+  for (int y = 0; y < rows->size.height; y++) {
+    uint8_t *native = rows->native + y * rows->native_stride;
+    if (!is_rgba_float(format)) // which is written past the caches
+      fetch(native + rows->native_stride, bytes_of(format, MIN(rows->size.width, 512)));
+    fb_encode_row(format, rows->rgba + y * rows->stride, native, rows->size.width);
+  }
 }
 
 void fb_read_channel(const FbFormat *format, const uint8_t *native, int channel, float *values,

@@ -19,19 +19,20 @@ typedef enum {
 void fb_decode_row(const FbFormat *format, const uint8_t *native, float *rgba, int count,
                    FbAlphaForm form);
 
+// Takes straight alpha, and may change `rgba`. Writes exactly `count` pixels.
+void fb_encode_row(const FbFormat *format, float *rgba, uint8_t *native, int count);
+
 typedef struct {
-  const uint8_t *native;
+  uint8_t *native;
   ptrdiff_t native_stride; // in bytes
   float *rgba;
   ptrdiff_t stride; // in floats
   FbSize size;
 } FbRows;
 
-// As fb_decode_row() for each, and faster.
+// The same for many rows, with less waiting for memory.
 void fb_decode_rows(const FbFormat *format, const FbRows *rows, FbAlphaForm form);
-
-// Takes straight alpha, and may change `rgba`. Writes exactly `count` pixels.
-void fb_encode_row(const FbFormat *format, float *rgba, uint8_t *native, int count);
+void fb_encode_rows(const FbFormat *format, const FbRows *rows);
 
 // One channel's stored values, with no curve; whole numbers are scaled to 0 to 1.
 // `values` has slack like a row of pixels.

@@ -17,11 +17,8 @@ static void decode_fill(const FbStage *stage, FbScratch *scratch, const FbTile *
     fb_tile_clear(tile);
   if (fb_rect_is_empty(held))
     return;
-  const FbRows rows = {fb_picture_at(picture, held.x, held.y),
-                       (ptrdiff_t)picture->stride,
-                       fb_tile_at(tile, held.x, held.y),
-                       tile->stride,
-                       {held.width, held.height}};
+  const FbTile inside = fb_tile_part(tile, held);
+  const FbRows rows = fb_tile_rows(&inside, picture);
   fb_decode_rows(self->format, &rows, self->form);
   // Decoding may have run over into what was cleared.
   const int right = fb_rect_right(held), spoilt = fb_rect_right(tile->rect) - right;

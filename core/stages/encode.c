@@ -15,9 +15,8 @@ static void encode_tile(FbRect rect, FbScratch *scratch, void *data) {
   const FbPicture *target = encoding->target;
   const FbTile tile = fb_tile_new(scratch, rect);
   fb_stage_fill(encoding->chain, scratch, &tile);
-  for (int y = rect.y; y < fb_rect_bottom(rect); y++)
-    fb_encode_row(target->format, fb_tile_row(&tile, y), fb_picture_at(target, rect.x, y),
-                  rect.width);
+  const FbRows rows = fb_tile_rows(&tile, target);
+  fb_encode_rows(target->format, &rows);
 }
 
 // Not even rounding may touch pixels that a filter leaves alone.

@@ -5,6 +5,7 @@
 
 #include "core/base/parallel.h"
 #include "core/pixels/codec.h"
+#include "core/pixels/picture.h"
 
 #include <stddef.h>
 
@@ -27,6 +28,15 @@ static inline float *fb_tile_row(const FbTile *tile, int y) {
 
 static inline FbTile fb_tile_part(const FbTile *tile, FbRect rect) {
   return (FbTile){rect, fb_tile_at(tile, rect.x, rect.y), tile->stride};
+}
+
+// The tile's pixels, and the same ones of a picture that holds them.
+static inline FbRows fb_tile_rows(const FbTile *tile, const FbPicture *picture) {
+  return (FbRows){fb_picture_at(picture, tile->rect.x, tile->rect.y),
+                  (ptrdiff_t)picture->stride,
+                  tile->pixels,
+                  tile->stride,
+                  {tile->rect.width, tile->rect.height}};
 }
 
 void fb_tile_clear(const FbTile *tile);
