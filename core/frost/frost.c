@@ -35,7 +35,7 @@ static FbRect frost_reads(const FbSettings *settings, FbSize layer, FbRect rect)
 typedef FbStage *(*Step)(FbStage *chain, const FbJob *job, GError **error);
 
 static FbStage *to_linear(FbStage *chain, const FbJob *job, GError **error) {
-  return job->settings->frost.light == FB_LIGHT_LINEAR ? chain : fb_linear_stage(chain);
+  return fb_light_is_perceptual(job) ? fb_linear_stage(chain) : chain;
 }
 
 static FbStage *cut_to_shape(FbStage *chain, const FbJob *job, GError **error) {
@@ -49,10 +49,6 @@ static FbStage *cut_to_shape(FbStage *chain, const FbJob *job, GError **error) {
 static FbStage *frost_build(const FbJob *job, GError **error) {
   static const Step steps[] = {fb_add_refraction, fb_add_scatter, fb_add_tone,  to_linear,
                                fb_add_rim,        fb_add_grain,   cut_to_shape, fb_add_dither};
-  FbSettings settings = *job->settings;
-  if (job->inputs->coverage)
-    settings.frost.light = FB_LIGHT_LINEAR;
-  job = &(FbJob){&settings, job->inputs, job->view, job->memo, job->cancellable, job->unattended};
   FbStage *chain = fb_mean_stage(job, error);
   for (size_t i = 0; chain && i < G_N_ELEMENTS(steps); i++)
     chain = steps[i](chain, job, error);

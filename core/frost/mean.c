@@ -18,7 +18,7 @@ FbBlur fb_frost_blur(const FbFrostSettings *frost, FbView view) {
 FbRect fb_mean_reads(const FbFrostSettings *frost, FbSize layer, FbRect rect) {
   const FbBlur blur = fb_frost_blur(frost, (FbView){layer, layer});
   if (frost->vary.mode != FB_VARY_NONE)
-    return fb_vary_reads(&blur, rect);
+    return fb_varying_reads(&blur, rect);
   g_autoptr(FbStage) chain = fb_blur_stage(NULL, &blur);
   return fb_rect_union(rect, fb_stage_reads(chain, rect));
 }
@@ -28,7 +28,7 @@ FbStage *fb_selection_stage(const FbJob *job, GError **error) {
 }
 
 static FbStage *picture_stage(const FbJob *job, FbAlphaForm form, GError **error) {
-  const bool linear = job->settings->frost.light == FB_LIGHT_LINEAR;
+  const bool linear = !fb_light_is_perceptual(job);
   const FbPicture *picture = job->inputs->picture;
   if (!linear && !fb_view_is_scaled(job->view) && fb_format_is_perceptual(picture->format))
     return fb_decode_stored_stage(picture, form);
@@ -71,5 +71,5 @@ FbStage *fb_mean_stage(const FbJob *job, GError **error) {
                                                       : blurred(source, job, &blur, error);
   const FbMix mix = {(float)(frost->mix / 100), !job->inputs->picture->format->alpha,
                      job->inputs->lock_alpha};
-  return mean ? fb_mix_stage(mean, g_steal_pointer(&sharp), mix) : NULL;
+  return fb_mix_stage(mean, g_steal_pointer(&sharp), mix);
 }

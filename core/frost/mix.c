@@ -6,7 +6,6 @@
 
 typedef struct {
   FbStage stage;
-  FbStage *sharp;
   FbMix mix;
 } Mix;
 
@@ -21,21 +20,17 @@ static void mix_fill(const FbStage *stage, FbScratch *scratch, const FbTile *til
     float *row = fb_tile_row(tile, sharp.rect.y);
     const bool has_gaps = fb_resample_kernels()->unpremultiply(row, rect.width, self->mix.opaque);
     if (has_gaps || self->mix.share < 1 || self->mix.lock_alpha) {
-      fb_stage_fill(self->sharp, scratch, &sharp);
+      fb_stage_fill(stage->second, scratch, &sharp);
       fb_mix_kernels()->mix(sharp.pixels, self->mix.share, keep_alpha, row, rect.width);
     }
   }
 }
 
-static void mix_clear(FbStage *stage) {
-  fb_stage_free(((Mix *)stage)->sharp);
-}
-
-static const FbStageClass mix_class = {.fill = mix_fill, .clear = mix_clear};
-
 FbStage *fb_mix_stage(FbStage *mean, FbStage *sharp, FbMix mix) {
-  Mix *self = fb_stage_new(Mix, &mix_class, mean);
-  self->sharp = sharp;
+  static const FbStageClass mix_class = {.fill = mix_fill};
+  Mix *self = fb_stage_join(Mix, &mix_class, mean, sharp);
+  if (!self)
+    return NULL;
   self->mix = mix;
   return &self->stage;
 }

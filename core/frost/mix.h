@@ -10,5 +10,6 @@ typedef struct {
 } FbMix;
 
 // Lays the premultiplied `mean` over the straight `sharp` picture, and gives straight alpha. Where
-// the mean has no weight, the sharp picture's colour stays. Takes over both chains.
+// the mean has no weight, the sharp picture's colour stays. Takes over both chains. If either is
+// NULL, so is the result.
 FbStage *fb_mix_stage(FbStage *mean, FbStage *sharp, FbMix mix);

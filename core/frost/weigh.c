@@ -3,7 +3,6 @@
 
 typedef struct {
   FbStage stage;
-  FbStage *weights;
   FbWeighRow how;
 } Weigh;
 
@@ -17,29 +16,14 @@ void fb_weigh_tile(const FbTile *tile, const FbStage *weights, FbWeighRow how, F
 static void weigh_fill(const FbStage *stage, FbScratch *scratch, const FbTile *tile) {
   const Weigh *self = (const Weigh *)stage;
   fb_stage_fill(stage->input, scratch, tile);
-  fb_weigh_tile(tile, self->weights, self->how, scratch);
+  fb_weigh_tile(tile, stage->second, self->how, scratch);
 }
-
-static bool weigh_prepare(FbStage *stage, FbRect rect, GCancellable *cancellable, GError **error) {
-  return fb_stage_prepare(stage->input, rect, cancellable, error) &&
-         fb_stage_prepare(((Weigh *)stage)->weights, rect, cancellable, error);
-}
-
-static void weigh_clear(FbStage *stage) {
-  fb_stage_free(((Weigh *)stage)->weights);
-}
-
-static const FbStageClass weigh_class = {
-    .fill = weigh_fill, .prepare = weigh_prepare, .clear = weigh_clear};
 
 FbStage *fb_weigh_stage(FbStage *input, FbStage *weights, FbWeighRow how) {
-  if (!input || !weights) {
-    fb_stage_free(input);
-    fb_stage_free(weights);
+  static const FbStageClass weigh_class = {.fill = weigh_fill};
+  Weigh *self = fb_stage_join(Weigh, &weigh_class, input, weights);
+  if (!self)
     return NULL;
-  }
-  Weigh *self = fb_stage_new(Weigh, &weigh_class, input);
-  self->weights = weights;
   self->how = how;
   return &self->stage;
 }

@@ -2,9 +2,10 @@
 #include "core/vary/outside.h"
 
 #include "core/frost/mix.h"
-#include "core/vary/members.h"
-#include "core/vary/share-kernels.h"
-#include "core/vary/varying.h"
+#include "core/pixels/codec-kernels.h"
+#include "core/vary/layers/borrow.h"
+#include "core/vary/layers/varying.h"
+#include "core/vary/shares/share-kernels.h"
 
 typedef struct {
   FbShares shares;
@@ -46,7 +47,7 @@ FbRect fb_outside_blur_reads(const FbSettings *settings, FbSize layer, FbRect re
 static void premultiply_fill(const FbStage *stage, FbScratch *scratch, const FbTile *tile) {
   fb_stage_fill(stage->input, scratch, tile);
   for (int y = tile->rect.y; y < fb_rect_bottom(tile->rect); y++)
-    fb_share_kernels()->premultiply(fb_tile_row(tile, y), tile->rect.width);
+    fb_codec_kernels()->premultiply(fb_tile_row(tile, y), tile->rect.width);
 }
 
 static FbStage *mean_of(FbStage *painted, const FbCoverage *coverage, const FbJob *job,
@@ -79,8 +80,5 @@ FbStage *fb_outside_blur_stage(FbStage *painted, const FbCoverage *coverage, con
                                GError **error) {
   FbStage *mean = mean_of(painted, coverage, job, error);
   const FbMix mix = {1, !job->inputs->picture->format->alpha, job->inputs->lock_alpha};
-  if (mean)
-    return fb_mix_stage(mean, painted, mix);
-  fb_stage_free(painted);
-  return NULL;
+  return fb_mix_stage(mean, painted, mix);
 }

@@ -23,7 +23,7 @@ FbStage *fb_add_tone(FbStage *chain, const FbJob *job, GError **error) {
 
   float tint[4];
   fb_color_to_linear(frost->tint, format, tint);
-  if (frost->light == FB_LIGHT_PERCEPTUAL)
+  if (fb_light_is_perceptual(job))
     fb_color_to_perceptual(tint);
   const double opacity = frost->tint_opacity / 100;
   Tone *self = fb_stage_new(Tone, &tone_class, chain);

@@ -20,8 +20,6 @@ typedef struct {
   // The lowest of the three if that is negative, else `own`.
   void (*foremost)(const float *before, const float *own, const float *after, float *result,
                    int count);
-  // In place, as FB_PREMULTIPLIED says.
-  void (*premultiply)(float *rgba, int count);
 } FbShareKernels;
 
 FB_DECLARE_KERNELS(FbShareKernels, fb_share_kernels)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/base/isa.h"
-#include "core/vary/discs.h"
+#include "core/vary/discs/discs.h"
 
 #include <stddef.h>
 

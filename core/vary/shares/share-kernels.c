@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-#include "core/vary/share-kernels.h"
+#include "core/vary/shares/share-kernels.h"
 
 #include "core/base/simd.h"
 
@@ -41,12 +41,4 @@ static void foremost(const float *before, const float *own, const float *after, 
   }
 }
 
-static void premultiply(float *rgba, int count) {
-  for (int i = 0; i < 4 * count; i += FB_LANES) {
-    const FbVec v = vec_premultiply(vec_load(rgba + i));
-    vec_store(rgba + i, (FbVec)((FbInts)v & (vec_abs(v) < INFINITY)));
-  }
-}
-
-const FbShareKernels FB_KERNELS(fb_share_kernels) = {slope,      scale,    defocus,
-                                                     complement, foremost, premultiply};
+const FbShareKernels FB_KERNELS(fb_share_kernels) = {slope, scale, defocus, complement, foremost};

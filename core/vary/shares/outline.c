@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-#include "core/vary/outline.h"
+#include "core/vary/shares/outline.h"
 
-#include "core/vary/share-kernels.h"
+#include "core/vary/shares/share-kernels.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-#include "core/vary/band.h"
+#include "core/vary/layers/band.h"
 
 #include <math.h>
 

@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-#include "core/vary/varying.h"
+#include "core/vary/layers/varying.h"
 
-#include "core/vary/band-kernels.h"
-#include "core/vary/layer.h"
-#include "core/vary/outline.h"
+#include "core/vary/layers/band-kernels.h"
+#include "core/vary/layers/layer.h"
+#include "core/vary/shares/cached.h"
+#include "core/vary/shares/outline.h"
 
 enum {
   // Tiles read the source directly within this distance, and the rest through caches.

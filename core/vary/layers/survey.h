@@ -3,8 +3,8 @@
 // only around its own pixels. Blocks of the picture are surveyed when they are first needed.
 #pragma once
 
-#include "core/vary/band.h"
-#include "core/vary/shares.h"
+#include "core/vary/layers/band.h"
+#include "core/vary/shares/shares.h"
 
 #define FB_NOT_OPAQUE (1U << FB_MAX_BANDS)
 

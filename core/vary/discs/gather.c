@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-#include "core/vary/gather.h"
+#include "core/vary/discs/gather.h"
 
-#include "core/vary/gather-kernels.h"
+#include "core/vary/discs/gather-kernels.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-#include "core/vary/discs.h"
+#include "core/vary/discs/discs.h"
 
 #include "core/blur/sweep.h"
 #include "core/pixels/codec.h"

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/blur/blur.h"
-#include "core/vary/shares.h"
+#include "core/vary/shares/shares.h"
 
 // `blur` has the full radius, and its smoothness is not used. If the shares stand for depth,
 // nearer things hide those behind them: they keep out of their means, and spill over them.

@@ -2,8 +2,8 @@
 // The blur of one band: reduce, gather, enlarge.
 #pragma once
 
-#include "core/vary/discs.h"
-#include "core/vary/survey.h"
+#include "core/vary/discs/discs.h"
+#include "core/vary/layers/survey.h"
 
 typedef struct {
   // Each chain is good only within the band's reach of its members.

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-#include "core/vary/survey.h"
+#include "core/vary/layers/survey.h"
 
 #include "core/base/memory.h"
-#include "core/vary/band-kernels.h"
+#include "core/vary/layers/band-kernels.h"
 
 #include <string.h>
 

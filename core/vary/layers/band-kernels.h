@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/base/isa.h"
-#include "core/vary/band.h"
+#include "core/vary/layers/band.h"
 
 // `weights` are working pixels whose alpha says how much of each belongs to a band, and whose
 // colour is that times its share, without the sign. Counts are in pixels.

@@ -33,6 +33,3 @@ static inline FbPlane fb_shares_read(const FbShares *shares, FbScratch *scratch,
 
 bool fb_shares_prepare(FbShares *shares, FbRect rect, GCancellable *cancellable, GError **error);
 void fb_shares_free(FbShares *shares);
-
-// Takes over `shares`, and works out ahead those in the rectangle that is prepared.
-FbShares *fb_cached_shares(FbShares *shares, FbSize size);

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-#include "core/vary/discs.h"
-#include "core/vary/shares.h"
+#include "core/vary/discs/discs.h"
+#include "core/vary/shares/shares.h"
 
 // Each pixel becomes the mean of the disc that its share picks, or zeros if that is negative.
 // `input` must have no edge. The discs and the shares are borrowed.

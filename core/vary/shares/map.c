@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-#include "core/vary/map.h"
+#include "core/vary/shares/map.h"
 
 #include "core/depth/depth.h"
 #include "core/depth/field/field.h"
 #include "core/depth/surface/fit.h"
 #include "core/stages/resample-kernels.h"
-#include "core/vary/share-kernels.h"
+#include "core/vary/shares/share-kernels.h"
 
 #include <float.h>
 

@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-#include "core/vary/layer.h"
+#include "core/vary/layers/layer.h"
 
 #include "core/stages/cache.h"
 #include "core/stages/enlarge.h"
-#include "core/vary/band-kernels.h"
-#include "core/vary/gather.h"
-#include "core/vary/members.h"
+#include "core/vary/discs/gather.h"
+#include "core/vary/layers/band-kernels.h"
+#include "core/vary/layers/borrow.h"
+#include "core/vary/layers/gate.h"
+#include "core/vary/layers/members.h"
 
 #include <math.h>
 

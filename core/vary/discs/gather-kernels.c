@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-#include "core/vary/gather-kernels.h"
+#include "core/vary/discs/gather-kernels.h"
 
 #include "core/base/simd.h"
 
