@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "core/depth/overview.h"
 
-#include "core/depth/field/holes.h"
+#include "core/depth/field/flood.h"
+#include "core/depth/source/map.h"
 #include "core/pixels/codec.h"
 
 enum { COARSEST = 128, FINEST = 2048, SIDE_FOR_EXTREMES = 512 };

@@ -47,12 +47,12 @@ static void place_points(const FbFront *front, const float *z, int x, int count,
   run->open_count = f.noise.amount > 0 ? open : 0;
 }
 
-static void add_octave(const FbFront *front, const FbOctave *octave, Run *run) {
-  const RowAxes axes = row_axes(&octave->axes, run->y, front->focal);
-  const float weight = octave->height / 0x1p31F;
+// Of each open vector. Short loops overlap better in the processor than one long one.
+static void find_lattice_values(const FbOctave *octave, float focal, const Run *run,
+                                FbVec *values) {
+  const RowAxes axes = row_axes(&octave->axes, run->y, focal);
   const uint32_t seed = octave->seed;
   const int count = run->open_count;
-  // Two short loops overlap better in the processor than one long one.
   LatticePlace places[VECTORS];
   for (int k = 0; k < count; k++)
     places[k] = place_in_lattice(&axes, seed, run->u[run->open[k]], run->scale[run->open[k]]);
@@ -61,27 +61,29 @@ static void add_octave(const FbFront *front, const FbOctave *octave, Run *run) {
     // Large cells span many vectors.
     if (k == 0 || vec_any(places[k].corner != places[k - 1].corner))
       find_corners(places[k].corner, corners);
-    run->noise[run->open[k]] += join_corners(corners, &places[k]) * weight;
+    values[k] = join_corners(corners, &places[k]);
   }
 }
 
-static void close_settled(const FbFront *front, float rest, Run *run) {
+static void add_octave(const FbFront *front, const FbOctave *octave, Run *run) {
   const float amount = front->noise.amount, fade = front->fade;
+  const float weight = octave->height / 0x1p31F, rest = octave->rest;
   const int count = run->open_count;
+  FbVec values[VECTORS];
+  find_lattice_values(octave, front->focal, run, values);
   int open = 0;
   for (int k = 0; k < count; k++) {
     const int i = run->open[open] = run->open[k];
-    open += is_open(run->beyond[i], amount, fade, run->noise[i] - rest, run->noise[i] + rest);
+    // Millions of cells out, a float no longer tells where in its cell a point is.
+    const FbVec noise = run->noise[i] += vec_clamp(values[k], -0x1p31F, 0x1p31F) * weight;
+    open += is_open(run->beyond[i], amount, fade, noise - rest, noise + rest);
   }
   run->open_count = open;
 }
 
 static void add_blotches(const FbFront *front, Run *run) {
-  for (int i = 0; i < FB_OCTAVES && run->open_count > 0; i++) {
-    if (i > 0)
-      close_settled(front, front->noise.octaves[i - 1].rest, run);
+  for (int i = 0; i < FB_OCTAVES && run->open_count > 0; i++)
     add_octave(front, &front->noise.octaves[i], run);
-  }
 }
 
 static void read_texture(const FbFront *front, Run *run) {

@@ -61,14 +61,14 @@ FB_INLINE void find_corners(FbBits corner, FbVec values[8]) {
     values[i] = corner_value(corner + (i % 2 * step_x + i / 2 % 2 * step_y + i / 4 * step_z));
 }
 
+// Smoothly.
 FB_INLINE FbVec join_corners(const FbVec values[8], const LatticePlace *place) {
   const FbVec x = place->x, y = place->y, z = place->z;
   FbVec faces[2];
   FB_UNROLL
   for (int i = 0; i < 2; i++, values += 4)
     faces[i] = vec_lerp(vec_lerp(values[0], values[1], x), vec_lerp(values[2], values[3], x), y);
-  // Millions of cells out, a float no longer tells where in its cell a point is.
-  return vec_clamp(vec_lerp(faces[0], faces[1], z), -0x1p31F, 0x1p31F);
+  return vec_lerp(faces[0], faces[1], z);
 }
 
 // The two texels that a tiled coordinate falls between, and the share of the second.

@@ -3,6 +3,7 @@
 
 #include "core/depth/field/values.h"
 #include "core/depth/sort.h"
+#include "core/pixels/codec.h"
 
 FbDepthPatch fb_depth_patch_of(FbSize size, const float *values, float value) {
   int area = 0, top = 0, outline = 0;
@@ -69,7 +70,7 @@ static void set_far_plane_apart(FbDepthCensus *census, const FbDepthMap *map) {
 void fb_depth_census_take(const FbDepthSource *source, FbDepthCensus *census) {
   const FbDepthSample *sample = &source->sample;
   const int all = sample->size.width * sample->size.height;
-  *census = (FbDepthCensus){sample->size, 0, g_new(float, all), g_new(float, all)};
+  *census = (FbDepthCensus){sample->size, 0, g_new0(float, all + FB_ROW_SLACK), g_new(float, all)};
   census->infinities = fb_depth_patch_of(sample->size, sample->values, INFINITY);
   for (int i = 0; i < all; i++) {
     const float value = sample->values[i];

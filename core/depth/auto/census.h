@@ -14,7 +14,7 @@ typedef struct {
 typedef struct {
   FbSize size;
   int count;
-  float *surfaces; // the sample, with NaN for holes and background
+  float *surfaces; // the sample, with NaN for holes and background, and FB_ROW_SLACK
   float *sorted;   // `count` of those
   FbDepthPatch zeros, infinities;
   bool zeros_apart; // a gap parts them from the other values, so they are a mark, not a depth

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "core/depth/auto/cues.h"
 
+#include "core/base/parallel.h"
 #include "core/depth/auto/relief.h"
 
 // Counts evidence for and against.
@@ -50,6 +51,10 @@ static float mean_of(const FbRelief *relief, int left, int top, int right, int b
 
 static float as_cue(float difference) {
   return isnan(difference) ? 0 : CLAMP(2 * difference, -1, 1);
+}
+
+static float find_lower(const FbRelief *relief) {
+  return as_cue(mean_of(relief, 0, 7, 10, 10) - mean_of(relief, 0, 0, 10, 4));
 }
 
 static float find_central(const FbRelief *relief) {
@@ -188,20 +193,30 @@ static float find_texture(const FbRelief *relief) {
   return (float)busy / area_of(relief);
 }
 
+typedef struct {
+  float (*find)(const FbRelief *relief);
+  const FbRelief *relief;
+  float *cue;
+} Search;
+
+static void run_search(FbRect which, FbScratch *scratch, void *data) {
+  const Search *search = (const Search *)data + which.x;
+  *search->cue = search->find(search->relief);
+}
+
 FbDepthCues fb_depth_find_cues(const FbDepthCensus *census) {
   const FbRelief relief = fb_relief_new(census);
-  const FbDepthCues cues = {
-      .ground = find_ground(&relief),
-      .lower = as_cue(mean_of(&relief, 0, 7, 10, 10) - mean_of(&relief, 0, 0, 10, 4)),
-      .central = find_central(&relief),
-      .occlusion = find_occlusion(&relief),
-      .tops = find_tops(&relief),
-      .creases = find_creases(&relief),
-      .rims = find_rims(&relief),
-      .rounding = find_rounding(&relief),
-      .backdrop = backdrop_of(census, 0) - backdrop_of(census, 1),
-      .texture = find_texture(&relief),
+  FbDepthCues cues = {.backdrop = backdrop_of(census, 0) - backdrop_of(census, 1)};
+  Search searches[] = {
+      {find_occlusion, &relief, &cues.occlusion}, {find_creases, &relief, &cues.creases},
+      {find_texture, &relief, &cues.texture},     {find_rounding, &relief, &cues.rounding},
+      {find_tops, &relief, &cues.tops},           {find_ground, &relief, &cues.ground},
+      {find_rims, &relief, &cues.rims},           {find_lower, &relief, &cues.lower},
+      {find_central, &relief, &cues.central},
   };
+  // With no scratch memory and nothing to cancel it, this cannot fail.
+  fb_parallel_tiles((FbRect){0, 0, G_N_ELEMENTS(searches), 1}, (FbSize){1, 1}, run_search, searches,
+                    NULL, NULL);
   g_free(relief.heights);
   return cues;
 }

@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "core/depth/auto/relief.h"
 
+#include "core/depth/field/value-kernels.h"
+#include "core/pixels/codec.h"
+
 // Sensors leave narrow holes along the very edges that say most.
 static void bridge_holes(const FbRelief *relief) {
   enum { WIDEST = 4 };
@@ -16,19 +19,18 @@ static void bridge_holes(const FbRelief *relief) {
 FbRelief fb_relief_new(const FbDepthCensus *census) {
   enum { MARKS = 16 };
   const FbSize size = census->size;
-  const FbRelief relief = {size, g_new(float, size.width *size.height)};
+  const FbRelief relief = {size, g_new0(float, size.width *size.height + FB_ROW_SLACK)};
   float marks[MARKS + 1];
   for (int m = 0; m <= MARKS; m++)
     marks[m] = fb_depth_quantile(census, 0.005 + 0.99 * m / MARKS);
   const float low = marks[0], span = MAX(marks[MARKS] - low, 1e-30F);
-  for (int i = 0; i < size.width * size.height; i++) {
-    const float value = census->surfaces[i];
-    float rank = 0;
+  const FbDepthValueKernels *kernels = fb_depth_value_kernels();
+  const int count = size.width * size.height;
+  for (int m = 0; m < MARKS; m++)
     // The least width keeps the noise on a flat background from becoming mountains.
-    for (int m = 0; m < MARKS; m++)
-      rank += CLAMP((value - marks[m]) / MAX(marks[m + 1] - marks[m], span / 64), 0, 1);
-    relief.heights[i] = (CLAMP((value - low) / span, 0, 1) + rank / MARKS) / 2;
-  }
+    kernels->add_ramp(census->surfaces, marks[m], MAX(marks[m + 1] - marks[m], span / 64),
+                      0.5F / MARKS, relief.heights, count);
+  kernels->add_ramp(census->surfaces, low, span, 0.5F, relief.heights, count);
   bridge_holes(&relief);
   return relief;
 }

@@ -56,8 +56,8 @@ FbDepthRange fb_enlarger_bounds(const FbEnlarger *enlarger, FbRect texels) {
   const FbDepthField *field = enlarger->maker.field;
   const int reach = 2 + FB_SETTLE_REACH;
   const FbRect whole = fb_rect_of_size(fb_depth_map_size(&field->map));
-  FbDepthRange range =
-      fb_depth_field_bounds(field, fb_rect_intersect(fb_rect_grow(texels, reach, reach), whole));
+  FbDepthRange range = fb_depth_chart_range(
+      &field->chart, fb_rect_intersect(fb_rect_grow(texels, reach, reach), whole));
   if (range.low > range.high)
     return range;
   // Smoothing moves a value by up to a step, and a surface may slope down to a sky of 0.
@@ -105,7 +105,7 @@ static inline Axis run_at(const Axis *axis, int start, int cells, int most) {
 typedef struct {
   const FbBlockMaker *maker;
   const FbDepthBlock *block;
-  float *upper, *lower; // two rows of texels, stretched
+  float *stretched[2]; // the last even and the last odd row of texels
   FbEdgePixels *edge;
   ptrdiff_t stride;
 } Painter;
@@ -129,15 +129,13 @@ static void paint_edge(const Painter *painter, Axis x, Axis y, float *values) {
       values[j * painter->stride + i] = edge->values[p++];
 }
 
-// `y` lies within one row of cells.
+// `y` lies within one row of cells, whose two rows of texels have been stretched.
 static void paint_cells(const Painter *painter, Axis x, Axis y, float *values) {
   const FbPixelKernels *kernels = fb_pixel_kernels();
   const int row = y.cells[0] % FB_BLOCK_CELLS;
-  kernels->stretch_row(painter->block->values[row + 1], x.cells, x.shares, painter->upper, x.count);
-  kernels->stretch_row(painter->block->values[row + 2], x.cells, x.shares, painter->lower, x.count);
   for (int j = 0; j < y.count; j++)
-    kernels->blend_rows(painter->upper, painter->lower, y.shares[j], values + j * painter->stride,
-                        x.count);
+    kernels->blend_rows(painter->stretched[(row + 1) % 2], painter->stretched[row % 2], y.shares[j],
+                        values + j * painter->stride, x.count);
   const uint64_t edges = painter->block->edges[row];
   for (int i = 0; edges && i < x.count;) {
     const Axis cell = run_at(&x, i, 1, PATCH);
@@ -148,8 +146,12 @@ static void paint_cells(const Painter *painter, Axis x, Axis y, float *values) {
 }
 
 static void paint_block(const Painter *painter, Axis x, Axis y, float *values) {
-  for (int j = 0; j < y.count;) {
+  for (int j = 0, next = 0; j < y.count;) {
     const Axis cells = run_at(&y, j, 1, PATCH);
+    const int row = cells.cells[0] % FB_BLOCK_CELLS;
+    for (next = MAX(next, row + 1); next <= row + 2; next++)
+      fb_pixel_kernels()->stretch_row(painter->block->values[next], x.cells, x.shares,
+                                      painter->stretched[next % 2], x.count);
     paint_cells(painter, x, cells, values + j * painter->stride);
     j += cells.count;
   }
@@ -162,8 +164,9 @@ void fb_enlarger_read(FbEnlarger *enlarger, FbScratch *scratch, const int *colum
   const Axis all_x = axis_new(scratch, columns, count.width, layer.width, map.width);
   const Axis all_y = axis_new(scratch, rows, count.height, layer.height, map.height);
   FbDepthDraft *draft = fb_scratch_new(scratch, FbDepthDraft, 1);
-  Painter painter = {&enlarger->maker, .upper = fb_scratch_new(scratch, float, count.width),
-                     .lower = fb_scratch_new(scratch, float, count.width),
+  Painter painter = {&enlarger->maker,
+                     .stretched = {fb_scratch_new(scratch, float, count.width),
+                                   fb_scratch_new(scratch, float, count.width)},
                      .edge = fb_scratch_new(scratch, FbEdgePixels, 1), .stride = stride};
   for (int j = 0; j < count.height;) {
     const Axis y = run_at(&all_y, j, FB_BLOCK_CELLS, INT_MAX);

@@ -21,57 +21,113 @@ static void mark_cells(FbDepthBlock *block, FbDepthJump jump) {
     }
 }
 
-// The weights of four texels in a row: a cubic B-spline, and a tent that is nowhere quite 0.
-FB_INLINE void weigh_texels(FbVec t, FbVec spline[4], FbVec tent[4]) {
+// The weights of four texels in a row: a cubic B-spline,
+FB_INLINE void weigh_by_spline(FbVec t, FbVec weights[4]) {
   const FbVec s = 1 - t;
-  spline[0] = s * s * s;
-  spline[1] = 4 + t * t * (3 * t - 6);
-  spline[2] = 4 + s * s * (3 * s - 6);
-  spline[3] = t * t * t;
-  tent[0] = tent[3] = vec_splat(1e-4F);
-  tent[1] = s + 1e-4F;
-  tent[2] = t + 1e-4F;
+  weights[0] = s * s * s;
+  weights[1] = 4 + t * t * (3 * t - 6);
+  weights[2] = 4 + s * s * (3 * s - 6);
+  weights[3] = t * t * t;
 }
 
-static float middle_of_cell(const FbDepthBlock *block, int x, int y) {
+// or a tent that is nowhere quite 0.
+FB_INLINE void weigh_by_tent(FbVec t, FbVec weights[4]) {
+  weights[0] = weights[3] = vec_splat(1e-4F);
+  weights[1] = 1 - t + 1e-4F;
+  weights[2] = t + 1e-4F;
+}
+
+// The 16 texels round a cell.
+typedef struct {
+  const float *values, *certainty, *colors[3]; // each from its first
+  unsigned upper;                              // a bit for each that is on the upper side
+} Cell;
+
+static inline int texel_offset(int number) {
+  return number / 4 * FB_BLOCK_STRIDE + number % 4;
+}
+
+FB_INLINE Cell cell_at(const FbDepthBlock *block, int x, int y) {
+  const int first = y * FB_BLOCK_STRIDE + x;
+  Cell cell = {(const float *)block->values + first, (const float *)block->certainty + first};
+  for (int c = 0; c < 3; c++)
+    cell.colors[c] = (const float *)block->colors[c] + first;
   float low = INFINITY, high = -INFINITY;
+  FB_UNROLL
   for (int k = 0; k < 16; k++) {
-    low = MIN(low, block->values[y + k / 4][x + k % 4]);
-    high = MAX(high, block->values[y + k / 4][x + k % 4]);
+    low = MIN(low, cell.values[texel_offset(k)]);
+    high = MAX(high, cell.values[texel_offset(k)]);
   }
-  return (low + high) / 2;
+  FB_UNROLL
+  for (int k = 0; k < 16; k++)
+    cell.upper |= (unsigned)(cell.values[texel_offset(k)] > (low + high) / 2) << k;
+  return cell;
+}
+
+// Returns the sum of the votes of the texels in `side`, and the `value` of the one that gave most.
+FB_INLINE FbVec count_votes(const Cell *cell, unsigned side, const FbVec votes[16], FbVec *value) {
+  FbVec sum = {0};
+  FbClaim best = {0};
+  for (; side; side &= side - 1) {
+    const int k = __builtin_ctz(side);
+    sum += votes[k];
+    stake_claim(&best, votes[k], vec_splat(cell->values[texel_offset(k)]));
+  }
+  *value = best.value;
+  return sum;
+}
+
+// Texels vote for their side, the more the closer they are in place and color.
+FB_INLINE FbVec elect(const Cell *cell, const FbEdgePixels *pixels, int p) {
+  FbVec across[4], down[4], votes[16], lower, upper;
+  weigh_by_spline(vec_load(pixels->across + p), across);
+  weigh_by_spline(vec_load(pixels->down + p), down);
+  FB_UNROLL
+  for (int k = 0; k < 16; k++) {
+    FbVec color[3];
+    FB_UNROLL
+    for (int c = 0; c < 3; c++)
+      color[c] = vec_load(pixels->colors[c] + p) - cell->colors[c][texel_offset(k)];
+    votes[k] = (across[k % 4] * down[k / 4] + 0.02F) * cell->certainty[texel_offset(k)] *
+               likeness(square_of(color));
+  }
+  const FbVec for_lower = count_votes(cell, ~cell->upper & UINT16_MAX, votes, &lower);
+  const FbVec for_upper = count_votes(cell, cell->upper, votes, &upper);
+  return vec_select(for_upper > for_lower, upper, lower);
+}
+
+// Only texels of the chosen surface are blended.
+FB_INLINE FbVec blend_surface(const float *texels, FbVec chosen, FbVec tolerance, FbVec x,
+                              FbVec y) {
+  FbVec across[4], down[4], sum = {0}, total = {0};
+  weigh_by_tent(x, across);
+  weigh_by_tent(y, down);
+  FB_UNROLL
+  for (int j = 0; j < 4; j++) {
+    FbVec row_sum = {0}, row_total = {0};
+    FB_UNROLL
+    for (int i = 0; i < 4; i++) {
+      const FbVec offset = texels[j * FB_BLOCK_STRIDE + i] - chosen;
+      const FbVec weight = vec_keep(vec_abs(offset) <= tolerance, across[i]);
+      row_sum += weight * offset;
+      row_total += weight;
+    }
+    sum += row_sum * down[j];
+    total += row_total * down[j];
+  }
+  return chosen + sum / total;
 }
 
 static void choose_sides(const FbDepthBlock *block, int x, int y, FbDepthJump jump,
                          FbEdgePixels *pixels) {
-  const float middle = middle_of_cell(block, x, y);
+  const Cell cell = cell_at(block, x, y);
+  for (int p = 0; p < pixels->count; p += FB_LANES)
+    vec_store(pixels->values + p, elect(&cell, pixels, p));
   for (int p = 0; p < pixels->count; p += FB_LANES) {
-    FbVec spline_x[4], spline_y[4], tent_x[4], tent_y[4];
-    weigh_texels(vec_load(pixels->across + p), spline_x, tent_x);
-    weigh_texels(vec_load(pixels->down + p), spline_y, tent_y);
-    FbVec votes[2] = {0};
-    FbClaim best[2] = {0};
-    for (int k = 0; k < 16; k++) {
-      const int i = x + k % 4, j = y + k / 4, side = block->values[j][i] > middle;
-      FbVec color[3];
-      for (int c = 0; c < 3; c++)
-        color[c] = vec_load(pixels->colors[c] + p) - block->colors[c][j][i];
-      const FbVec vote = (spline_x[k % 4] * spline_y[k / 4] + 0.02F) * likeness(square_of(color)) *
-                         block->certainty[j][i];
-      votes[side] += vote;
-      stake_claim(&best[side], vote, vec_splat(block->values[j][i]));
-    }
-    // Only texels of the chosen surface are blended.
-    const FbVec chosen = vec_select(votes[1] > votes[0], best[1].value, best[0].value);
-    const FbVec tolerance = least_jump(jump, chosen);
-    FbVec sum = {0}, total = {0};
-    for (int k = 0; k < 16; k++) {
-      const FbVec offset = block->values[y + k / 4][x + k % 4] - chosen;
-      const FbVec weight = vec_keep(vec_abs(offset) <= tolerance, tent_x[k % 4] * tent_y[k / 4]);
-      sum += weight * offset;
-      total += weight;
-    }
-    vec_store(pixels->values + p, chosen + sum / total);
+    const FbVec chosen = vec_load(pixels->values + p);
+    vec_store(pixels->values + p,
+              blend_surface(cell.values, chosen, least_jump(jump, chosen),
+                            vec_load(pixels->across + p), vec_load(pixels->down + p)));
   }
 }
 

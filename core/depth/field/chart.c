@@ -30,12 +30,16 @@ static void chart_squares(FbRect squares, FbScratch *scratch, void *data) {
   const FbDepthValueKernels *kernels = fb_depth_value_kernels();
   const FbRect area = charting->area;
   const FbRect part = fb_pixels_of(squares, chart->shift, (FbSize){area.width, area.height});
-  float *buffer = fb_scratch_new(scratch, float, part.width + FB_ROW_SLACK);
+  const ptrdiff_t stride = part.width + FB_ROW_SLACK;
+  float *buffer = fb_scratch_new(scratch, float, FB_ROWS_AT_ONCE *stride);
   FbDepthLanes *lanes = fb_scratch_new(scratch, FbDepthLanes, squares.width);
-  for (int y = part.y; y < fb_rect_bottom(part); y++) {
-    const float *values =
-        fb_depth_map_peek(charting->map, area.x + part.x, area.y + y, part.width, buffer);
-    kernels->widen_lanes(charting->rule, values, part.width, 1 << chart->shift, y == part.y, lanes);
+  for (int y = 0; y < part.height; y += FB_ROWS_AT_ONCE) {
+    const float *rows[FB_ROWS_AT_ONCE];
+    for (int j = 0; j < FB_ROWS_AT_ONCE; j++)
+      rows[j] = fb_depth_map_peek(charting->map, area.x + part.x,
+                                  area.y + part.y + MIN(y + j, part.height - 1), part.width,
+                                  buffer + j * stride);
+    kernels->widen_lanes(charting->rule, rows, part.width, 1 << chart->shift, y == 0, lanes);
   }
   kernels->join_lanes(lanes, squares.width,
                       chart->squares + (ptrdiff_t)squares.y * chart->count.width + squares.x);

@@ -35,20 +35,6 @@ void fb_depth_field_clear(FbDepthField *field) {
   fb_depth_chart_clear(&field->chart);
 }
 
-FbDepthRange fb_depth_field_bounds(const FbDepthField *field, FbRect rect) {
-  FbDepthRange range = fb_depth_chart_range(&field->chart, rect);
-  const FbRect patches = fb_squares_of(rect, field->patch_shift);
-  for (int y = patches.y; range.holes && y < fb_rect_bottom(patches); y++)
-    for (int x = patches.x; x < fb_rect_right(patches); x++) {
-      const float value = field->patches[y * field->patch_count.width + x];
-      if (value >= FB_DEPTH_BACKGROUND || value <= field->rule.sky_up_to)
-        range.sky = true;
-      else
-        range = fb_depth_range_union(range, (FbDepthRange){value, value});
-    }
-  return range;
-}
-
 // The values are from `columns` or, without any, from `x` onwards.
 static void mend(const FbDepthField *field, int x, const int *columns, int y, int count,
                  float *values) {

@@ -9,7 +9,7 @@ typedef struct {
   FbDepthMap map; // borrowed
   FbDepthRule rule;
   FbDepthRange range;
-  FbDepthChart chart;
+  FbDepthChart chart; // which counts what holes become
   // What a hole becomes, for each square of 2^`patch_shift` pixels. NULL if there are no holes.
   float *patches;
   int patch_shift;
@@ -24,9 +24,6 @@ void fb_depth_field_clear(FbDepthField *field);
 // The exact range of `area`, leaving out holes. Reads only `map` and `rule`.
 bool fb_depth_field_measure(const FbDepthField *field, FbRect area, FbDepthRange *range,
                             GCancellable *cancellable, GError **error);
-
-// A range that has all the values in `rect`, with holes filled, and maybe more. It costs little.
-FbDepthRange fb_depth_field_bounds(const FbDepthField *field, FbRect rect);
 
 // The row may reach past the map, whose border then repeats. `values` has FB_ROW_SLACK.
 void fb_depth_field_row(const FbDepthField *field, int x, int y, int count, float *values);

@@ -3,54 +3,11 @@
 
 #include "core/base/memory.h"
 #include "core/base/parallel.h"
+#include "core/depth/field/flood.h"
 #include "core/depth/field/value-kernels.h"
 #include "core/pixels/codec.h"
 
 enum { MOST_PATCHES = 1 << 20 };
-
-typedef struct {
-  FbSize size;
-  float *cost, *values, *toll;
-} Grid;
-
-// Offers the cell at (x, y) what its four neighbors behind it have.
-static inline void relax(const Grid *grid, int x, int y, int way) {
-  static const struct {
-    int dx, dy;
-    float length;
-  } behind[] = {{-1, 0, 1}, {0, -1, 1}, {-1, -1, (float)G_SQRT2}, {1, -1, (float)G_SQRT2}};
-  const int here = y * grid->size.width + x;
-  for (int k = 0; k < 4; k++) {
-    const int from_x = x + way * behind[k].dx, from_y = y + way * behind[k].dy;
-    if ((unsigned)from_x >= (unsigned)grid->size.width ||
-        (unsigned)from_y >= (unsigned)grid->size.height)
-      continue;
-    const int from = from_y * grid->size.width + from_x;
-    const float total = grid->cost[from] + behind[k].length * (grid->toll ? grid->toll[from] : 1);
-    if (total >= grid->cost[here])
-      continue;
-    grid->cost[here] = total;
-    if (grid->toll) {
-      grid->values[here] = grid->values[from];
-      grid->toll[here] = grid->toll[from];
-    }
-  }
-}
-
-static void sweep(const Grid *grid, int way) {
-  const FbSize size = grid->size;
-  for (int y = way > 0 ? 0 : size.height - 1; y >= 0 && y < size.height; y += way)
-    for (int x = way > 0 ? 0 : size.width - 1; x >= 0 && x < size.width; x += way)
-      if (grid->cost[y * size.width + x] > 0)
-        relax(grid, x, y, way);
-}
-
-// NOLINTNEXTLINE(readability-non-const-parameter): it cannot see writes through the struct
-void fb_flood_cheapest(FbSize size, float *cost, float *values, float *toll) {
-  const Grid grid = {size, cost, values, toll};
-  sweep(&grid, 1);
-  sweep(&grid, -1);
-}
 
 // Each patch takes the first of its own pixels that is no hole, or NaN.
 static void seed_patches(const FbDepthField *field, FbRect tile, FbScratch *scratch) {
@@ -105,6 +62,30 @@ static void seed_tile(FbRect tile, FbScratch *scratch, void *data) {
     }
 }
 
+static FbDepthRange with_patches(const FbDepthField *field, FbRect patches, FbDepthRange range) {
+  for (int y = patches.y; y < fb_rect_bottom(patches); y++)
+    for (int x = patches.x; x < fb_rect_right(patches); x++) {
+      const float value = field->patches[y * field->patch_count.width + x];
+      const bool sky = value >= FB_DEPTH_BACKGROUND || value <= field->rule.sky_up_to;
+      range = fb_depth_range_union(range, sky ? (FbDepthRange){INFINITY, -INFINITY, .sky = true}
+                                              : (FbDepthRange){value, value});
+    }
+  return range;
+}
+
+static void chart_patches(FbRect squares, FbScratch *scratch, void *data) {
+  const FbDepthField *field = data;
+  const FbDepthChart *chart = &field->chart;
+  const int shift = chart->shift - field->patch_shift;
+  for (int y = squares.y; y < fb_rect_bottom(squares); y++)
+    for (int x = squares.x; x < fb_rect_right(squares); x++) {
+      FbDepthRange *range = &chart->squares[y * chart->count.width + x];
+      if (range->holes)
+        *range = with_patches(field, fb_pixels_of((FbRect){x, y, 1, 1}, shift, field->patch_count),
+                              *range);
+    }
+}
+
 bool fb_depth_patch_holes(FbDepthField *field, FbDepthType type, GCancellable *cancellable,
                           GError **error) {
   const FbRect whole = fb_rect_of_size(fb_depth_map_size(&field->map));
@@ -122,5 +103,6 @@ bool fb_depth_patch_holes(FbDepthField *field, FbDepthType type, GCancellable *c
   if (seeded)
     fb_flood_cheapest(field->patch_count, cost, field->patches, seeding.toll);
   fb_free(cost);
-  return seeded;
+  return seeded && fb_parallel_tiles(fb_rect_of_size(field->chart.count), (FbSize){128, 4},
+                                     chart_patches, field, cancellable, error);
 }

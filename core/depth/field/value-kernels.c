@@ -39,8 +39,14 @@ FB_INLINE void widen(const FbDepthRule *rule, FbVec v, Range *range) {
                    range->holes | ~valid, range->sky | (sky & valid)};
 }
 
-static void widen_lanes(const FbDepthRule *shared, const float *values, int count, int side,
-                        bool first, FbDepthLanes *lanes) {
+// Any lanes past `count` repeat the first.
+FB_INLINE FbVec load_some(const float *values, int count) {
+  const FbVec v = vec_load(values);
+  return count >= FB_LANES ? v : vec_select((FbInts){FB_LANE_NUMBERS} < count, v, vec_splat(v[0]));
+}
+
+static void widen_lanes(const FbDepthRule *shared, const float *const rows[FB_ROWS_AT_ONCE],
+                        int count, int side, bool first, FbDepthLanes *lanes) {
   FbDepthRule rule = *shared;
   rule.background_from = MIN(rule.background_from, FB_DEPTH_BACKGROUND);
   for (int start = 0; start < count; start += side, lanes++) {
@@ -48,14 +54,11 @@ static void widen_lanes(const FbDepthRule *shared, const float *values, int coun
     Range range = {first ? vec_splat(INFINITY) : vec_load(lanes->low),
                    first ? vec_splat(-INFINITY) : vec_load(lanes->high)};
     FbInts marks = first ? (FbInts){0} : (FbInts)vec_load((const float *)lanes->marks);
-    int i = start;
-    for (; i + FB_LANES <= end; i += FB_LANES)
-      widen(&rule, vec_load(values + i), &range);
-    if (i < end)
-      widen(&rule,
-            vec_select((FbInts){FB_LANE_NUMBERS} < end - i, vec_load(values + i),
-                       vec_splat(values[i])),
-            &range);
+    for (int i = start; i < end; i += FB_LANES) {
+      FB_UNROLL
+      for (int j = 0; j < FB_ROWS_AT_ONCE; j++)
+        widen(&rule, load_some(rows[j] + i, end - i), &range);
+    }
     marks |= (range.holes & HOLE) | (range.sky & SKY);
     vec_store(lanes->low, range.low);
     vec_store(lanes->high, range.high);
@@ -95,6 +98,15 @@ static void to_planar(float *z, const float *across, float down, int count) {
   }
 }
 
+static void add_ramp(const float *values, float start, float width, float rise, float *sums,
+                     int count) {
+  for (int i = 0; i < count; i += FB_LANES) {
+    const FbVec share = (vec_load(values + i) - start) / width;
+    vec_store(sums + i,
+              vec_load(sums + i) + rise * vec_min(vec_splat(1), vec_max(vec_splat(0), share)));
+  }
+}
+
 const FbDepthValueKernels FB_KERNELS(fb_depth_value_kernels) = {
-    sort, widen_lanes, join_lanes, to_z, to_planar,
+    sort, widen_lanes, join_lanes, to_z, to_planar, add_ramp,
 };

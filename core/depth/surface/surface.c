@@ -119,5 +119,5 @@ FbDepthRange fb_depth_surface_bounds(const FbDepthSurface *surface, FbRect pixel
   const int last_y = texel_at(fb_rect_bottom(pixels) - 1, place.y, place.height, map.height);
   const FbRect texels = {x, y, last_x - x + 1, last_y - y + 1};
   return surface->enlarger ? fb_enlarger_bounds(surface->enlarger, texels)
-                           : fb_depth_field_bounds(&surface->field, texels);
+                           : fb_depth_chart_range(&surface->field.chart, texels);
 }
