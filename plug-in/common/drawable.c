@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "plug-in/common/drawable.h"
 
-#include "core/stages/encode.h"
+#include "plug-in/common/tiles.h"
 
 // GIMP 2.10 leaves the colour space out of a drawable's format. Like GIMP, babl takes a profile
 // that is not made of curves and a matrix for sRGB.
@@ -44,33 +44,16 @@ FbPicture *fb_drawable_read_later(const FbDrawable *drawable, FbRect area, GErro
   return picture;
 }
 
-void fb_drawable_read_strip(const FbDrawable *drawable, FbPicture *picture) {
-  const FbRect area = picture->area;
-  const int missing = picture->missing_rows, y = fb_rect_bottom(area) - missing;
-  const int rows = MIN(missing, FB_HOST_TILE - fb_modulo(y, FB_HOST_TILE));
-  // A buffer keeps every tile that it has fetched, so each strip gets a fresh one.
-  g_autoptr(GeglBuffer) buffer = fb_host_item_buffer(drawable->id);
-  gegl_buffer_get(buffer, GEGL_RECTANGLE(area.x, y, area.width, rows), 1, NULL,
-                  fb_picture_at(picture, area.x, y), (int)picture->stride, GEGL_ABYSS_NONE);
-  fb_picture_set_missing_rows(picture, missing - rows);
-}
-
 FbPicture *fb_drawable_read(const FbDrawable *drawable, FbRect area, GCancellable *cancellable,
                             GError **error) {
   g_autoptr(FbPicture) picture = fb_drawable_read_later(drawable, area, error);
+  g_autoptr(GeglBuffer) buffer = fb_host_item_buffer(drawable->id);
   while (picture && picture->missing_rows > 0) {
     if (g_cancellable_set_error_if_cancelled(cancellable, error))
       return NULL;
-    fb_drawable_read_strip(drawable, picture);
+    fb_tiles_read_strip(buffer, picture);
   }
   return g_steal_pointer(&picture);
-}
-
-void fb_buffer_take_pixels(GeglBuffer *buffer, const FbPicture *picture, int dx, int dy) {
-  const FbRect area = picture->area;
-  gegl_buffer_set(buffer, GEGL_RECTANGLE(area.x + dx, area.y + dy, area.width, area.height), 0,
-                  NULL, picture->pixels, (int)picture->stride);
-  g_object_unref(buffer);
 }
 
 FbDepthInput fb_drawable_as_depth(const FbDrawable *depth, const FbDrawable *layer) {

@@ -18,12 +18,8 @@ bool fb_drawable_open(FbDrawable *drawable, FbItemId id, const char *role, GErro
 FbPicture *fb_drawable_read(const FbDrawable *drawable, FbRect area, GCancellable *cancellable,
                             GError **error);
 
-// The same in steps, between which other work can go on: all rows are missing at first.
+// The same with all rows missing, for fb_tiles_read_strip() to fill in while other work goes on.
 FbPicture *fb_drawable_read_later(const FbDrawable *drawable, FbRect area, GError **error);
-void fb_drawable_read_strip(const FbDrawable *drawable, FbPicture *picture);
-
-// Stores `picture` in a drawable's buffer or shadow, moved by (dx, dy), and releases the buffer.
-void fb_buffer_take_pixels(GeglBuffer *buffer, const FbPicture *picture, int dx, int dy);
 
 // How `depth` lies against `layer`. The picture is left for the caller to fill in.
 FbDepthInput fb_drawable_as_depth(const FbDrawable *depth, const FbDrawable *layer);

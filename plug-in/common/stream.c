@@ -2,6 +2,7 @@
 #include "plug-in/common/stream.h"
 
 #include "core/stages/encode.h"
+#include "plug-in/common/tiles.h"
 
 enum { N_PIECES = 3 }; // one being sent, one being rendered, and one to even out their paces
 
@@ -53,7 +54,7 @@ static void *render_thread(void *data) {
 }
 
 // Reads on if there is nothing to send, and otherwise waits a little. May give NULL.
-static void *next_rendered(Stream *stream) {
+static void *next_rendered(Stream *stream, GeglBuffer *source) {
   FbPicture *picture = (FbPicture *)stream->job->inputs->picture;
   if (picture->missing_rows > 0 && g_cancellable_is_cancelled(stream->job->cancellable))
     fb_picture_set_missing_rows(picture, 0); // frees the workers, whose results are dropped
@@ -61,7 +62,7 @@ static void *next_rendered(Stream *stream) {
     return g_async_queue_timeout_pop(stream->rendered, 50 * G_TIME_SPAN_MILLISECOND);
   void *next = g_async_queue_try_pop(stream->rendered);
   if (!next)
-    fb_drawable_read_strip(stream->to->source, picture);
+    fb_tiles_read_strip(source, picture);
   return next;
 }
 
@@ -69,15 +70,16 @@ static void send_pieces(Stream *stream, const FbCall *call) {
   const FbDestination *to = stream->to;
   const double per_pixel = (to->progress_to - to->progress_from) / to->area.width / to->area.height;
   double done = to->progress_from;
+  g_autoptr(GeglBuffer) source = to->source ? fb_host_item_buffer(to->source->id) : NULL;
+  g_autoptr(GeglBuffer) target =
+      to->shadow ? fb_host_shadow_buffer(to->item) : fb_host_item_buffer(to->item);
   for (;;) {
-    void *next = next_rendered(stream);
+    void *next = next_rendered(stream, source);
     if (next == stream)
       return;
     FbPicture *piece = next;
     if (piece && !g_cancellable_is_cancelled(call->cancellable)) {
-      fb_buffer_take_pixels(to->shadow ? fb_host_shadow_buffer(to->item)
-                                       : fb_host_item_buffer(to->item),
-                            piece, to->dx, to->dy);
+      fb_tiles_write(target, piece, to->dx, to->dy);
       done += per_pixel * piece->area.width * piece->area.height;
       fb_host_progress(done);
     }
