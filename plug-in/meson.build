@@ -1,7 +1,20 @@
-subdir('properties')
-subdir('common')
+gmodule_dep = dependency('gmodule-no-export-2.0', include_type: 'system')
+
+# A module shares its process with other code, so it keeps its symbols to itself.
+module_kwargs = {
+  'name_prefix': '',
+  'gnu_symbol_visibility': 'hidden',
+  'link_args': cc.get_supported_link_arguments('-Wl,--exclude-libs,ALL'),
+  'install': true,
+}
+
+# Three ways to run a filter on GIMP's images, written against the host*.h headers.
+subdir('apply')
 subdir('interactive')
 subdir('batch')
+
+# The hosts, and what two of them share.
+subdir('properties')
 subdir('gimp')
 subdir('gimp@0@'.format(gimp_major))
 subdir('gegl')

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "plug-in/batch/batch.h"
 
+#include "plug-in/apply/host.h"
 #include "plug-in/batch/convert.h"
 #include "plug-in/batch/report.h"
-#include "plug-in/common/host.h"
 
 const FbBatchArgumentInfo fb_batch_arguments[] = {
     {"filter", "frosted-glass or color-spread"},

@@ -2,9 +2,9 @@
 #include "plug-in/batch/convert.h"
 
 #include "core/depth/files/readers.h"
+#include "plug-in/apply/apply.h"
 #include "plug-in/batch/host-batch.h"
 #include "plug-in/batch/publish.h"
-#include "plug-in/common/apply.h"
 
 #include <glib/gstdio.h>
 #include <string.h>

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-// What a version of GIMP does for a run over many files, besides common/host.h. None of it shows a
+// What a version of GIMP does for a run over many files, besides apply/host.h. None of it shows a
 // dialog or a message: GIMP's reason for a failure comes back in `error`.
 #pragma once
 
+#include "plug-in/apply/host.h"
 #include "plug-in/batch/file-type.h"
-#include "plug-in/common/host.h"
 
 // A new image, upright, with its own profile and metadata, that keeps no undo steps.
 FbImageId fb_host_file_load(const char *path, GError **error);

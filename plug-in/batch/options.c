@@ -82,10 +82,9 @@ static bool take_options(FbBatchOptions *options, char **words, GString *rest, G
 }
 
 static bool choose_filter(FbBatchOptions *options, const char *name, GError **error) {
-  static const FbFilter *const filters[] = {&fb_frosted_glass, &fb_color_spread};
-  for (size_t i = 0; i < G_N_ELEMENTS(filters); i++)
-    if (g_ascii_strcasecmp(name, filters[i]->name) == 0) {
-      options->settings = fb_settings_defaults(filters[i]);
+  for (const FbFilter *const *filter = fb_filters; *filter; filter++)
+    if (g_ascii_strcasecmp(name, (*filter)->name) == 0) {
+      options->settings = fb_settings_defaults(*filter);
       return true;
     }
   return fb_fail(error, FB_ERROR_SETTING, _("“%s” cannot be “%s”. It must be %s."), "filter", name,

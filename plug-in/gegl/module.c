@@ -5,11 +5,9 @@
 #include <gegl-plugin.h>
 #include <gmodule.h>
 
-#define EXPORTED __attribute__((visibility("default")))
-
-EXPORTED const char *g_module_check_init(GModule *module);
-EXPORTED const GeglModuleInfo *gegl_module_query(GTypeModule *module);
-EXPORTED gboolean gegl_module_register(GTypeModule *module);
+G_MODULE_EXPORT const char *g_module_check_init(GModule *module);
+G_MODULE_EXPORT const GeglModuleInfo *gegl_module_query(GTypeModule *module);
+G_MODULE_EXPORT gboolean gegl_module_register(GTypeModule *module);
 
 // Types, and the destructors of each thread's scratch memory, last as long as the process.
 const char *g_module_check_init(GModule *module) {

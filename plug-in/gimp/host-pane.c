@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-#include "plug-in/common/host-pane.h"
+#include "plug-in/apply/pane/host-pane.h"
 
 #include "plug-in/gimp/version.h"
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-#include "plug-in/common/host.h"
+#include "plug-in/apply/host.h"
 
 #include "plug-in/gimp/version.h"
 

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "plug-in/gimp/procedure.h"
 
-#include "plug-in/interactive/interactive.h"
-
 char *fb_procedure_name(const FbFilter *filter) {
   return g_strconcat("plug-in-", filter->name, NULL);
 }
@@ -14,13 +12,18 @@ const FbFilter *fb_procedure_filter(const char *name) {
   return *filter;
 }
 
-FbItemId fb_procedure_run(GimpRunMode mode, const FbCall *call, GError **error) {
-  if (mode == GIMP_RUN_NONINTERACTIVE)
-    return fb_call_apply(call, error);
-  const FbItemId result =
-      mode == GIMP_RUN_INTERACTIVE ? fb_run_dialog(call, error) : fb_run_last_values(call, error);
-  gimp_displays_flush();
-  return result;
+const char *fb_menu_label(const FbFilter *filter) {
+  return filter == &fb_color_spread ? N_("Color Sprea_d...") : N_("F_rosted Glass...");
+}
+
+const char *fb_menu_path(const FbFilter *filter) {
+  return filter == &fb_color_spread ? "<Image>/Filters/Artistic" : "<Image>/Filters/Blur";
+}
+
+bool fb_call_parse(FbCall *call, const FbArguments *arguments, GError **error) {
+  *call = (FbCall){arguments->image, arguments->drawable, arguments->depth,
+                   fb_settings_defaults(fb_procedure_filter(arguments->procedure))};
+  return fb_settings_parse(&call->settings, arguments->settings, error);
 }
 
 GimpPDBStatusType fb_procedure_status(const GError *error) {

@@ -2,7 +2,7 @@
 // The filters' procedures, apart from how a version of GIMP registers them and passes arguments.
 #pragma once
 
-#include "plug-in/common/apply.h"
+#include "plug-in/apply/apply.h"
 #include "plug-in/gimp/version.h"
 
 #define FB_AUTHORS "The Frostbloom developers"
@@ -10,12 +10,23 @@
 #define FB_DATE "2027"
 #define FB_IMAGE_TYPES "RGB*, GRAY*"
 
+typedef struct {
+  const char *procedure;
+  GimpRunMode mode;
+  FbImageId image;
+  FbItemId drawable, depth;
+  const char *settings;
+} FbArguments;
+
 char *fb_procedure_name(const FbFilter *filter);
 // NULL if the procedure is not a filter's.
 const FbFilter *fb_procedure_filter(const char *name);
 
-// Returns what fb_call_apply() does.
-FbItemId fb_procedure_run(GimpRunMode mode, const FbCall *call, GError **error);
+// Neither is translated: GIMP does that.
+const char *fb_menu_label(const FbFilter *filter);
+const char *fb_menu_path(const FbFilter *filter);
+
+bool fb_call_parse(FbCall *call, const FbArguments *arguments, GError **error);
 
 // `error` is NULL for success.
 GimpPDBStatusType fb_procedure_status(const GError *error);

@@ -4,7 +4,7 @@
 // is declared here, and each version's folder implements it.
 #pragma once
 
-#include "plug-in/common/host.h"
+#include "plug-in/apply/host.h"
 
 #include <libgimp/gimp.h>
 #if GIMP_MAJOR_VERSION >= 3

@@ -3,8 +3,7 @@
 #include "core/base/init.h"
 #include "core/settings/help.h"
 #include "plug-in/batch/batch.h"
-#include "plug-in/gimp/procedure.h"
-#include "plug-in/interactive/language.h"
+#include "plug-in/gimp/run.h"
 
 static void install_batch(const GimpParamDef *run_mode) {
   GimpParamDef arguments[1 + FB_N_BATCH_ARGUMENTS] = {*run_mode};
@@ -29,7 +28,7 @@ static void query(void) {
   static const GimpParamDef results[] = {
       {GIMP_PDB_DRAWABLE, "result", "The drawable that holds the result"}};
 
-  g_autofree char *locale = fb_language_init(gimp_get_progname());
+  g_autofree char *locale = fb_language_init();
   gimp_plugin_domain_register(GETTEXT_PACKAGE, locale);
   for (const FbFilter *const *filter = fb_filters; *filter; filter++) {
     g_autofree char *name = fb_procedure_name(*filter);
@@ -53,22 +52,21 @@ static FbItemId answer_batch(int n_arguments, const GimpParam *arguments, GError
 // From the menu, the last two arguments are left out.
 static FbItemId answer(const char *name, int n_arguments, const GimpParam *arguments,
                        GError **error) {
-  const GimpRunMode mode = arguments[0].data.d_int32;
-  FbCall call = {
+  const FbArguments given = {
+      .procedure = name,
+      .mode = arguments[0].data.d_int32,
       .image = arguments[1].data.d_image,
       .drawable = arguments[2].data.d_drawable,
       .depth = n_arguments > 3 ? arguments[3].data.d_drawable : FB_NO_ID,
-      .settings = fb_settings_defaults(fb_procedure_filter(name)),
+      .settings = n_arguments > 4 ? arguments[4].data.d_string : "",
   };
-  if (!fb_settings_parse(&call.settings, n_arguments > 4 ? arguments[4].data.d_string : "", error))
-    return FB_NO_ID;
-  return fb_procedure_run(mode, &call, error);
+  return fb_procedure_run(&given, error);
 }
 
 static void run(const char *name, int n_arguments, const GimpParam *arguments, int *n_results,
                 GimpParam **results) {
   static GimpParam values[2];
-  g_free(fb_language_init(gimp_get_progname()));
+  g_free(fb_language_init());
   fb_init();
 
   GError *error = NULL; // its message must outlive this function

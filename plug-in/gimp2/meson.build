@@ -1,5 +1,10 @@
-gimp_plug_in = executable('frostbloom', 'files.c', 'main.c', 'version.c', gimp_host,
-  dependencies: [batch_dep, interactive_dep, gimp_dep],
-  install: true,
-  install_dir: plug_in_folder,
+dialog_module = shared_module('dialog', 'version.c',
+  dependencies: [interactive_dep, gimp_dep],
+  kwargs: dialog_module_kwargs,
+)
+
+gimp_plug_in = executable('frostbloom', 'files.c', 'main.c', 'version.c',
+  dependencies: [batch_dep, gimp_dep, gmodule_dep],
+  link_depends: dialog_module,
+  kwargs: program_kwargs,
 )

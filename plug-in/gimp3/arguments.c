@@ -3,7 +3,14 @@
 
 #include "plug-in/properties/properties.h"
 
-enum { IMAGE_ARGUMENT = 1, DRAWABLES_ARGUMENT, DEPTH_ARGUMENT, SETTINGS_ARGUMENT, FIRST_KEY };
+enum {
+  MODE_ARGUMENT,
+  IMAGE_ARGUMENT,
+  DRAWABLES_ARGUMENT,
+  DEPTH_ARGUMENT,
+  SETTINGS_ARGUMENT,
+  FIRST_KEY
+};
 
 // GIMP does not say which arguments a script left out. So that `#:radius 30` still counts where 30
 // is the default, a number or text has a default here that nobody would give. The core checks each
@@ -50,31 +57,33 @@ void fb_arguments_add(GimpProcedure *procedure, const FbFilter *filter) {
 }
 
 // They are parsed together, because a preset or units in one bear on the other.
-static bool read_settings(GimpProcedure *procedure, const GimpValueArray *arguments,
-                          FbSettings *settings, GError **error) {
+static const char *all_words(GimpProcedure *procedure, const GimpValueArray *values,
+                             GError **error) {
   g_autoptr(GString) words =
-      g_string_new(g_value_get_string(gimp_value_array_index(arguments, SETTINGS_ARGUMENT)));
-  FbSettings trial = *settings; // an open quote must not swallow what is appended
-  if (!fb_settings_parse(&trial, words->str, error))
-    return false;
+      g_string_new(g_value_get_string(gimp_value_array_index(values, SETTINGS_ARGUMENT)));
+  FbSettings trial = fb_settings_defaults(fb_procedure_filter(gimp_procedure_get_name(procedure)));
+  if (!fb_settings_parse(&trial, words->str, error)) // an open quote would swallow what follows
+    return NULL;
   int count = 0;
   GParamSpec **specs = gimp_procedure_get_arguments(procedure, &count);
   for (int i = FIRST_KEY; i < count; i++)
-    fb_append_property(words, specs[i], gimp_value_array_index(arguments, i));
-  return fb_settings_parse(settings, words->str, error);
+    fb_append_property(words, specs[i], gimp_value_array_index(values, i));
+  return g_intern_string(words->str);
 }
 
-bool fb_arguments_read(GimpProcedure *procedure, const GimpValueArray *arguments, FbCall *call,
-                       GError **error) {
-  GObject **drawables = g_value_get_boxed(gimp_value_array_index(arguments, DRAWABLES_ARGUMENT));
+bool fb_arguments_read(GimpProcedure *procedure, const GimpValueArray *values,
+                       FbArguments *arguments, GError **error) {
+  GObject **drawables = g_value_get_boxed(gimp_value_array_index(values, DRAWABLES_ARGUMENT));
   if (!drawables || !drawables[0] || drawables[1])
     return fb_fail(error, FB_ERROR_SETTING,
                    _("“drawables” must hold exactly one layer, mask or channel."));
-  *call = (FbCall){
-      .image = fb_id(g_value_get_object(gimp_value_array_index(arguments, IMAGE_ARGUMENT))),
+  *arguments = (FbArguments){
+      .procedure = gimp_procedure_get_name(procedure),
+      .mode = g_value_get_enum(gimp_value_array_index(values, MODE_ARGUMENT)),
+      .image = fb_id(g_value_get_object(gimp_value_array_index(values, IMAGE_ARGUMENT))),
       .drawable = fb_id(drawables[0]),
-      .depth = fb_id(g_value_get_object(gimp_value_array_index(arguments, DEPTH_ARGUMENT))),
-      .settings = fb_settings_defaults(fb_procedure_filter(gimp_procedure_get_name(procedure))),
+      .depth = fb_id(g_value_get_object(gimp_value_array_index(values, DEPTH_ARGUMENT))),
+      .settings = all_words(procedure, values, error),
   };
-  return read_settings(procedure, arguments, &call->settings, error);
+  return arguments->settings != NULL;
 }

@@ -8,5 +8,5 @@
 void fb_arguments_add(GimpProcedure *procedure, const FbFilter *filter);
 
 // A named argument wins over the same key in `settings`.
-bool fb_arguments_read(GimpProcedure *procedure, const GimpValueArray *arguments, FbCall *call,
-                       GError **error);
+bool fb_arguments_read(GimpProcedure *procedure, const GimpValueArray *values,
+                       FbArguments *arguments, GError **error);

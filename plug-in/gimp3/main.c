@@ -3,8 +3,8 @@
 #include "core/base/init.h"
 #include "core/settings/help.h"
 #include "plug-in/batch/batch.h"
+#include "plug-in/gimp/run.h"
 #include "plug-in/gimp3/arguments.h"
-#include "plug-in/interactive/language.h"
 
 // GIMP's own kinds of procedure replace the arguments of an interactive call with those of the last
 // one, and store them in the image. The dialog has last values of its own, so this kind takes the
@@ -27,11 +27,10 @@ static GimpValueArray *run_batch(GimpProcedure *procedure, const GimpValueArray 
 static GimpValueArray *run(GimpProcedure *procedure, const GimpValueArray *arguments) {
   if (g_str_equal(gimp_procedure_get_name(procedure), FB_BATCH_PROCEDURE))
     return run_batch(procedure, arguments);
-  const GimpRunMode mode = g_value_get_enum(gimp_value_array_index(arguments, 0));
   GError *error = NULL;
-  FbCall call;
-  const FbItemId result = fb_arguments_read(procedure, arguments, &call, &error)
-                              ? fb_procedure_run(mode, &call, &error)
+  FbArguments given;
+  const FbItemId result = fb_arguments_read(procedure, arguments, &given, &error)
+                              ? fb_procedure_run(&given, &error)
                               : FB_NO_ID;
   const GimpPDBStatusType status = fb_procedure_status(error);
   if (status == GIMP_PDB_CANCEL)
@@ -83,7 +82,7 @@ static void describe_filter(GimpProcedure *procedure, const FbFilter *filter) {
 }
 
 static GimpProcedure *create_procedure(GimpPlugIn *plug_in, const char *name) {
-  g_free(fb_language_init(gimp_get_progname()));
+  g_free(fb_language_init());
   const FbFilter *filter = fb_procedure_filter(name);
   GimpProcedure *procedure = g_object_new(fb_procedure_get_type(), "plug-in", plug_in, "name", name,
                                           "procedure-type", GIMP_PDB_PROC_TYPE_PLUGIN, NULL);

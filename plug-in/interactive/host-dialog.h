@@ -2,7 +2,7 @@
 // What a version of GIMP does for the dialog, besides host.h. One thread at a time calls it.
 #pragma once
 
-#include "plug-in/common/host.h"
+#include "plug-in/apply/host.h"
 #include "ui/desktop.h"
 
 // Fills in what GIMP knows about its theme, display, window and monitor. All starts as zero.

@@ -2,8 +2,8 @@
 #include "plug-in/interactive/images.h"
 
 #include "core/frost/shape.h"
-#include "plug-in/common/backdrop.h"
-#include "plug-in/common/output.h"
+#include "plug-in/apply/output.h"
+#include "plug-in/apply/pane/backdrop.h"
 #include "plug-in/interactive/listing.h"
 #include "plug-in/interactive/script.h"
 #include "ui/pairing.h"

@@ -2,7 +2,7 @@
 // GIMP's open images, as the dialog's document.
 #pragma once
 
-#include "plug-in/common/gather.h"
+#include "plug-in/apply/gather.h"
 #include "ui/document.h"
 
 typedef struct {

@@ -2,7 +2,7 @@
 // The run modes in which a person, not a script, is at the other end.
 #pragma once
 
-#include "plug-in/common/apply.h"
+#include "plug-in/apply/apply.h"
 
 // `call` has the image, the active drawable, any depth that the caller gave, and settings that name
 // the filter. Both return what fb_call_apply() does. Closing the dialog is G_IO_ERROR_CANCELLED.

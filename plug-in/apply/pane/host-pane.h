@@ -2,7 +2,7 @@
 // What a version of GIMP does for panes, besides host.h.
 #pragma once
 
-#include "plug-in/common/host.h"
+#include "plug-in/apply/host.h"
 
 typedef struct {
   FbItemId parent; // its group, or FB_NO_ID

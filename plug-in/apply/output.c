@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-#include "plug-in/common/output.h"
+#include "plug-in/apply/output.h"
 
-#include "plug-in/common/animation.h"
-#include "plug-in/common/stream.h"
+#include "plug-in/apply/animation.h"
+#include "plug-in/apply/stream.h"
 
 FbRect fb_output_area(const FbSettings *settings, const FbDrawable *layer) {
   const FbRect whole = fb_rect_of_size(layer->size), bounds = layer->info.bounds;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-#include "plug-in/common/backdrop.h"
+#include "plug-in/apply/pane/backdrop.h"
 
 typedef enum { OVER, CARD, UNDER, AROUND, LEFT_OUT } Side;
 

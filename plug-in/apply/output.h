@@ -3,7 +3,7 @@
 // the user's image changes until all the pixels are finished.
 #pragma once
 
-#include "plug-in/common/apply.h"
+#include "plug-in/apply/apply.h"
 
 // The part of the layer that will be rendered.
 FbRect fb_output_area(const FbSettings *settings, const FbDrawable *layer);

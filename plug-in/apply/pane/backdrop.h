@@ -3,8 +3,8 @@
 // card's earlier frost and the layer that the call hides. The user's image is not touched.
 #pragma once
 
-#include "plug-in/common/apply.h"
-#include "plug-in/common/card.h"
+#include "plug-in/apply/apply.h"
+#include "plug-in/apply/pane/card.h"
 
 // What lies under the card, within `area`.
 FbPicture *fb_backdrop_read(const FbCard *card, FbRect area, const FbCall *call, GError **error);

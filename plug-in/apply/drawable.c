@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-#include "plug-in/common/drawable.h"
+#include "plug-in/apply/drawable.h"
 
-#include "plug-in/common/tiles.h"
+#include "plug-in/apply/tiles.h"
 
 // GIMP 2.10 leaves the colour space out of a drawable's format. Like GIMP, babl takes a profile
 // that is not made of curves and a matrix for sRGB.

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-#include "plug-in/common/shape.h"
+#include "plug-in/apply/pane/shape.h"
 
 #include "core/frost/shape.h"
 #include "core/stages/encode.h"

@@ -3,7 +3,7 @@
 // only one that may talk to GIMP, sends the last one and reads what later ones need.
 #pragma once
 
-#include "plug-in/common/apply.h"
+#include "plug-in/apply/apply.h"
 
 typedef struct {
   FbItemId item;

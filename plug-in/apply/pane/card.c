@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 // A card and its frost carry the same tag, so that renaming, restacking and saving keep them
 // paired.
-#include "plug-in/common/card.h"
+#include "plug-in/apply/pane/card.h"
 
 static const char card_tag[] = "frostbloom-card-1", frost_tag[] = "frostbloom-frost-1";
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/inputs.h"
-#include "plug-in/common/host.h"
+#include "plug-in/apply/host.h"
 
 typedef struct {
   FbItemId id;

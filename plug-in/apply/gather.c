@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-#include "plug-in/common/gather.h"
+#include "plug-in/apply/gather.h"
 
-#include "plug-in/common/backdrop.h"
-#include "plug-in/common/pane.h"
-#include "plug-in/common/shape.h"
+#include "plug-in/apply/pane/backdrop.h"
+#include "plug-in/apply/pane/pane.h"
+#include "plug-in/apply/pane/shape.h"
 
 static bool open_noise(FbDrawable *noise, const FbCall *call, GError **error) {
   const char *name =

@@ -2,8 +2,8 @@
 // Finds and reads the pictures that a call needs.
 #pragma once
 
-#include "plug-in/common/apply.h"
-#include "plug-in/common/card.h"
+#include "plug-in/apply/apply.h"
+#include "plug-in/apply/pane/card.h"
 
 // The drawables that a call names. Those it does not use have FB_NO_ID.
 typedef struct {

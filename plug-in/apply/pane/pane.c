@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-#include "plug-in/common/pane.h"
+#include "plug-in/apply/pane/pane.h"
 
-#include "plug-in/common/stream.h"
+#include "plug-in/apply/stream.h"
 
 bool fb_pane_area(const FbCard *card, const FbPicture *shape, FbRect *area, GError **error) {
   FbRect selected = fb_host_selected_area(card->layer.id);

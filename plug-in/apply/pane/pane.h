@@ -3,8 +3,8 @@
 // card.
 #pragma once
 
-#include "plug-in/common/apply.h"
-#include "plug-in/common/card.h"
+#include "plug-in/apply/apply.h"
+#include "plug-in/apply/pane/card.h"
 
 // The part of the canvas that the frost covers. Fails if the selection leaves none.
 bool fb_pane_area(const FbCard *card, const FbPicture *shape, FbRect *area, GError **error);

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-#include "plug-in/common/stream.h"
+#include "plug-in/apply/stream.h"
 
 #include "core/stages/encode.h"
-#include "plug-in/common/tiles.h"
+#include "plug-in/apply/tiles.h"
 
 enum { N_PIECES = 3 }; // one being sent, one being rendered, and one to even out their paces
 

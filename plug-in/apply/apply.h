@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/render.h"
-#include "plug-in/common/drawable.h"
+#include "plug-in/apply/drawable.h"
 
 typedef struct {
   FbImageId image;

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-#include "plug-in/common/animation.h"
+#include "plug-in/apply/animation.h"
 
-#include "plug-in/common/stream.h"
+#include "plug-in/apply/stream.h"
 
 #include <unistd.h>
 

@@ -2,7 +2,7 @@
 // Color Spread as a new image with a layer for each frame, the first at the bottom.
 #pragma once
 
-#include "plug-in/common/apply.h"
+#include "plug-in/apply/apply.h"
 
 // Refuses frames that would not fit in memory.
 bool fb_animation_check(const FbSettings *settings, const FbDrawable *layer, GError **error);

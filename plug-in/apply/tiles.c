@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-#include "plug-in/common/tiles.h"
+#include "plug-in/apply/tiles.h"
 
 #include <gegl-buffer-backend.h>
 #include <string.h>
@@ -50,9 +50,10 @@ static void read_tile(const Grid *grid, FbRect place, const FbPicture *picture, 
 
 // GIMP takes only whole tiles, so one that `rect` covers in part is fetched first.
 static void write_tile(const Grid *grid, FbRect place, const FbPicture *picture, FbRect rect) {
-  GeglTile *tile = fb_rect_contains(rect, fb_rect_intersect(place, grid->extent))
-                       ? gegl_tile_new(place.width * place.height * picture->format->bytes_per_pixel)
-                       : command(grid, GEGL_TILE_GET, place, NULL);
+  GeglTile *tile =
+      fb_rect_contains(rect, fb_rect_intersect(place, grid->extent))
+          ? gegl_tile_new(place.width * place.height * picture->format->bytes_per_pixel)
+          : command(grid, GEGL_TILE_GET, place, NULL);
   const FbPicture to = as_picture(tile, place, picture->format);
   copy_rect(picture, &to, fb_rect_intersect(place, rect));
   command(grid, GEGL_TILE_SET, place, tile);

@@ -3,8 +3,8 @@
 // that a call puts under it.
 #pragma once
 
-#include "plug-in/common/drawable.h"
-#include "plug-in/common/host-pane.h"
+#include "plug-in/apply/drawable.h"
+#include "plug-in/apply/pane/host-pane.h"
 
 typedef struct {
   FbDrawable layer;

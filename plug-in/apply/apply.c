@@ -1,0 +1,38 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "plug-in/apply/apply.h"
+
+#include "plug-in/apply/gather.h"
+#include "plug-in/apply/output.h"
+#include "plug-in/apply/pane/pane.h"
+
+FbItemId fb_call_apply(const FbCall *call, GError **error) {
+  const FbSettings *settings = &call->settings;
+  FbSources sources;
+  const FbDrawable *layer = &sources.layer;
+  if (!fb_sources_open(&sources, call, error) ||
+      !fb_settings_check(settings, layer->size,
+                         fb_has_depth(settings, sources.depth.id != FB_NO_ID), error) ||
+      !fb_output_check(settings, layer, error))
+    return FB_NO_ID;
+  const FbRect area = fb_output_area(settings, layer);
+  // As with GIMP's own filters, a selection that misses the layer leaves nothing to do.
+  if (fb_rect_is_empty(area) && settings->output == FB_OUTPUT_REPLACE)
+    return layer->id;
+
+  fb_host_progress_begin(_(settings->filter->title));
+  g_auto(FbInputs) inputs = {0};
+  if (!fb_sources_read(&sources, call, area, &inputs, error))
+    return FB_NO_ID;
+  g_autoptr(FbMemo) memo = fb_memo_new();
+  const FbJob job = {
+      .settings = settings,
+      .inputs = &inputs,
+      .view = {layer->size, layer->size},
+      .memo = memo,
+      .cancellable = call->cancellable,
+      .unattended = !call->interactive,
+  };
+  if (fb_frosts_below(settings))
+    return fb_pane_write(&job, &sources.card, call, error);
+  return fb_output_write(&job, layer, call, error);
+}

@@ -1,0 +1,11 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+// Running the program, and finding what is installed beside it.
+#pragma once
+
+#include "plug-in/gimp/procedure.h"
+
+// Takes translations from the folder "locale" beside the program, and returns that folder.
+char *fb_language_init(void);
+
+// Returns what fb_call_apply() does.
+FbItemId fb_procedure_run(const FbArguments *arguments, GError **error);
