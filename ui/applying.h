@@ -4,6 +4,6 @@
 #include "ui/widgets.h"
 
 // Has the document carry out the model's order on another thread, and runs the main loop until it
-// is done, so that the window answers all along. The model must be settled, and is left paused.
+// is done, so that the window answers all along. The model must be answered, and is left paused.
 bool fb_apply_with_progress(FbModel *model, GtkProgressBar *bar, GCancellable *cancellable,
                             GError **error);

@@ -23,7 +23,7 @@ static void refresh(GtkWidget *widget) {
   const Dialog *self = fb_widget_state(widget);
   const FbModel *model = self->model;
   // While a newer frame is on its way, the last one's problem may be solved already.
-  const bool stuck = model->refusal || (fb_model_is_settled(model) && fb_model_problem(model));
+  const bool stuck = model->refusal || (fb_model_is_answered(model) && fb_model_problem(model));
   const bool ready = !stuck && gtk_widget_get_sensitive(self->body);
   gtk_dialog_set_response_sensitive(self->dialog, GTK_RESPONSE_OK, ready);
   gtk_dialog_set_response_sensitive(self->dialog, RESPONSE_COPY, ready);
@@ -60,12 +60,14 @@ static void set_busy(Dialog *self, bool busy) {
 static void apply(Dialog *self) {
   FbModel *model = self->model;
   g_autoptr(GError) error = NULL;
+  GtkWidget *focus = gtk_window_get_focus(GTK_WINDOW(self->dialog));
   set_busy(self, true);
   self->applied =
       fb_apply_with_progress(model, GTK_PROGRESS_BAR(self->progress), self->closing, &error);
   if (self->applied || g_cancellable_is_cancelled(self->closing))
     return;
   set_busy(self, false);
+  gtk_window_set_focus(GTK_WINDOW(self->dialog), focus);
   fb_model_notify(model, error->message);
   fb_model_resume(model);
 }
@@ -96,7 +98,7 @@ bool fb_dialog_run(GtkWidget *dialog) {
   Dialog *self = fb_widget_state(dialog);
   fb_desktop_present(self->desktop, dialog);
   while (!self->applied && !g_cancellable_is_cancelled(self->closing))
-    if (self->wish && fb_model_is_settled(self->model))
+    if (self->wish && fb_model_is_answered(self->model))
       grant_wish(self);
     else
       g_main_context_iteration(NULL, TRUE);
@@ -104,6 +106,11 @@ bool fb_dialog_run(GtkWidget *dialog) {
   gtk_widget_destroy(dialog);
   gdk_display_flush(gdk_display_get_default());
   return applied;
+}
+
+static gboolean come_back(Dialog *self) {
+  fb_model_retry(self->model);
+  return GDK_EVENT_PROPAGATE;
 }
 
 static void clear(Dialog *self) {
@@ -165,6 +172,7 @@ GtkWidget *fb_dialog_new(FbModel *model, const FbDesktop *desktop) {
   add_body(self, fb_layout_of(filter));
   fb_on(dialog, "response", respond, self);
   g_signal_connect(dialog, "delete-event", G_CALLBACK(gtk_true), NULL); // it has responded
+  fb_on(dialog, "focus-in-event", come_back, self);
   fb_on(dialog, "map", fb_mnemonics_deal, dialog);
   fb_on(dialog, "destroy", clear, self);
   fb_model_watch(model, refresh, dialog);

@@ -183,9 +183,17 @@ void fb_model_set_peeking(FbModel *self, bool peeking) {
   set_flag(self, &self->peeking, peeking);
 }
 
+void fb_model_retry(FbModel *self) {
+  if (!self->frame || !self->frame->error)
+    return;
+  if (g_strcmp0(self->notice, self->frame->error->message) == 0) // it made OK fail
+    g_clear_pointer(&self->notice, g_free);
+  request_frame(self);
+}
+
 void fb_model_pause(FbModel *self) {
   fb_renderer_pause(self->renderer);
-  self->serial++; // no longer settled
+  self->serial++; // no longer answered
   g_clear_pointer(&self->frame->depth, fb_depth_unref);
   fb_sphere_clear(&self->frame->sphere);
   self->frame->has_sphere = false;
@@ -241,8 +249,12 @@ const FbDepthInfo *fb_model_depth_info(const FbModel *self) {
   return self->frame && self->frame->depth ? fb_depth_info(self->frame->depth) : NULL;
 }
 
-bool fb_model_is_settled(const FbModel *self) {
+bool fb_model_is_answered(const FbModel *self) {
   return self->frame && self->frame->request.serial == self->serial;
+}
+
+bool fb_model_is_settled(const FbModel *self) {
+  return fb_model_is_answered(self) && !fb_frame_is_draft(self->frame);
 }
 
 const char *fb_model_problem(const FbModel *self) {

@@ -46,6 +46,9 @@ void fb_model_set_show(FbModel *self, FbShow show);
 void fb_model_set_split(FbModel *self, bool split);
 void fb_model_set_peeking(FbModel *self, bool peeking);
 
+// Tries a failed frame again, for when its cause may have been put right in GIMP.
+void fb_model_retry(FbModel *self);
+
 // Between these, nothing is rendered, and the memory that the preview needs is free.
 void fb_model_pause(FbModel *self);
 void fb_model_resume(FbModel *self);
@@ -63,11 +66,13 @@ bool fb_model_key_is_active(const FbModel *self, const FbKey *key);
 double fb_model_number(const FbModel *self, const FbKey *key);
 // NULL if no depth has been read.
 const FbDepthInfo *fb_model_depth_info(const FbModel *self);
-// Does the frame answer the newest request?
+// Does the frame answer the newest request, if only with a draft?
+bool fb_model_is_answered(const FbModel *self);
+// Is it the exact picture, too?
 bool fb_model_is_settled(const FbModel *self);
 // What stands in the way of OK, or NULL.
 const char *fb_model_problem(const FbModel *self);
-// The order, with the depth type that was chosen in place of "auto". The model must be settled.
+// The order, with the depth type that was chosen in place of "auto". The model must be answered.
 FbOrder fb_model_final_order(const FbModel *self);
 
 double fb_key_number(const FbKey *key, const FbSettings *settings, FbRuler ruler);

@@ -1,69 +1,107 @@
 #!/usr/bin/python3 -B
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""Usage: xvfb-run -a -s '-screen 0 1920x1080x24' dialog.py PLUG-IN SCENE-PROGRAM
+"""Usage: xvfb-run -a -s '-screen 0 1920x1080x24' dialog.py PLUG-IN SCENE-PROGRAM [CASE...]
 
-Times both dialogs inside GIMP on a 24 MP 8-bit layer, with a depth layer of the same size for Color
-Spread, and prints lines of a name, a tab and milliseconds:
+Times both dialogs inside GIMP on a 24 MP 8-bit layer, with a depth layer of the same size, and
+prints lines of a name, a tab and milliseconds:
 
 - first picture: from the Script-Fu call until the preview has drawn; the median of three.
-- slider: from the change of the radius until its picture is drawn; the median of a sweep.
 - cancel: from Escape, during the final render, until the call returns; the median of three.
+- fitted, 100%: from a change of the radius until a picture of it is drawn, which may be a draft;
+  the median and the slowest of eleven changes.
+- exact: if there were drafts, the longest time until the exact picture.
 """
 
 import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from pathlib import Path
 from statistics import median
+from typing import NamedTuple
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "gimp-dialog"))
-from session import Gimp, keys, window_manager, xdotool  # noqa: E402
+from session import Gimp, filter_call, keys, window_manager, xdotool  # noqa: E402
 
-FILTERS = {"Frosted Glass": "plug-in-frosted-glass", "Color Spread": "plug-in-color-spread"}
+# Each starts and ends with the focus in the radius's entry.
+WHOLE_SLIDER = ["shift+Tab Home"] + ["ctrl+Right"] * 9 + ["ctrl+Right Tab"]
+SMALL_STEPS = ["Up"] * 11
+
+ADD_CARD = """
+    (define card (car (gimp-layer-new image 3000 2000 RGBA-IMAGE "Card" 100 LAYER-MODE-NORMAL)))
+    (gimp-image-insert-layer image card 0 0)
+    (gimp-drawable-fill card FILL-WHITE)
+    (gimp-layer-set-offsets card 1500 1000)
+    (gimp-item-set-visible depth FALSE)
+    (define photo card)"""
 
 
-def open_dialog(gimp, procedure):
+class Case(NamedTuple):
+    filter: str
+    words: str = ""
+    presses: list = WHOLE_SLIDER
+    setup: str = "#t"
+
+
+CASES = {
+    "Frosted Glass": Case("frosted-glass"),
+    "radius=2000": Case("frosted-glass", "radius=2000", SMALL_STEPS),
+    "smoothness=99": Case("frosted-glass", "smoothness=99"),
+    "every finish": Case("frosted-glass", "light=perceptual saturation=150 tint-opacity=20 grain=6 "
+                         "scatter=40 dither=true rim=55 refraction=150 bevel=180 dispersion=25"),
+    "vary=gradient": Case("frosted-glass", "vary=gradient"),
+    "vary=depth": Case("frosted-glass", "vary=depth"),
+    "Color Spread": Case("color-spread"),
+    "outside-blur": Case("color-spread", "outside-blur=2"),
+    "enlarged depth": Case("color-spread", "depth-file=FOLDER/depth.png"),
+    "source=below": Case("frosted-glass", "source=below", setup=ADD_CARD),  # keeps its card
+}
+
+
+def open_dialog(gimp, call):
     """Returns the time to the first picture, and a function that waits for the call to end."""
     answers = []
     start = time.monotonic()
-    drawn, _ = gimp.redrawn(lambda: answers.append(
-        gimp.send(f'({procedure} RUN-INTERACTIVE image photo -1 "")')))
-    time.sleep(0.5)
-    return drawn - start, answers[0]
-
-
-def sweep(gimp):
-    """Moves the slider that has the focus from end to end."""
-    presses = ["Home"] + ["ctrl+Right"] * 10
-    return median([gimp.redrawn(lambda key=key: keys(key))[1] for key in presses])
+    frames = gimp.redrawn(lambda: answers.append(gimp.send(call)))
+    time.sleep(0.4)
+    return frames[0].time - start, answers[0]
 
 
 def cancel(finished):
-    xdotool("key", "Return", "sleep", 0.15)
+    xdotool("key", "Return", "sleep", 0.1)
     start = time.monotonic()
     xdotool("key", "--delay", 0, "Escape")
     assert finished() == "(#f)", "the render ended before it could be cancelled"
     return time.monotonic() - start
 
 
-def measure(gimp, procedure):
-    times = {"first picture": [], "cancel": []}
+def sweep(gimp, presses, zoom):
+    changes = [gimp.redrawn(lambda names=names: keys(*names.split())) for names in presses]
+    delays = [frames[0].delay for frames in changes]
+    times = {zoom: median(delays), f"{zoom}, slowest": max(delays)}
+    if any(frames[0].draft for frames in changes):
+        times[f"{zoom}, exact"] = max(frames[-1].delay for frames in changes)
+    return times
+
+
+def measure(gimp, call, presses):
+    runs = defaultdict(list)
     for _ in range(3):
-        first, finished = open_dialog(gimp, procedure)
-        times["first picture"].append(first)
-        times["cancel"].append(cancel(finished))
-    _, finished = open_dialog(gimp, procedure)
-    keys("shift+Tab")
-    times["slider, fitted"] = [sweep(gimp)]
+        first, finished = open_dialog(gimp, call)
+        runs["first picture"].append(first)
+        runs["cancel"].append(cancel(finished))
+    times = {name: median(seconds) for name, seconds in runs.items()}
+    _, finished = open_dialog(gimp, call)
+    times |= sweep(gimp, presses, "fitted")
     gimp.redrawn(lambda: keys("ctrl+1"))
-    times["slider, at 100%"] = [sweep(gimp)]
+    times |= sweep(gimp, presses, "100%")
     keys("Escape")
     finished()
     return times
 
 
-def main(plug_in, scene_program):
+def main(plug_in, scene_program, *wanted):
     with tempfile.TemporaryDirectory() as folder, window_manager():
         subprocess.run([scene_program, folder, "750", "500"], check=True)
         gimp = Gimp(plug_in, folder)
@@ -71,9 +109,13 @@ def main(plug_in, scene_program):
             gimp.open_as_layers(f"{folder}/color.png", f"{folder}/depth.png")
             gimp.run("""(gimp-context-set-interpolation INTERPOLATION-LINEAR)
                         (gimp-image-scale image 6000 4000)""")
-            for title, procedure in FILTERS.items():
-                for name, seconds in measure(gimp, procedure).items():
-                    print(f"{title}: {name}\t{1000 * median(seconds):.1f}", flush=True)
+            for title in wanted or CASES:
+                case = CASES[title]
+                gimp.run(case.setup)
+                words = case.words.replace("FOLDER", folder)
+                call = filter_call(case.filter, "RUN-INTERACTIVE", -1, words)
+                for name, seconds in measure(gimp, call, case.presses).items():
+                    print(f"{title}: {name}\t{1000 * seconds:.1f}", flush=True)
         finally:
             gimp.quit()
 

@@ -7,6 +7,7 @@ import subprocess
 import time
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 RUN_GIMP = Path(__file__).parent.parent / "gimp" / "run-gimp"
 
@@ -82,6 +83,13 @@ def clipboard():
     return output_of("xclip", "-out", "-selection", "clipboard")
 
 
+class Frame(NamedTuple):
+    """A picture that a preview has drawn."""
+    time: float  # monotonic
+    delay: float  # since it was asked for, in seconds
+    draft: bool
+
+
 class Gimp:
     """`folder` holds its log, and the user's presets and last values."""
 
@@ -120,15 +128,15 @@ class Gimp:
         return "\n".join(line for line in text.splitlines() if line and "pixmap" not in line)
 
     def frames(self):
-        """For each picture drawn in a preview: when, and how long after it was asked for (s)."""
-        found = re.findall(r"Drew a frame at (\d+) us, (\d+) us", self.log())
-        return [(int(at) / 1e6, int(delay) / 1e6) for at, delay in found]
+        found = re.findall(r"Drew a (frame|draft) at (\d+) us, (\d+) us", self.log())
+        return [Frame(int(at) / 1e6, int(delay) / 1e6, kind == "draft") for kind, at, delay in found]
 
     def redrawn(self, action):
-        """Does `action`, waits for the preview to follow, and returns that frame's times."""
+        """Does `action`, waits for an exact preview, and returns the frames drawn meanwhile."""
         count = len(self.frames())
         action()
-        return wait_for("the preview", lambda: self.frames()[count:])[0]
+        wait_for("the preview", lambda: any(not frame.draft for frame in self.frames()[count:]))
+        return self.frames()[count:]
 
     def open_as_layers(self, photo, depth):
         """Defines `image`, `photo` and `depth`, as File > Open as Layers leaves them."""

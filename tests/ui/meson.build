@@ -4,7 +4,7 @@ ui_rig_dep = declare_dependency(
 )
 
 xvfb_run = find_program('xvfb-run', required: false, disabler: true)
-foreach name : ['controls', 'depth', 'glass', 'layers', 'preview', 'running']
+foreach name : ['controls', 'depth', 'drafts', 'glass', 'layers', 'preview', 'running']
   program = executable('test-ui-' + name, name + '.c', dependencies: ui_rig_dep)
   test('ui-' + name, xvfb_run, args: ['-a', '-s', '-screen 0 1366x768x24', program],
     suite: 'ui', protocol: 'tap', env: test_env, timeout: 300, is_parallel: false)

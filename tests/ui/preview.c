@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
+#include "tests/support/patterns.h"
 #include "tests/ui/rig.h"
 
 #include <lcms2.h>
@@ -7,12 +8,6 @@
 static uint32_t color_of(const FbPicture *picture, int x, int y) {
   const uint8_t *rgb = fb_picture_at(picture, x, y);
   return (uint32_t)rgb[0] << 16 | (uint32_t)rgb[1] << 8 | rgb[2];
-}
-
-static void assert_near(uint32_t color, uint32_t expected) {
-  for (int shift = 0; shift < 24; shift += 8)
-    g_assert_cmpfloat_with_epsilon((double)(color >> shift & 0xff), (expected >> shift & 0xff),
-                                   1.5);
 }
 
 static void test_actual_size_is_the_result(void) {
@@ -101,10 +96,6 @@ static void test_split_and_peek(void) {
   g_assert_cmphex(rig_color_at(rig, 320, 200), ==, original);
 }
 
-static void paint_flat(int x, int y, float rgba[4], const void *data) {
-  memcpy(rgba, data, sizeof(float[4]));
-}
-
 static void paint_selection(int x, int y, float rgba[4], const void *data) {
   const float coverage = MIN(x / 100, 2) / 2.0f;
   paint_flat(x, y, rgba, (float[]){coverage, coverage, coverage, 1});
@@ -116,8 +107,8 @@ static void test_selection(void) {
   rig->selection = test_picture("Y u8", 400, 300, paint_selection, NULL);
   rig_open(rig, &fb_color_spread, "radius=0 fade=0");
   g_assert_cmphex(rig_color_at(rig, 50, 9), ==, 0xff0000);
-  assert_near(rig_color_at(rig, 150, 9), 0xcc5c5c); // half way, in linear light
-  assert_near(rig_color_at(rig, 350, 9), 0x7f7f7f);
+  rig_assert_near(rig_color_at(rig, 150, 9), 0xcc5c5c); // half way, in linear light
+  rig_assert_near(rig_color_at(rig, 350, 9), 0x7f7f7f);
 }
 
 static void test_checks(void) {
@@ -149,7 +140,7 @@ static void test_monitor_profile(void) {
   rig_add(rig, 1, "green", test_picture("R'G'B' u8", 40, 30, paint_flat, (float[]){0, 1, 0, 1}));
   rig->desktop.monitor.profile = adobe_rgb();
   rig_open(rig, &fb_frosted_glass, "");
-  assert_near(rig_color_at(rig, 9, 9), 0x90ff3c);
+  rig_assert_near(rig_color_at(rig, 9, 9), 0x90ff3c);
 }
 
 static void test_image_profile(void) {
@@ -163,7 +154,7 @@ static void test_image_profile(void) {
   memcpy(picture->pixels, (uint8_t[]){219, 0, 0}, 3);
   rig_add(rig, 1, "red", picture);
   rig_open(rig, &fb_frosted_glass, "");
-  assert_near(rig_color_at(rig, 0, 0), 0xff0000);
+  rig_assert_near(rig_color_at(rig, 0, 0), 0xff0000);
 }
 
 static void test_newest_request_wins(void) {

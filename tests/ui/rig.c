@@ -24,7 +24,12 @@ int rig_run_tests(void) {
 
 static bool read_pixels(FbDocument *document, const FbOrder *order, FbPixels *pixels,
                         GCancellable *cancellable, GError **error) {
-  const Rig *rig = (Rig *)document;
+  Rig *rig = (Rig *)document;
+  const int number = ++rig->reads;
+  while (number > rig->reads_allowed && !g_cancellable_is_cancelled(cancellable))
+    g_usleep(1000);
+  if (g_cancellable_set_error_if_cancelled(cancellable, error))
+    return false;
   const int depth = fb_order_depth_drawable(order);
   *pixels = (FbPixels){{rig->pictures[order->target], .selection = rig->selection}};
   if (fb_frosts_below(&order->settings)) {
@@ -65,6 +70,7 @@ static bool apply(FbDocument *document, const FbOrder *order, const FbProgress *
 Rig *rig_new(void) {
   Rig *rig = g_new0(Rig, 1);
   rig->document = (FbDocument){fb_layers_new(), NULL, read_pixels, thumbnail, script, apply};
+  rig->reads_allowed = G_MAXINT;
   rig->desktop.monitor.managed = true;
   return rig;
 }
@@ -134,6 +140,15 @@ bool rig_finish(Rig *rig, int response) {
   const bool applied = fb_dialog_run(rig->dialog);
   rig->dialog = NULL;
   return applied;
+}
+
+void rig_stall(Rig *rig, const char *key, const char *text) {
+  fb_renderer_pause(rig->renderer);
+  rig->reads_allowed = rig->reads;
+  fb_model_set(rig->model, key, text);
+  fb_renderer_resume(rig->renderer);
+  while (rig->reads == rig->reads_allowed)
+    g_usleep(1000);
 }
 
 void *rig_find(const Rig *rig, const char *name) {
@@ -208,6 +223,11 @@ uint32_t rig_color_at(const Rig *rig, int x, int y) {
 void rig_assert_words(const Rig *rig, const char *expected) {
   g_autofree char *words = fb_settings_format(&rig->model->order.settings, rig->model->ruler);
   g_assert_cmpstr(words, ==, expected);
+}
+
+void rig_assert_near(uint32_t color, uint32_t expected) {
+  for (int shift = 0; shift < 24; shift += 8)
+    g_assert_cmpint(ABS((int)(color >> shift & 0xff) - (int)(expected >> shift & 0xff)), <=, 1);
 }
 
 void rig_assert_says(const Rig *rig, const char *name, const char *words) {

@@ -25,6 +25,7 @@ typedef struct {
   FbOrder applied; // or copied as a script
   bool slow;       // applying goes on until it is cancelled
   bool failing;
+  _Atomic int reads, reads_allowed; // any more stall until they are allowed, or cancelled
 } Rig;
 
 // Starts the test runner and GTK, whose warnings are then fatal. Run the tests with
@@ -48,6 +49,8 @@ FbPicture *rig_depth(int width, int height);
 void rig_open(Rig *rig, const FbFilter *filter, const char *words);
 // Waits for the newest frame, and for it to be drawn.
 void rig_settle(Rig *rig);
+// Changes a key, and returns once the frame for that is stalled.
+void rig_stall(Rig *rig, const char *key, const char *text);
 // Runs the dialog to its end. True if it applied the filter.
 bool rig_finish(Rig *rig, int response);
 
@@ -63,5 +66,7 @@ void rig_drag(Rig *rig, FbSpot from, FbSpot to);
 uint32_t rig_color_at(const Rig *rig, int x, int y);
 
 void rig_assert_words(const Rig *rig, const char *expected);
+// To within a level of rounding.
+void rig_assert_near(uint32_t color, uint32_t expected);
 // NULL asserts that the label is hidden.
 void rig_assert_says(const Rig *rig, const char *name, const char *words);

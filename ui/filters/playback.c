@@ -30,7 +30,7 @@ static void show_frame(Playback *self, int frame) {
 static gboolean advance(void *data) {
   Playback *self = data;
   const int64_t elapsed = (g_get_monotonic_time() - self->origin) / G_TIME_SPAN_MILLISECOND;
-  if (fb_model_is_settled(self->model))
+  if (fb_model_is_answered(self->model))
     show_frame(self, (int)(elapsed / spread_of(self)->frame_time % spread_of(self)->frames));
   return G_SOURCE_CONTINUE;
 }

@@ -22,8 +22,9 @@ static void refresh(GtkWidget *widget) {
   FbCanvas *self = fb_widget_state(widget);
   const FbFrame *frame = self->model->frame;
   if (frame && fb_rect_equal(frame->request.area, fb_rect_of_size(frame->request.size))) {
-    cairo_surface_destroy(self->backdrop);
-    self->backdrop = cairo_surface_reference(frame->shown);
+    cairo_surface_destroy(self->backdrop.surface);
+    self->backdrop = frame->shown;
+    cairo_surface_reference(self->backdrop.surface);
   }
   fb_canvas_update(self);
 }
@@ -34,7 +35,7 @@ static gboolean configure(FbCanvas *self) {
 }
 
 static void clear(FbCanvas *self) {
-  g_clear_pointer(&self->backdrop, cairo_surface_destroy);
+  g_clear_pointer(&self->backdrop.surface, cairo_surface_destroy);
   self->moved = NULL;
 }
 

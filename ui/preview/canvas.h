@@ -14,9 +14,10 @@ typedef struct {
   const FbOverlay *overlay; // may be NULL
   const FbDesktop *desktop;
   FbViewport viewport;
-  double divider;            // of the split view, from 0 to 1 across the widget
-  cairo_surface_t *backdrop; // the last frame of the whole layer, to fill in while panning
-  unsigned drawn_serial;
+  double divider;        // of the split view, from 0 to 1 across the widget
+  FbPatch backdrop;      // the last frame of the whole layer, to fill in while panning
+  unsigned drawn_serial; // of the frame that was drawn last
+  int drawn_coarseness;
 
   FbSpot pointer; // in the widget
   bool hovering, space_held;

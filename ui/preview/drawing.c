@@ -31,39 +31,38 @@ static cairo_pattern_t *checks_new(const FbDesktop *desktop) {
 }
 
 // A frame for another zoom or position is stretched into place until the right one comes.
-static void draw_surface(const FbCanvas *self, cairo_t *cr, cairo_surface_t *surface, FbSize size,
-                         FbRect area) {
+static void draw_patch(const FbCanvas *self, cairo_t *cr, FbPatch patch, cairo_filter_t filter) {
+  const bool see_through = cairo_surface_get_content(patch.surface) != CAIRO_CONTENT_COLOR;
+  const FbRect area = patch.area;
   cairo_save(cr);
-  if (cairo_surface_get_content(surface) != CAIRO_CONTENT_COLOR) {
+  if (see_through) {
     cairo_pattern_t *checks = checks_new(self->desktop);
     cairo_set_source(cr, checks);
     cairo_pattern_destroy(checks);
   }
-  enter_view(self, cr, size);
+  enter_view(self, cr, patch.size);
   cairo_set_antialias(cr, CAIRO_ANTIALIAS_NONE);
   cairo_rectangle(cr, area.x, area.y, area.width, area.height);
-  if (cairo_surface_get_content(surface) != CAIRO_CONTENT_COLOR)
+  if (see_through)
     cairo_fill_preserve(cr);
-  cairo_set_source_surface(cr, surface, area.x, area.y);
-  cairo_pattern_set_filter(cairo_get_source(cr), CAIRO_FILTER_NEAREST);
+  cairo_set_source_surface(cr, patch.surface, area.x, area.y);
+  cairo_pattern_set_filter(cairo_get_source(cr), filter);
+  cairo_pattern_set_extend(cairo_get_source(cr), CAIRO_EXTEND_PAD);
   cairo_fill(cr);
   cairo_restore(cr);
 }
 
 static void draw_picture(const FbCanvas *self, cairo_t *cr, const FbFrame *frame) {
-  const FbRequest *request = &frame->request;
-  if (self->backdrop && !fb_rect_equal(request->area, self->model->view_area)) {
-    const FbSize size = {cairo_image_surface_get_width(self->backdrop),
-                         cairo_image_surface_get_height(self->backdrop)};
-    draw_surface(self, cr, self->backdrop, size, fb_rect_of_size(size));
-  }
-  draw_surface(self, cr, frame->shown, request->size, request->area);
-  if (!frame->original)
+  if (self->backdrop.surface && !fb_rect_equal(frame->request.area, self->model->view_area))
+    draw_patch(self, cr, self->backdrop, CAIRO_FILTER_NEAREST);
+  draw_patch(self, cr, frame->shown,
+             fb_frame_is_draft(frame) ? CAIRO_FILTER_BILINEAR : CAIRO_FILTER_NEAREST);
+  if (!frame->original.surface)
     return;
   cairo_save(cr);
   cairo_rectangle(cr, 0, 0, fb_canvas_divider_x(self), self->viewport.screen.height);
   cairo_clip(cr);
-  draw_surface(self, cr, frame->original, request->size, request->area);
+  draw_patch(self, cr, frame->original, CAIRO_FILTER_NEAREST);
   cairo_restore(cr);
 }
 
@@ -127,12 +126,13 @@ static void draw_overlay(const FbCanvas *self, cairo_t *cr) {
 }
 
 // With G_MESSAGES_DEBUG=Frostbloom. The benchmark and the tests inside GIMP read these lines.
-static void log_delay(FbCanvas *self, const FbRequest *request) {
+static void log_delay(FbCanvas *self, const FbFrame *frame) {
   const int64_t now = g_get_monotonic_time();
-  if (request->serial != self->drawn_serial)
-    g_debug("Drew a frame at %" G_GINT64_FORMAT " us, %d us after it was asked for", now,
-            (int)(now - request->time));
-  self->drawn_serial = request->serial;
+  if (frame->request.serial != self->drawn_serial || frame->coarseness != self->drawn_coarseness)
+    g_debug("Drew a %s at %" G_GINT64_FORMAT " us, %d us after it was asked for",
+            fb_frame_is_draft(frame) ? "draft" : "frame", now, (int)(now - frame->request.time));
+  self->drawn_serial = frame->request.serial;
+  self->drawn_coarseness = frame->coarseness;
 }
 
 gboolean fb_canvas_draw(FbCanvas *self, cairo_t *cr) {
@@ -143,7 +143,7 @@ gboolean fb_canvas_draw(FbCanvas *self, cairo_t *cr) {
   gtk_render_background(style, cr, 0, 0, width, height);
   if (!model->frame)
     draw_tag(self, cr, _("Loading…"), width / 2.0, 0.5);
-  if (!model->frame || !model->frame->shown)
+  if (!model->frame || !model->frame->shown.surface)
     return GDK_EVENT_STOP;
   draw_picture(self, cr, model->frame);
   if (model->peeking)
@@ -154,6 +154,6 @@ gboolean fb_canvas_draw(FbCanvas *self, cairo_t *cr) {
     draw_overlay(self, cr);
   if (gtk_widget_has_visible_focus(self->widget))
     gtk_render_focus(style, cr, 0, 0, width, height);
-  log_delay(self, &model->frame->request);
+  log_delay(self, model->frame);
   return GDK_EVENT_STOP;
 }

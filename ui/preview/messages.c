@@ -21,6 +21,8 @@ static void refresh(GtkWidget *box) {
   const Messages *self = fb_widget_state(box);
   const char *problem = fb_model_problem(self->model);
   g_autofree char *text = problem ? with_labels(self->model->order.settings.filter, problem) : NULL;
+  if (text && !g_str_equal(text, gtk_label_get_text(GTK_LABEL(self->problem))))
+    g_debug("Showed a problem: %s", text); // for the tests inside GIMP
   fb_note_set(self->problem, text);
   // What made OK fail may stop the preview too, and is said once.
   const char *notice = g_strcmp0(self->model->notice, problem) != 0 ? self->model->notice : NULL;

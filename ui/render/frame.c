@@ -10,48 +10,73 @@ typedef struct {
   const FbStudio *studio;
   FbFrame *frame;
   GCancellable *overtaken;
-  FbPixels pixels;
+  const FbCardPixels *card;
   FbJob job;
+  FbRect area;   // of the job's view
   bool coverage; // the target is a mask or a channel
 } Work;
 
-static cairo_surface_t *draw(const Work *work, FbStage *chain, bool as_stored, GError **error) {
+static FbPatch draw(const Work *work, FbStage *chain, bool as_stored, GError **error) {
+  if (!chain)
+    return (FbPatch){0};
   FbJob job = work->job;
   job.cancellable = work->overtaken;
-  return fb_screen_render(work->studio->screen, &job, chain, work->frame->request.area,
-                          as_stored || work->coverage, error);
+  return (FbPatch){fb_screen_render(work->studio->screen, &job, chain, work->area,
+                                    as_stored || work->coverage, error),
+                   job.view.size, work->area};
 }
 
-static cairo_surface_t *draw_original(const Work *work, GError **error) {
+static FbPatch draw_original(const Work *work, GError **error) {
+  const FbJob *job = &work->job;
   g_autoptr(FbStage) chain =
-      work->pixels.card.face
-          ? fb_composite_stage(&work->job, NULL, &work->pixels.card, error)
-          : fb_source_stage(&work->job, work->pixels.inputs.picture, "picture", FB_STRAIGHT, error);
-  return chain ? draw(work, chain, false, error) : NULL;
+      work->card->face ? fb_composite_stage(job, NULL, work->card, error)
+                       : fb_source_stage(job, job->inputs->picture, "picture", FB_STRAIGHT, error);
+  return draw(work, chain, false, error);
 }
 
-static cairo_surface_t *draw_depth(const Work *work, GError **error) {
-  FbDepth *depth = fb_depth_prepare(&work->job, error);
-  g_autoptr(FbStage) chain = depth ? fb_nearness_stage(depth, work->job.view) : NULL;
-  return chain ? draw(work, chain, true, error) : NULL;
+// What the job makes, as the image will show it.
+static FbStage *chain_for(const FbJob *job, const FbCardPixels *card, GError **error) {
+  FbStage *chain = fb_render_chain(job, error);
+  if (!chain || job->settings->output >= FB_OUTPUT_MASK || fb_settings_animate(job->settings))
+    return chain;
+  if (card->face)
+    return fb_composite_stage(job, chain, card, error);
+  return job->inputs->selection ? fb_through_selection(job, chain, error) : chain;
 }
 
-static cairo_surface_t *draw_filtered(const Work *work, GError **error) {
-  const FbRequest *request = &work->frame->request;
-  if (request->show == FB_SHOW_DEPTH)
-    return draw_depth(work, error);
-  FbSettings settings = request->order.settings;
-  if (request->show == FB_SHOW_MASK)
+static FbStage *depth_chain(const FbJob *job, GError **error) {
+  FbDepth *depth = fb_depth_prepare(job, error);
+  return depth ? fb_nearness_stage(depth, job->view) : NULL;
+}
+
+static FbPatch draw_filtered(const Work *work, GError **error) {
+  const FbShow show = work->frame->request.show;
+  FbSettings settings = *work->job.settings;
+  if (show == FB_SHOW_MASK)
     settings.output = FB_OUTPUT_MASK;
   FbJob job = work->job;
   job.settings = &settings;
-  const bool as_stored = settings.output >= FB_OUTPUT_MASK;
-  g_autoptr(FbStage) chain = fb_render_chain(&job, error);
-  if (chain && work->pixels.card.face)
-    chain = fb_composite_stage(&job, g_steal_pointer(&chain), &work->pixels.card, error);
-  else if (chain && job.inputs->selection && !as_stored && !fb_settings_animate(&settings))
-    chain = fb_through_selection(&job, g_steal_pointer(&chain), error);
-  return chain ? draw(work, chain, as_stored, error) : NULL;
+  g_autoptr(FbStage) chain =
+      show == FB_SHOW_DEPTH ? depth_chain(&job, error) : chain_for(&job, work->card, error);
+  const int64_t start = g_get_monotonic_time();
+  const FbPatch patch =
+      draw(work, chain, show == FB_SHOW_DEPTH || settings.output >= FB_OUTPUT_MASK, error);
+  work->frame->cost = g_get_monotonic_time() - start;
+  return patch;
+}
+
+// The same part of the target, with fewer pixels.
+static Work coarsened(Work work, int coarseness) {
+  const FbSize fine = work.job.view.size;
+  const FbSize size = {MAX(fine.width / coarseness, 1), MAX(fine.height / coarseness, 1)};
+  const double across = (double)size.width / fine.width, down = (double)size.height / fine.height;
+  const int x = (int)(work.area.x * across), y = (int)(work.area.y * down);
+  const FbRect area = {x, y, (int)ceil(fb_rect_right(work.area) * across) - x,
+                       (int)ceil(fb_rect_bottom(work.area) * down) - y};
+  work.area = fb_rect_intersect(area, fb_rect_of_size(size));
+  work.job.view.size = size;
+  work.job.memo = work.studio->draft_memo;
+  return work;
 }
 
 // Checks the order, and finds the depth and the sphere that the controls speak of.
@@ -72,46 +97,47 @@ static bool survey(const Work *work, GError **error) {
   return frame->has_sphere;
 }
 
-static void draw_all(const Work *work, bool all_read) {
+static void draw_all(const Work *work, int coarseness) {
   FbFrame *frame = work->frame;
-  if (all_read && survey(work, &frame->error) && frame->request.show != FB_SHOW_ORIGINAL)
-    frame->shown = draw_filtered(work, &frame->error);
-  if (g_error_matches(frame->error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
-    return;
+  const Work filtered = coarseness > 1 ? coarsened(*work, coarseness) : *work;
+  if (!frame->error && survey(work, &frame->error) && frame->request.show != FB_SHOW_ORIGINAL)
+    frame->shown = draw_filtered(&filtered, &frame->error);
   GError **error = frame->error ? NULL : &frame->error;
-  if (!frame->shown)
+  if (!frame->shown.surface) {
     frame->shown = draw_original(work, error);
-  else if (frame->request.split)
+    return;
+  }
+  frame->coarseness = coarseness;
+  if (frame->request.split)
     frame->original = draw_original(work, error);
 }
 
-FbFrame *fb_frame_render(const FbStudio *studio, const FbRequest *request,
+FbFrame *fb_frame_render(const FbStudio *studio, const FbRequest *request, int coarseness,
                          GCancellable *overtaken) {
   FbDocument *document = studio->document;
-  FbFrame *frame = g_memdup2(&(FbFrame){*request}, sizeof(FbFrame));
+  FbFrame *frame = g_memdup2(&(FbFrame){*request, .coarseness = 1}, sizeof(FbFrame));
   const FbOrder *order = &frame->request.order;
-  const FbLayer *target = fb_document_layer(document, order->target);
-  Work work = {studio, frame, overtaken,
-               .coverage = target->kind >= FB_LAYER_MASK && !fb_frosts_below(&order->settings)};
-  const bool all_read =
-      document->read(document, order, &work.pixels, studio->closing, &frame->error);
-  frame->has_card = work.pixels.card.face != NULL;
-  frame->card_hides_frost = work.pixels.card.cover > 0.5;
-  work.job = (FbJob){&order->settings,
-                     &work.pixels.inputs,
-                     {fb_order_size(document, order), request->size},
-                     studio->memo,
-                     studio->closing};
-  if (work.pixels.inputs.picture && fb_rect_is_empty(request->area))
+  FbPixels pixels = {0};
+  document->read(document, order, &pixels, studio->closing, &frame->error);
+  if (!pixels.inputs.picture)
+    return frame;
+  frame->has_card = pixels.card.face != NULL;
+  frame->card_hides_frost = pixels.card.cover > 0.5;
+  const FbView view = {fb_order_size(document, order), request->size};
+  const FbJob job = {&order->settings, &pixels.inputs, view, studio->memo, studio->closing};
+  const bool coverage =
+      fb_document_layer(document, order->target)->kind >= FB_LAYER_MASK && !frame->has_card;
+  const Work work = {studio, frame, overtaken, &pixels.card, job, request->area, coverage};
+  if (!fb_rect_is_empty(request->area))
+    draw_all(&work, coarseness);
+  else if (!frame->error)
     survey(&work, NULL);
-  else if (work.pixels.inputs.picture)
-    draw_all(&work, all_read);
   return frame;
 }
 
 void fb_frame_free(FbFrame *frame) {
-  cairo_surface_destroy(frame->shown);
-  cairo_surface_destroy(frame->original);
+  cairo_surface_destroy(frame->shown.surface);
+  cairo_surface_destroy(frame->original.surface);
   g_clear_pointer(&frame->depth, fb_depth_unref);
   fb_sphere_clear(&frame->sphere);
   g_clear_error(&frame->error);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-// One picture for the preview, and what was learnt in making it.
+// One picture for the preview, and what was learned in making it.
 #pragma once
 
 #include "core/spread/sphere.h"
@@ -13,17 +13,26 @@ typedef struct {
   FbShow show;
   bool split;  // the original is wanted as well
   FbSize size; // of the whole target, as drawn
-  FbRect area; // the visible part of that
+  FbRect area; // the visible part of that; if it is empty, pixels are only read and prepared
   unsigned serial;
   int64_t time; // monotonic
 } FbRequest;
 
+// A part of the target, drawn at some scale.
+typedef struct {
+  cairo_surface_t *surface; // NULL if there is none
+  FbSize size;              // of the whole target, at that scale
+  FbRect area;
+} FbPatch;
+
 typedef struct {
   FbRequest request;
-  cairo_surface_t *shown;    // the original, if the filter failed; NULL if nothing could be read
-  cairo_surface_t *original; // if split
-  FbDepth *depth;            // NULL if there is none, or it could not be read
-  FbSphere sphere;           // Color Spread's
+  FbPatch shown;    // the original, if the filter failed; none if nothing could be read
+  FbPatch original; // if split
+  int coarseness;   // of `shown`: 1 if it is exact, 2 for a draft of half the width, and so on
+  int64_t cost;     // of drawing the filter, in microseconds, without what later frames can reuse
+  FbDepth *depth;   // NULL if there is none, or it could not be read
+  FbSphere sphere;  // Color Spread's
   bool has_sphere;
   bool has_card, card_hides_frost; // under `source=below`
   GError *error;
@@ -32,12 +41,17 @@ typedef struct {
 // What lasts from frame to frame. One thread at a time may use it.
 typedef struct {
   FbDocument *document;
-  FbMemo *memo;
+  FbMemo *memo, *draft_memo;
   FbScreen *screen;
   GCancellable *closing; // stops even the work that later frames could have used
 } FbStudio;
 
 // `overtaken` stops only the work that is this frame's alone.
-FbFrame *fb_frame_render(const FbStudio *studio, const FbRequest *request, GCancellable *overtaken);
+FbFrame *fb_frame_render(const FbStudio *studio, const FbRequest *request, int coarseness,
+                         GCancellable *overtaken);
 void fb_frame_free(FbFrame *frame);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FbFrame, fb_frame_free)
+
+static inline bool fb_frame_is_draft(const FbFrame *frame) {
+  return frame->coarseness > 1;
+}

@@ -1,9 +1,15 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "ui/render/renderer.h"
 
-// A frame that is overtaken sooner than this is finished anyway, so that a drag shows pictures all
-// along. Each frame that is given up doubles it, until one gets through.
-static const int64_t least_patience = 100 * G_TIME_SPAN_MILLISECOND;
+#include "ui/render/drafting.h"
+
+// How long a frame may run on once a newer request waits, from its start. Whatever is given up is
+// followed by a draft, and those are always finished, so that a drag shows pictures all along.
+static const int64_t no_patience = 0, some_patience = 100 * G_TIME_SPAN_MILLISECOND,
+                     endless_patience = G_TIME_SPAN_DAY;
+
+// Before work that can wait, the processors are left to the window for this long.
+static const int64_t breather = 20 * G_TIME_SPAN_MILLISECOND;
 
 struct FbRenderer {
   FbStudio studio;
@@ -12,12 +18,13 @@ struct FbRenderer {
   FbFrameFunc func;
   void *data;
 
-  GMutex mutex; // guards the rest
+  GMutex mutex; // guards the rest. The thread holds it, except while it renders or waits
   GCond changed;
   FbRequest next;
   bool has_next, paused;
   GCancellable *running; // NULL at rest
-  int64_t started, patience;
+  int64_t deadline;      // from then on, a request stops what is running
+  FbDrafting drafting;
   FbFrame *finished;
 };
 
@@ -25,31 +32,75 @@ static bool is_closing(const FbRenderer *self) {
   return g_cancellable_is_cancelled(self->studio.closing);
 }
 
-static void publish(FbRenderer *self, FbFrame *frame) {
-  const bool given_up = g_error_matches(frame->error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
-  self->patience = given_up ? 2 * self->patience : least_patience;
-  if (given_up || fb_rect_is_empty(frame->request.area)) {
-    fb_frame_free(frame);
-    return;
+static bool is_interrupted(const FbRenderer *self) {
+  return self->has_next || self->paused || is_closing(self);
+}
+
+// False if something comes up meanwhile.
+static bool take_a_breather(FbRenderer *self) {
+  const int64_t end = g_get_monotonic_time() + breather;
+  while (!is_interrupted(self))
+    if (!g_cond_wait_until(&self->changed, &self->mutex, end))
+      return !is_interrupted(self);
+  return false;
+}
+
+// NULL if it was given up.
+static FbFrame *render(FbRenderer *self, const FbRequest *request, int coarseness,
+                       int64_t patience) {
+  g_autoptr(GCancellable) overtaken = g_cancellable_new();
+  self->running = overtaken;
+  self->deadline = g_get_monotonic_time() + patience;
+  g_mutex_unlock(&self->mutex);
+  g_autoptr(FbFrame) frame = fb_frame_render(&self->studio, request, coarseness, overtaken);
+  g_mutex_lock(&self->mutex);
+  self->running = NULL;
+  g_cond_broadcast(&self->changed);
+  if (g_cancellable_is_cancelled(overtaken)) {
+    fb_drafting_insist(&self->drafting);
+    return NULL;
   }
+  if (request->show != FB_SHOW_ORIGINAL)
+    fb_drafting_learn(&self->drafting, frame);
+  return g_steal_pointer(&frame);
+}
+
+static void publish(FbRenderer *self, FbFrame *frame) {
+  if (!frame)
+    return;
   g_clear_pointer(&self->finished, fb_frame_free);
   self->finished = frame;
   g_source_set_ready_time(self->delivery, 0);
 }
 
-// Called with the mutex held, and lets go of it meanwhile.
-static void render_next(FbRenderer *self) {
+static void discard(FbFrame *frame) {
+  if (frame)
+    fb_frame_free(frame);
+}
+
+static void draft_and_refine(FbRenderer *self, const FbRequest *request) {
+  const FbDrafting *drafting = &self->drafting;
+  if (drafting->wanted) {
+    publish(self, render(self, request, drafting->coarseness, endless_patience));
+    if (drafting->wanted && take_a_breather(self))
+      publish(self, render(self, request, 1, no_patience));
+  } else {
+    publish(self, render(self, request, 1, some_patience));
+  }
+  // The first draft of its size is slow, so it is made while nobody waits for it.
+  while (drafting->wanted && !drafting->tried && take_a_breather(self))
+    discard(render(self, request, drafting->coarseness, no_patience));
+}
+
+static void answer_next(FbRenderer *self) {
   const FbRequest request = self->next;
-  g_autoptr(GCancellable) overtaken = g_cancellable_new();
   self->has_next = false;
-  self->running = overtaken;
-  self->started = g_get_monotonic_time();
-  g_mutex_unlock(&self->mutex);
-  FbFrame *frame = fb_frame_render(&self->studio, &request, overtaken);
-  g_mutex_lock(&self->mutex);
-  self->running = NULL;
-  publish(self, frame);
-  g_cond_broadcast(&self->changed);
+  if (fb_rect_is_empty(request.area))
+    discard(render(self, &request, 1, endless_patience));
+  else if (request.show == FB_SHOW_ORIGINAL)
+    publish(self, render(self, &request, 1, endless_patience));
+  else
+    draft_and_refine(self, &request);
 }
 
 static void *work(void *data) {
@@ -57,10 +108,20 @@ static void *work(void *data) {
   g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->mutex);
   while (!is_closing(self))
     if (self->has_next && !self->paused)
-      render_next(self);
+      answer_next(self);
     else
       g_cond_wait(&self->changed, &self->mutex);
   return NULL;
+}
+
+static void start_memos(FbStudio *studio) {
+  studio->memo = fb_memo_new();
+  studio->draft_memo = fb_memo_new();
+}
+
+static void free_memos(const FbStudio *studio) {
+  fb_memo_free(studio->draft_memo);
+  fb_memo_free(studio->memo);
 }
 
 static gboolean deliver(GSource *source, GSourceFunc unused, void *data) {
@@ -77,8 +138,8 @@ static gboolean deliver(GSource *source, GSourceFunc unused, void *data) {
 FbRenderer *fb_renderer_new(FbDocument *document, const FbMonitor *monitor) {
   static GSourceFuncs funcs = {.dispatch = deliver};
   FbRenderer *self = g_new0(FbRenderer, 1);
-  self->studio = (FbStudio){document, fb_memo_new(), fb_screen_new(monitor), g_cancellable_new()};
-  self->patience = least_patience;
+  self->studio = (FbStudio){document, .screen = fb_screen_new(monitor), g_cancellable_new()};
+  start_memos(&self->studio);
   g_mutex_init(&self->mutex);
   g_cond_init(&self->changed);
   self->delivery = g_source_new(&funcs, sizeof(GSource));
@@ -99,7 +160,7 @@ void fb_renderer_free(FbRenderer *self) {
   g_source_destroy(self->delivery);
   g_source_unref(self->delivery);
   g_clear_pointer(&self->finished, fb_frame_free);
-  fb_memo_free(self->studio.memo);
+  free_memos(&self->studio);
   fb_screen_free(self->studio.screen);
   g_object_unref(self->studio.closing);
   g_mutex_clear(&self->mutex);
@@ -116,7 +177,7 @@ void fb_renderer_request(FbRenderer *self, const FbRequest *request) {
   g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->mutex);
   self->next = *request;
   self->has_next = true;
-  if (self->running && g_get_monotonic_time() - self->started > self->patience)
+  if (self->running && g_get_monotonic_time() >= self->deadline)
     g_cancellable_cancel(self->running);
   g_cond_broadcast(&self->changed);
 }
@@ -124,10 +185,12 @@ void fb_renderer_request(FbRenderer *self, const FbRequest *request) {
 void fb_renderer_pause(FbRenderer *self) {
   g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->mutex);
   self->paused = true;
+  g_cancellable_cancel(self->running);
   while (self->running)
     g_cond_wait(&self->changed, &self->mutex);
-  fb_memo_free(self->studio.memo);
-  self->studio.memo = fb_memo_new();
+  g_clear_pointer(&self->finished, fb_frame_free);
+  free_memos(&self->studio);
+  start_memos(&self->studio);
 }
 
 void fb_renderer_resume(FbRenderer *self) {

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-// Makes frames on a thread of its own. Of the requests that wait, only the newest is kept.
+// Makes frames on a thread of its own. Of the requests that wait, only the newest is kept. A
+// request that is slow to draw gets two frames: a draft, then the exact one.
 #pragma once
 
 #include "ui/render/frame.h"
@@ -19,6 +20,6 @@ void fb_renderer_deliver_to(FbRenderer *self, FbFrameFunc func, void *data);
 // A request with an empty area only reads and prepares, and delivers nothing.
 void fb_renderer_request(FbRenderer *self, const FbRequest *request);
 
-// Waits until the thread rests, and frees all that was kept between frames.
+// Stops the frame that is being made, and frees all that was kept between frames.
 void fb_renderer_pause(FbRenderer *self);
 void fb_renderer_resume(FbRenderer *self);
