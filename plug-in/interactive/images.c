@@ -25,7 +25,6 @@ static void forget_pixels(FbImages *self) {
   g_clear_pointer(&self->pixels.card.face, fb_picture_unref);
   g_clear_pointer(&self->pixels.card.foreground, fb_picture_unref);
   g_clear_pointer(&self->checked, g_free);
-  g_clear_error(&self->problem);
 }
 
 static bool read_card(const FbCard *card, const FbCall *call, FbCardPixels *pixels,
@@ -46,16 +45,41 @@ static bool holds(const FbImages *self, const FbSources *sources) {
          sources->depth.id == self->sources.depth.id && sources->noise.id == self->sources.noise.id;
 }
 
+// The dialog has laid itself out for the size that was listed.
+static bool check_size(const FbDocument *document, const FbCall *call, FbSize size,
+                       GError **error) {
+  const FbSize listed = fb_order_size(document, &(FbOrder){call->settings, call->drawable});
+  return (size.width == listed.width && size.height == listed.height) ||
+         fb_fail(error, FB_ERROR_INPUT,
+                 _("The picture has changed size since this dialog was opened. Open it again."));
+}
+
+// A deleted layer lives on in the undo history, but is no longer attached.
+static bool check_present(const FbDocument *document, int id, GError **error) {
+  FbItemInfo info;
+  return id == FB_NO_LAYER || (fb_host_item_info(id, &info) && info.attached) ||
+         fb_fail(error, FB_ERROR_INPUT, _("“%s” has been deleted, or its image has been closed."),
+                 fb_document_layer(document, id)->name);
+}
+
+static bool check_layers(const FbDocument *document, const FbCall *call, GError **error) {
+  const FbOrder order = {call->settings, call->drawable, call->depth};
+  return check_present(document, order.target, error) &&
+         check_present(document, fb_order_depth_drawable(&order), error);
+}
+
 static bool load(FbImages *self, const FbCall *call, GError **error) {
   FbSources sources;
-  if (!fb_sources_open(&sources, call, error))
+  if (!check_layers(&self->document, call, error) || !fb_sources_open(&sources, call, error))
     return false;
-  if (holds(self, &sources))
+  const bool held = holds(self, &sources);
+  self->sources = sources;
+  if (held)
     return true;
   forget_pixels(self);
-  self->sources = sources;
   self->target = call->drawable;
-  if (fb_sources_read_all(&sources, call, &self->pixels.inputs, error) &&
+  if (check_size(&self->document, call, sources.layer.size, error) &&
+      fb_sources_read_all(&sources, call, &self->pixels.inputs, error) &&
       read_card(&sources.card, call, &self->pixels.card, error))
     return true;
   forget_pixels(self);
@@ -63,17 +87,14 @@ static bool load(FbImages *self, const FbCall *call, GError **error) {
 }
 
 // If the rest cannot be read, the layer alone is still worth showing.
-static GError *load_and_check(FbImages *self, const FbCall *call) {
-  GError *problem = NULL;
-  if (load(self, call, &problem)) {
-    fb_output_check(&call->settings, &self->sources.layer, &problem);
-  } else {
-    FbCall plain = *call;
-    plain.depth = FB_NO_ID;
-    plain.settings = fb_settings_defaults(call->settings.filter);
-    load(self, &plain, NULL);
-  }
-  return problem;
+static bool load_and_check(FbImages *self, const FbCall *call, GError **error) {
+  if (load(self, call, error))
+    return fb_output_check(&call->settings, &self->sources.layer, error);
+  const FbCall plain = {call->image, call->drawable, FB_NO_ID,
+                        fb_settings_defaults(call->settings.filter),
+                        .cancellable = call->cancellable};
+  load(self, &plain, NULL);
+  return false;
 }
 
 // All of an order that GIMP has a say in.
@@ -89,6 +110,7 @@ static char *spell_out(const FbOrder *order) {
   return g_string_free(text, FALSE);
 }
 
+// A refusal is not remembered, because the user may put it right in GIMP.
 static bool read_pixels(FbDocument *document, const FbOrder *order, FbPixels *pixels,
                         GCancellable *cancellable, GError **error) {
   FbImages *self = (FbImages *)document;
@@ -96,16 +118,12 @@ static bool read_pixels(FbDocument *document, const FbOrder *order, FbPixels *pi
   if (g_strcmp0(wanted, self->checked) != 0) {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->mutex);
     const FbCall call = call_for(self, order, cancellable);
-    GError *problem = load_and_check(self, &call);
-    g_clear_error(&self->problem);
-    g_free(self->checked);
-    self->problem = problem;
-    self->checked = g_steal_pointer(&wanted);
+    g_clear_pointer(&self->checked, g_free);
+    if (load_and_check(self, &call, error))
+      self->checked = g_steal_pointer(&wanted);
   }
   *pixels = self->target == order->target ? self->pixels : (FbPixels){0};
-  if (self->problem)
-    g_propagate_error(error, g_error_copy(self->problem));
-  return !self->problem;
+  return self->checked != NULL;
 }
 
 static GdkPixbuf *thumbnail(FbDocument *document, int layer, int size) {
@@ -127,7 +145,7 @@ static bool apply(FbDocument *document, const FbOrder *order, const FbProgress *
   call.progress = progress->report;
   call.progress_data = progress->data;
   forget_pixels(self);
-  self->result = fb_call_apply(&call, error);
+  self->result = check_layers(document, &call, error) ? fb_call_apply(&call, error) : FB_NO_ID;
   return self->result != FB_NO_ID;
 }
 

@@ -10,9 +10,8 @@ typedef struct {
   FbImageId image;
   FbItemId result; // of the last apply
 
-  GMutex mutex;  // held while GIMP is being asked anything
-  char *checked; // spells out the order that `sources` were opened for
-  GError *problem;
+  GMutex mutex;      // held while GIMP is being asked anything
+  char *checked;     // spells out the order that GIMP last found nothing wrong with
   FbSources sources; // what `pixels` came from
   FbItemId target;   // that they were opened for
   FbPixels pixels;

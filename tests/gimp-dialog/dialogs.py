@@ -170,13 +170,20 @@ def test_cancel_changes_nothing(user):
     assert not list(user.folder.glob("frostbloom/*"))
 
 
-def test_closing_during_the_render(user):
+def test_closing_at_any_moment(user):
+    """Before the first picture, while OK reads the layer, and while it renders."""
     user.gimp.run("""(gimp-context-set-interpolation INTERPOLATION-NONE)
                      (gimp-image-scale image 4500 3000) (gimp-image-clean-all image)""")
     before = user.state()
-    finished = user.call(FROST[0], "smoothness=99 radius=900")
-    user.close("Return", "alt+F4")
-    assert finished() == "(#f)", "the call was not cancelled"
+    words = "smoothness=99 radius=900"
+    finished = user.gimp.send(filter_call(FROST[0], "RUN-INTERACTIVE", -1, words))
+    xdotool("windowactivate", "--sync", wait_for("the dialog", lambda: find_window(FROST[0])),
+            "key", "Escape")
+    assert finished() == "(#f)"
+    for delay, key in [(0, "Escape"), (0.03, "alt+F4"), (0.12, "Escape")]:
+        finished = user.call(FROST[0], words)
+        xdotool("key", "Return", "sleep", delay, "key", key)
+        assert finished() == "(#f)", f"the call was not cancelled after {delay} s"
     assert user.state() == before
     assert user.gimp.run("(gimp-image-is-dirty image)") == "(0)"
 
@@ -230,17 +237,22 @@ def test_restart_in_chinese_with_a_decimal_comma(user):
     assert "radius=7.25" in (user.folder / "frostbloom/frosted-glass-last-values.ini").read_text()
 
 
-def assert_ok_is_refused(user):
-    xdotool("key", "Return", "sleep", 1.5)
-    assert geometry(user.dialog), "the dialog should stay, to say what is wrong"
-    user.close("Escape")
+def assert_says(user, words, *presses):
+    """The keys must bring up a problem, and leave the dialog open."""
+    start = len(user.gimp.log())
+    keys(*presses)
+    wait_for(words, lambda: re.search("Showed a problem: .*" + words, user.gimp.log()[start:]), 20)
+    assert geometry(user.dialog)
 
 
 def test_layer_deleted_while_the_dialog_is_open(user):
-    user.choose(*SPREAD)
-    user.gimp.run("(gimp-image-remove-layer image photo) (gimp-image-clean-all image)")
-    assert_ok_is_refused(user)
-    assert user.gimp.run("(gimp-image-is-dirty image)") in ("(0)", "(#f)")
+    for layer in ["depth", "photo"]:
+        name = user.gimp.run(f"(car (gimp-item-get-name {layer}))").strip('"')
+        user.choose(*SPREAD)
+        user.gimp.run(f"(gimp-image-remove-layer image {layer}) (gimp-image-clean-all image)")
+        assert_says(user, name + ".*deleted", "Return")
+        user.close("Escape")
+        assert user.gimp.run("(gimp-image-is-dirty image)") in ("(0)", "(#f)")
 
 
 def test_image_closed_while_the_dialog_is_open(user):
@@ -248,7 +260,29 @@ def test_image_closed_while_the_dialog_is_open(user):
     user.choose(*FROST)
     user.press_in_gimp("ctrl+w")
     xdotool("sleep", 0.5, "windowactivate", "--sync", user.dialog)
-    assert_ok_is_refused(user)
+    assert_says(user, "has been closed", "Return")
+    user.close("Escape")
+
+
+def test_image_scaled_while_the_dialog_is_open(user):
+    user.gimp.run("(gimp-image-set-active-layer image photo)")
+    user.choose(*FROST)
+    user.gimp.run("(gimp-image-scale image 90 60)")
+    assert_says(user, "changed size", "alt+v", "End")  # varying by depth reads the layers again
+    user.close("Escape")
+
+
+def test_unlocking_while_the_dialog_is_open(user):
+    user.gimp.run("(gimp-image-set-active-layer image photo)")
+    before = user.state()
+    user.choose(*FROST)
+    user.gimp.run("(gimp-item-set-lock-content photo TRUE)")
+    assert_says(user, "locked", "Return")
+    user.press_in_gimp("shift")
+    user.gimp.run("(gimp-item-set-lock-content photo FALSE)")
+    user.gimp.redrawn(lambda: xdotool("windowactivate", "--sync", user.dialog))
+    user.close("alt+o")
+    assert user.state()[0] != before[0]
 
 
 def run(user, name, test):
