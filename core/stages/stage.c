@@ -36,9 +36,14 @@ void *fb_stage_alloc_joining(size_t size, const FbStageClass *class, FbStage *in
   return stage;
 }
 
+FbStage *fb_stage_share(FbStage *stage) {
+  stage->other_owners++;
+  return stage;
+}
+
 // NOLINTNEXTLINE(misc-no-recursion): chains are a few dozen stages long at most
 void fb_stage_free(FbStage *stage) {
-  if (!stage)
+  if (!stage || stage->other_owners-- > 0)
     return;
   if (stage->class->clear)
     stage->class->clear(stage);
@@ -67,8 +72,10 @@ bool fb_stage_prepare(FbStage *stage, FbRect rect, GCancellable *cancellable, GE
          fb_stage_prepare(stage->second, rect, cancellable, error);
 }
 
+// NOLINTNEXTLINE(misc-no-recursion)
 FbRect fb_stage_reads(const FbStage *stage, FbRect rect) {
-  for (; stage; stage = stage->input)
-    rect = needs(stage, rect);
-  return rect;
+  if (!stage)
+    return rect;
+  const FbRect first = fb_stage_reads(stage->input, needs(stage, rect));
+  return stage->second ? fb_rect_union(first, fb_stage_reads(stage->second, rect)) : first;
 }

@@ -62,6 +62,7 @@ struct FbStage {
   // What the chain up to here works best in; at first, the input's.
   FbSize tile_size;
   int band; // the rows to prepare at a time, if more than a tile's
+  int other_owners;
 };
 
 void *fb_stage_alloc(size_t size, const FbStageClass *class, FbStage *input);
@@ -73,12 +74,15 @@ void *fb_stage_alloc_joining(size_t size, const FbStageClass *class, FbStage *in
 #define fb_stage_join(Type, class, input, second) \
   ((Type *)fb_stage_alloc_joining(sizeof(Type), class, input, second))
 
-// Frees the whole chain.
+// Gives the stage one more owner, so that two chains can read it.
+FbStage *fb_stage_share(FbStage *stage);
+
+// Frees the whole chain, down to a stage that has another owner.
 void fb_stage_free(FbStage *stage);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FbStage, fb_stage_free)
 
 void fb_stage_fill(const FbStage *stage, FbScratch *scratch, const FbTile *tile);
 bool fb_stage_prepare(FbStage *stage, FbRect rect, GCancellable *cancellable, GError **error);
 
-// What the start of the chain is asked for when `rect` is filled.
+// What the starts of the chain are asked for when `rect` is filled.
 FbRect fb_stage_reads(const FbStage *stage, FbRect rect);
