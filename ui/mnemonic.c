@@ -98,9 +98,9 @@ static void share(Letter *letters, Claim *claim) {
 static void serve(Letter *letters, Claim *claim) {
   for (int i = 0; i < LETTERS; i++)
     letters[i].visited = false;
-  if (take_free(letters, claim) || (claim->place == IN_SIGHT && displace(letters, claim)))
+  if (take_free(letters, claim) || claim->on_button)
     return;
-  if (!claim->on_button)
+  if (claim->place != IN_SIGHT || !displace(letters, claim))
     share(letters, claim);
 }
 

@@ -21,8 +21,8 @@ static void test_follow_the_cost(void) {
   g_assert_true(drafting.wanted && drafting.coarseness == 4 && drafting.tried);
   learn(&drafting, 6000, 1, 40);
   g_assert_true(drafting.coarseness == 2 && !drafting.tried);
-  learn(&drafting, 6000, 1, 5000);
-  learn(&drafting, 6000, 8, 500);
+  for (int coarseness = 2; coarseness <= 8; coarseness *= 2)
+    learn(&drafting, 6000, coarseness, 500);
   g_assert_true(drafting.coarseness == 8 && drafting.tried);
   learn(&drafting, 6000, 1, 9);
   g_assert_false(drafting.wanted);
