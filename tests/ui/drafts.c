@@ -5,7 +5,7 @@
 static void learn(FbDrafting *drafting, int width, int coarseness, int milliseconds) {
   fb_drafting_learn(drafting, &(FbFrame){{.size = {width, 600}},
                                          .coarseness = coarseness,
-                                         .cost = milliseconds * G_TIME_SPAN_MILLISECOND});
+                                         .drawing = milliseconds * G_TIME_SPAN_MILLISECOND});
 }
 
 static void test_follow_the_cost(void) {
@@ -26,6 +26,15 @@ static void test_follow_the_cost(void) {
   g_assert_true(drafting.coarseness == 8 && drafting.tried);
   learn(&drafting, 6000, 1, 9);
   g_assert_false(drafting.wanted);
+}
+
+static void test_building_counts_once_it_recurs(void) {
+  FbDrafting drafting = {0};
+  const FbFrame frame = {{.size = {900, 600}}, .coarseness = 1, .building = G_TIME_SPAN_SECOND};
+  fb_drafting_learn(&drafting, &frame);
+  g_assert_false(drafting.wanted);
+  fb_drafting_learn(&drafting, &frame);
+  g_assert_true(drafting.wanted);
 }
 
 static void paint_ramps(int x, int y, float rgba[4], const void *data) {
@@ -79,6 +88,7 @@ static void test_any_size(void) {
 int main(int argc, char **argv) {
   rig_init_tests(&argc, &argv);
   g_test_add_func("/drafts/follow-the-cost", test_follow_the_cost);
+  g_test_add_func("/drafts/building-counts-once-it-recurs", test_building_counts_once_it_recurs);
   g_test_add_func("/drafts/overtaken-frame-gives-way", test_overtaken_frame_gives_way);
   g_test_add_func("/drafts/any-size", test_any_size);
   return rig_run_tests();

@@ -56,12 +56,14 @@ static FbPatch draw_filtered(const Work *work, GError **error) {
     settings.output = FB_OUTPUT_MASK;
   FbJob job = work->job;
   job.settings = &settings;
+  const int64_t start = g_get_monotonic_time();
   g_autoptr(FbStage) chain =
       show == FB_SHOW_DEPTH ? depth_chain(&job, error) : chain_for(&job, work->card, error);
-  const int64_t start = g_get_monotonic_time();
+  const int64_t built = g_get_monotonic_time();
   const FbPatch patch =
       draw(work, chain, show == FB_SHOW_DEPTH || settings.output >= FB_OUTPUT_MASK, error);
-  work->frame->cost = g_get_monotonic_time() - start;
+  work->frame->building = built - start;
+  work->frame->drawing = g_get_monotonic_time() - built;
   return patch;
 }
 

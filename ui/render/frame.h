@@ -30,9 +30,9 @@ typedef struct {
   FbPatch shown;    // the original, if the filter failed; none if nothing could be read
   FbPatch original; // if split
   int coarseness;   // of `shown`: 1 if it is exact, 2 for a draft of half the width, and so on
-  int64_t cost;     // of drawing the filter, in microseconds, without what later frames can reuse
-  FbDepth *depth;   // NULL if there is none, or it could not be read
-  FbSphere sphere;  // Color Spread's
+  int64_t building, drawing; // microseconds that the filter's chain took
+  FbDepth *depth;            // NULL if there is none, or it could not be read
+  FbSphere sphere;           // Color Spread's
   bool has_sphere;
   bool has_card, card_hides_frost; // under `source=below`
   GError *error;
