@@ -57,10 +57,12 @@ static void test_overtaken_frame_gives_way(void) {
     g_main_context_iteration(NULL, TRUE);
   g_assert_true(fb_frame_is_draft(rig->model->frame));
   g_assert_false(fb_model_is_settled(rig->model));
-  const uint32_t draft = rig_color_at(rig, 900, 700);
+  const FbSpot middle = rig->canvas->viewport.middle; // near it, half way up both ramps
+  const int x = (int)middle.x / 400 * 400 + 200, y = (int)middle.y / 400 * 400 + 200;
+  rig_assert_near(rig_color_at(rig, x, y), 0xbcbc00);
   rig->reads_allowed = G_MAXINT;
   rig_settle(rig);
-  rig_assert_near(draft, rig_color_at(rig, 900, 700));
+  rig_assert_near(rig_color_at(rig, x, y), 0xbcbc00);
 }
 
 static void test_any_size(void) {
