@@ -3,12 +3,17 @@
 
 #include "plug-in/apply/stream.h"
 
+#include <string.h>
 #include <unistd.h>
+
+static uint64_t frame_bytes(const FbDrawable *layer) {
+  return (uint64_t)layer->size.width * (uint64_t)layer->size.height *
+         (uint64_t)layer->format->bytes_per_pixel;
+}
 
 bool fb_animation_check(const FbSettings *settings, const FbDrawable *layer, GError **error) {
   const uint64_t memory = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
-  const uint64_t frame = (uint64_t)layer->size.width * (uint64_t)layer->size.height *
-                         (uint64_t)layer->format->bytes_per_pixel;
+  const uint64_t frame = frame_bytes(layer);
   const uint64_t most_frames = memory / 2 / frame;
   if ((uint64_t)settings->spread.frames <= most_frames)
     return true;
@@ -19,40 +24,48 @@ bool fb_animation_check(const FbSettings *settings, const FbDrawable *layer, GEr
                  size, (int)MAX(most_frames, 1));
 }
 
-static FbItemId add_frame(const FbJob *job, const FbDrawable *layer, FbImageId image,
-                          const FbCall *call, GError **error) {
-  const FbSpreadSettings *spread = &job->settings->spread;
-  const FbRect whole = fb_rect_of_size(layer->size);
+// A blank frame, as a new layer is. NULL if that would take too much memory.
+static FbPicture *mirror_for(const FbDrawable *layer) {
+  FbPicture *mirror =
+      frame_bytes(layer) <= 64 << 20
+          ? fb_picture_new(layer->format, layer->size, fb_rect_of_size(layer->size), NULL)
+          : NULL;
+  if (mirror)
+    memset(mirror->pixels, 0, (size_t)frame_bytes(layer));
+  return mirror;
+}
+
+// Most of a frame is as the last one was. A copy shares those tiles, and only the rest is sent.
+static void begin_frame(FbDestination *to, FbImageId image, const FbSpreadSettings *spread) {
   // Playback and the exporters read the words in brackets.
   g_autofree char *title = g_strdup_printf(_("Frame %d"), spread->frame + 1);
   g_autofree char *name = g_strdup_printf("%s (%dms) (replace)", title, (int)spread->frame_time);
-  const FbDestination to = {
-      .item = fb_host_layer_new(image, name, whole, layer->format->alpha),
-      .format = layer->format,
-      .area = whole,
-      .source = layer,
-      .progress_from = spread->frame / (double)spread->frames,
-      .progress_to = (spread->frame + 1) / (double)spread->frames,
-  };
-  fb_host_layer_insert(image, to.item, FB_NO_ID);
-  return fb_stream(job, &to, call, error) ? to.item : FB_NO_ID;
+  to->item = spread->frame > 0 ? fb_host_layer_copy(to->item, name)
+                               : fb_host_layer_new(image, name, to->area, to->format->alpha);
+  to->progress_from = spread->frame / (double)spread->frames;
+  to->progress_to = (spread->frame + 1) / (double)spread->frames;
+  fb_host_layer_insert(image, to->item, FB_NO_ID);
 }
 
 FbItemId fb_animation_write(const FbJob *job, const FbDrawable *layer, const FbCall *call,
                             GError **error) {
   const FbImageId image = fb_host_image_new(layer->info.image, layer->size);
+  g_autoptr(FbPicture) mirror = mirror_for(layer);
+  FbDestination to = {.format = layer->format,
+                      .area = fb_rect_of_size(layer->size),
+                      .mirror = mirror,
+                      .source = layer};
   FbSettings settings = *job->settings;
   FbJob frame_job = *job;
   frame_job.settings = &settings;
-  FbItemId top = FB_NO_ID;
   for (int frame = 0; frame < settings.spread.frames; frame++) {
     settings.spread.frame = frame;
-    top = add_frame(&frame_job, layer, image, call, error);
-    if (top == FB_NO_ID) {
+    begin_frame(&to, image, &settings.spread);
+    if (!fb_stream(&frame_job, &to, call, error)) {
       fb_host_image_delete(image);
       return FB_NO_ID;
     }
   }
   fb_host_image_finish(image, call->interactive);
-  return top;
+  return to.item;
 }

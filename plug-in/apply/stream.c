@@ -79,7 +79,7 @@ static void send_pieces(Stream *stream, const FbCall *call) {
       return;
     FbPicture *piece = next;
     if (piece && !g_cancellable_is_cancelled(call->cancellable)) {
-      fb_tiles_write(target, piece, to->dx, to->dy);
+      fb_tiles_write(target, piece, to->dx, to->dy, to->mirror);
       done += per_pixel * piece->area.width * piece->area.height;
       fb_host_progress(done);
     }

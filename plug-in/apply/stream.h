@@ -9,8 +9,9 @@ typedef struct {
   FbItemId item;
   bool shadow; // writes to the item's shadow buffer
   const FbFormat *format;
-  FbRect area; // what to render, in the filtered layer's coordinates
-  int dx, dy;  // from those to the item's
+  FbRect area;       // what to render, in the filtered layer's coordinates
+  int dx, dy;        // from those to the item's
+  FbPicture *mirror; // see fb_tiles_write()
   double progress_from, progress_to;
   const FbDrawable *source; // has the rows that the job's picture is missing
 } FbDestination;

@@ -11,5 +11,7 @@
 // buffer becomes 0.
 void fb_tiles_read_strip(GeglBuffer *buffer, FbPicture *picture);
 
-// Stores `picture`, moved by (dx, dy).
-void fb_tiles_write(GeglBuffer *buffer, const FbPicture *picture, int dx, int dy);
+// Stores `picture`, moved by (dx, dy). `mirror`, unless it is NULL, has the pixels that the buffer
+// has, and is kept so: a tile that would not change is then not sent.
+void fb_tiles_write(GeglBuffer *buffer, const FbPicture *picture, int dx, int dy,
+                    FbPicture *mirror);
