@@ -11,6 +11,8 @@ typedef struct {
   const FbDestination *to;
   GAsyncQueue *rendered; // pieces, then the stream itself to mark the end
   GAsyncQueue *spare;
+  GeglBuffer *source, *target;
+  double done;
   GError *error;
 } Stream;
 
@@ -53,40 +55,46 @@ static void *render_thread(void *data) {
   return NULL;
 }
 
-// Reads on if there is nothing to send, and otherwise waits a little. May give NULL.
-static void *next_rendered(Stream *stream, GeglBuffer *source) {
-  FbPicture *picture = (FbPicture *)stream->job->inputs->picture;
-  if (picture->missing_rows > 0 && g_cancellable_is_cancelled(stream->job->cancellable))
-    fb_picture_set_missing_rows(picture, 0); // frees the workers, whose results are dropped
-  if (picture->missing_rows == 0)
-    return g_async_queue_timeout_pop(stream->rendered, 50 * G_TIME_SPAN_MILLISECOND);
-  void *next = g_async_queue_try_pop(stream->rendered);
-  if (!next)
-    fb_tiles_read_strip(source, picture);
-  return next;
+static FbPicture *input_of(const Stream *stream) {
+  return (FbPicture *)stream->job->inputs->picture;
 }
 
-static void send_pieces(Stream *stream, const FbCall *call) {
+// At least `count` more rows of the input, if it misses so many.
+static void read_rows(Stream *stream, int count) {
+  FbPicture *input = input_of(stream);
+  for (const int goal = MAX(input->missing_rows - count, 0); input->missing_rows > goal;)
+    if (g_cancellable_is_cancelled(stream->job->cancellable))
+      fb_picture_set_missing_rows(input, 0); // frees the workers, whose results are dropped
+    else
+      fb_tiles_read_strip(stream->source, input);
+}
+
+// Waits a little if there is nothing else to do. May give NULL.
+static void *next_rendered(Stream *stream) {
+  const bool idle = input_of(stream)->missing_rows == 0;
+  return g_async_queue_timeout_pop(stream->rendered, idle ? 50 * G_TIME_SPAN_MILLISECOND : 0);
+}
+
+static void send_piece(Stream *stream, const FbPicture *piece) {
   const FbDestination *to = stream->to;
-  const double per_pixel = (to->progress_to - to->progress_from) / to->area.width / to->area.height;
-  double done = to->progress_from;
-  g_autoptr(GeglBuffer) source = to->source ? fb_host_item_buffer(to->source->id) : NULL;
-  g_autoptr(GeglBuffer) target =
-      to->shadow ? fb_host_shadow_buffer(to->item) : fb_host_item_buffer(to->item);
-  for (;;) {
-    void *next = next_rendered(stream, source);
-    if (next == stream)
-      return;
+  const double share =
+      (double)piece->area.width * piece->area.height / to->area.width / to->area.height;
+  fb_tiles_write(stream->target, piece, to->dx, to->dy, to->mirror);
+  stream->done += share * (to->progress_to - to->progress_from);
+  fb_host_progress(stream->done);
+}
+
+static void transfer(Stream *stream, const FbCall *call) {
+  for (void *next = NULL; next != stream; next = next_rendered(stream)) {
     FbPicture *piece = next;
-    if (piece && !g_cancellable_is_cancelled(call->cancellable)) {
-      fb_tiles_write(target, piece, to->dx, to->dy, to->mirror);
-      done += per_pixel * piece->area.width * piece->area.height;
-      fb_host_progress(done);
-    }
+    // The workers can wait for a piece's memory, but not for the rows of the next.
+    read_rows(stream, piece ? piece->area.height : 1);
+    if (piece && !g_cancellable_is_cancelled(call->cancellable))
+      send_piece(stream, piece);
     if (piece)
       g_async_queue_push(stream->spare, piece);
     if (call->progress)
-      call->progress(done, call->progress_data);
+      call->progress(stream->done, call->progress_data);
   }
 }
 
@@ -95,11 +103,14 @@ bool fb_stream(const FbJob *job, const FbDestination *to, const FbCall *call, GE
     return true;
   g_autoptr(GAsyncQueue) rendered = g_async_queue_new();
   g_autoptr(GAsyncQueue) spare = g_async_queue_new_full((GDestroyNotify)fb_picture_unref);
-  Stream stream = {job, to, rendered, spare};
+  g_autoptr(GeglBuffer) source = to->source ? fb_host_item_buffer(to->source->id) : NULL;
+  g_autoptr(GeglBuffer) target =
+      to->shadow ? fb_host_shadow_buffer(to->item) : fb_host_item_buffer(to->item);
+  Stream stream = {job, to, rendered, spare, source, target, to->progress_from};
   GThread *thread = g_thread_try_new("render", render_thread, &stream, NULL);
   if (!thread)
     return fb_fail(error, FB_ERROR_MEMORY, _("There is not enough memory to start the render."));
-  send_pieces(&stream, call);
+  transfer(&stream, call);
   g_thread_join(thread);
   if (!stream.error)
     return !g_cancellable_set_error_if_cancelled(call->cancellable, error);
