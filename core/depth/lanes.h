@@ -36,7 +36,8 @@ FB_INLINE void vec_load_channels(const float *rgba, FbVec channels[4]) {
   FB_UNROLL
   for (int i = 0; i < 4; i++)
 #if FB_LANES == 8
-    channels[i] = _mm256_loadu2_m128(rgba + 4 * i + 16, rgba + 4 * i);
+    channels[i] = __builtin_shufflevector(pixel_load(rgba + 4 * i), pixel_load(rgba + 4 * i + 16),
+                                          FB_LANE_NUMBERS);
 #else
     channels[i] = vec_load(rgba + 4 * i);
 #endif
@@ -47,10 +48,10 @@ FB_INLINE void vec_load_channels(const float *rgba, FbVec channels[4]) {
 FB_INLINE void vec_store_channels(float *rgba, FbVec channels[4]) {
   vec_transpose(channels);
   FB_UNROLL
-  for (int i = 0; i < 4; i++)
+  for (int i = 0; i < 4; i++) {
+    pixel_store(rgba + 4 * i, __builtin_shufflevector(channels[i], channels[i], 0, 1, 2, 3));
 #if FB_LANES == 8
-    _mm256_storeu2_m128(rgba + 4 * i + 16, rgba + 4 * i, channels[i]);
-#else
-    vec_store(rgba + 4 * i, channels[i]);
+    pixel_store(rgba + 4 * i + 16, __builtin_shufflevector(channels[i], channels[i], 4, 5, 6, 7));
 #endif
+  }
 }

@@ -23,14 +23,16 @@ FB_INLINE FbVec along(const RowAxes *axes, int axis, FbVec u, FbVec scale) {
   return (axes->slope[axis] * u + axes->start[axis]) * scale;
 }
 
-// The cell that a coordinate is in, and how far it has eased towards the next.
+// Adding this rounds to a whole number, by which the bits of the sum exceed its own.
+static const float rounder = 0x1.8p23F;
+static const uint32_t rounder_bits = 0x4b400000U;
+
+// The cell that a coordinate is in, plus `rounder_bits`, and how far it has eased to the next.
 FB_INLINE FbBits enter_cell(FbVec position, FbVec *eased) {
-  // Adding this rounds to a whole number, which the lowest bits of the sum then hold.
-  const FbVec rounder = vec_splat(0x1.8p23F);
   const FbVec centered = position - 0.5F, rounded = centered + rounder;
   const FbVec x = centered - (rounded - rounder);
   *eased = 0.5F + x * (1.5F - 2 * (x * x));
-  return (FbBits)rounded - (FbBits)rounder;
+  return (FbBits)rounded;
 }
 
 FB_INLINE FbVec corner_value(FbBits corner) {
@@ -50,7 +52,8 @@ FB_INLINE LatticePlace place_in_lattice(const RowAxes *axes, uint32_t seed, FbVe
   LatticePlace place;
   place.corner = enter_cell(along(axes, 0, u, scale), &place.x) * step_x +
                  enter_cell(along(axes, 1, u, scale), &place.y) * step_y +
-                 enter_cell(along(axes, 2, u, scale), &place.z) * step_z + seed;
+                 enter_cell(along(axes, 2, u, scale), &place.z) * step_z +
+                 (seed - rounder_bits * (step_x + step_y + step_z));
   return place;
 }
 
