@@ -1,6 +1,7 @@
 core_sources += files(
   'depth-settings.c', 'depth.c', 'overview.c', 'read.c', 'sort.c', 'summary.c',
   'files/exr.c', 'files/file.c', 'files/jpeg.c', 'files/pfm.c', 'files/png.c', 'files/tiff.c',
+  'files/upright.c',
   'source/color-map.c', 'source/color-scales.c', 'source/import.c', 'source/layout.c',
   'source/map.c', 'source/source.c',
   'auto/auto.c', 'auto/census.c', 'auto/cues.c', 'auto/planes.c', 'auto/relief.c',
@@ -19,6 +20,7 @@ openexr_version = openexr.version().split('.')
 openexr_core = cc.find_library(
   'OpenEXRCore-@0@_@1@'.format(openexr_version[0], openexr_version[1]), required: false)
 core_deps += [
+  dependency('libexif', include_type: 'system'),
   dependency('libjpeg', include_type: 'system'),
   dependency('libpng', include_type: 'system'),
   dependency('libtiff-4', version: '>= 4.5', include_type: 'system'),

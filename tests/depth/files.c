@@ -2,6 +2,8 @@
 #include "core/depth/files/file.h"
 #include "tests/depth/writers.h"
 
+#include <tiff.h>
+
 enum { N_SAMPLES = 8 };
 
 // Whole numbers that 8 bits and half floats both hold.
@@ -26,7 +28,7 @@ static GBytes *sample_file(int number) {
   case 4: return pfm_of(grid, true);
   case 5: return exr_of(grid, (ExrKind){{"B", "G", "R"}, -1, .half = true});
   case 6: return exr_of(grid, (ExrKind){{"B", "G", "R", "Z"}, 3});
-  default: return jpeg_of(bytes, 100);
+  default: return jpeg_oriented(jpeg_of(bytes, 100), 1);
   }
 }
 
@@ -64,6 +66,33 @@ static void test_exr_channels(void) {
   }
   g_autoptr(GBytes) normals = exr_of(grid, (ExrKind){{"Normal.X", "Normal.Y", "Normal.Z"}, -1});
   assert_refused((Call){put_file(normals), .size = grid->size}, "no depth channel");
+}
+
+// Takes the file, which holds pattern(). `corners` are the stored ones that must show at the top
+// left and the top right: 0 and 1 are those of the first row, 2 and 3 those of the last.
+static void check_upright(GBytes *file, const char corners[2], bool negative) {
+  static const int stored[] = {10, 118, 110, 218};
+  g_autoptr(FbPicture) picture = through_file(file);
+  const int width = picture->size.width;
+  g_assert_cmpint(width, ==, abs(corners[0] - corners[1]) == 1 ? 37 : 21);
+  for (int i = 0; i < 2; i++) {
+    const int value = *fb_picture_at(picture, i * (width - 1), 0);
+    g_assert_cmpint(abs((negative ? 255 - value : value) - stored[corners[i] - '0']), <=, 1);
+  }
+}
+
+static void test_orientation(void) {
+  static const char *const corners[] = {"01", "10", "32", "23", "02", "20", "31", "13"};
+  g_autoptr(Grid) grid = pattern();
+  g_autoptr(FbPicture) map = stored_picture("Y' u8", grid);
+  for (int i = 0; i < 8; i++) {
+    check_upright(jpeg_oriented(jpeg_of(map, 100), i + 1), corners[i], false);
+    check_upright(tiff_oriented(tiff_of(map, false), i + 1, PHOTOMETRIC_MINISBLACK), corners[i],
+                  false);
+    check_upright(tiff_oriented(tiff_of(map, false), i + 1, PHOTOMETRIC_MINISWHITE), corners[i],
+                  true);
+  }
+  check_upright(jpeg_oriented(jpeg_of(map, 100), 9), "01", false);
 }
 
 static void test_changed_file_is_read_again(void) {
@@ -137,6 +166,7 @@ int main(int argc, char **argv) {
   test_init(&argc, &argv);
   g_test_add_func("/files/values-are-exact", test_values_are_exact);
   g_test_add_func("/files/exr-channels", test_exr_channels);
+  g_test_add_func("/files/orientation", test_orientation);
   g_test_add_func("/files/changed-file-is-read-again", test_changed_file_is_read_again);
   g_test_add_func("/files/wrong-and-huge", test_wrong_and_huge_files);
   g_test_add_func("/files/truncated", test_truncated_files);

@@ -115,6 +115,27 @@ GBytes *tiff_of(const FbPicture *picture, bool tiled) {
   return scratch_contents();
 }
 
+GBytes *jpeg_oriented(GBytes *jpeg, int orientation) {
+  // An APP1 segment with one directory of one entry.
+  char exif[] = "\xff\xe1\0\x22"
+                "Exif\0\0MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0?\0\0\0\0\0\0";
+  *(char *)memchr(exif, '?', sizeof exif) = (char)orientation;
+  GString *file = g_string_new_len(g_bytes_get_data(jpeg, NULL), (gssize)g_bytes_get_size(jpeg));
+  g_bytes_unref(jpeg);
+  return g_string_free_to_bytes(g_string_insert_len(file, 2, exif, sizeof exif - 1));
+}
+
+GBytes *tiff_oriented(GBytes *tiff, int orientation, int photometric) {
+  put_file(tiff);
+  g_bytes_unref(tiff);
+  TIFF *file = TIFFOpen(scratch_path(), "r+");
+  TIFFSetField(file, TIFFTAG_ORIENTATION, orientation);
+  TIFFSetField(file, TIFFTAG_PHOTOMETRIC, photometric);
+  g_assert_true(TIFFRewriteDirectory(file));
+  TIFFClose(file);
+  return scratch_contents();
+}
+
 GBytes *pfm_of(const Grid *grid, bool big_endian) {
   GString *text = g_string_new(NULL);
   g_string_printf(text, "Pf\n%d %d\n%s\n", grid->size.width, grid->size.height,

@@ -13,6 +13,9 @@ const char *put_file(GBytes *bytes);
 GBytes *png_of(const FbPicture *picture);
 GBytes *jpeg_of(const FbPicture *picture, int quality);
 GBytes *tiff_of(const FbPicture *picture, bool tiled);
+// These take the file, and give it an Exif orientation.
+GBytes *jpeg_oriented(GBytes *jpeg, int orientation);
+GBytes *tiff_oriented(GBytes *tiff, int orientation, int photometric);
 GBytes *pfm_of(const Grid *grid, bool big_endian);
 
 // `channels` are in alphabetical order. The one at `chosen`, or all if that is −1, hold the grid.

@@ -2,6 +2,7 @@
 #include "core/depth/files/file.h"
 
 #include "core/depth/files/readers.h"
+#include "core/depth/files/upright.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>
@@ -102,9 +103,10 @@ FbPicture *fb_depth_file_read(const char *path, GError **error) {
   } else {
     fb_fail(&file.error, FB_ERROR_INPUT, "%s.", g_strerror(errno));
   }
-  if (!file.error)
-    return file.picture;
-  g_clear_pointer(&file.picture, fb_picture_unref);
+  g_autoptr(FbPicture) stored = file.picture;
+  FbPicture *shown = file.error ? NULL : fb_picture_upright(stored, file.orientation, &file.error);
+  if (shown)
+    return shown;
   g_propagate_error(error, file.error);
   name_the_file(path, error);
   return NULL;

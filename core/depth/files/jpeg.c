@@ -2,6 +2,7 @@
 #include "core/depth/files/readers.h"
 
 #include <jpeglib.h>
+#include <libexif/exif-data.h>
 #include <setjmp.h>
 // This needs jpeglib.h first.
 #include <jerror.h>
@@ -42,6 +43,17 @@ static void read_pixels(FbDepthFile *file, j_decompress_ptr jpeg) {
   }
 }
 
+static uint16_t orientation_of(const char *path) {
+  ExifData *exif = exif_data_new_from_file(path);
+  const ExifEntry *entry =
+      exif ? exif_content_get_entry(exif->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION) : NULL;
+  const uint16_t orientation = entry && entry->format == EXIF_FORMAT_SHORT && entry->size >= 2
+                                   ? exif_get_short(entry->data, exif_data_get_byte_order(exif))
+                                   : 0;
+  g_clear_pointer(&exif, exif_data_unref);
+  return orientation;
+}
+
 void fb_depth_read_jpeg(FbDepthFile *file) {
   Client client = {file};
   struct jpeg_error_mgr errors;
@@ -51,4 +63,5 @@ void fb_depth_read_jpeg(FbDepthFile *file) {
   if (setjmp(client.escape) == 0)
     read_pixels(file, &jpeg);
   jpeg_destroy_decompress(&jpeg);
+  file->orientation = orientation_of(file->path);
 }

@@ -11,7 +11,8 @@ typedef struct {
   const char *path;
   FILE *stream; // at its start
   FbPicture *picture;
-  GError *error; // the reason alone, without the file's name
+  GError *error;        // the reason alone, without the file's name
+  uint16_t orientation; // as Exif and TIFF number them; 0 if the file does not say
 } FbDepthFile;
 
 // Each sets `picture`, or `error`, which then overrides it.

@@ -70,7 +70,8 @@ static bool read_as_rgba(FbDepthFile *file, TIFF *tiff, Layout layout) {
   if (!fb_depth_file_allocate(file, layout.width, layout.height, 4, FB_U8))
     return false;
   uint32_t *pixels = (uint32_t *)file->picture->pixels;
-  if (!TIFFReadRGBAImageOriented(tiff, layout.width, layout.height, pixels, ORIENTATION_TOPLEFT, 1))
+  // Asking for the file's own orientation gives the rows as they are stored.
+  if (!TIFFReadRGBAImageOriented(tiff, layout.width, layout.height, pixels, file->orientation, 1))
     return false;
   if (G_BYTE_ORDER == G_BIG_ENDIAN)
     TIFFSwabArrayOfLong(pixels, (tmsize_t)layout.width * layout.height);
@@ -88,6 +89,7 @@ static void drop_negatives(const FbPicture *picture) {
 
 static bool read_pixels(FbDepthFile *file, TIFF *tiff) {
   const Layout layout = layout_of(tiff);
+  TIFFGetFieldDefaulted(tiff, TIFFTAG_ORIENTATION, &file->orientation);
   const bool separate = layout.planes == PLANARCONFIG_SEPARATE;
   const bool plain = layout.photometric == PHOTOMETRIC_MINISBLACK ||
                      (layout.photometric == PHOTOMETRIC_RGB && !separate);
