@@ -121,7 +121,7 @@ const FbKey fb_spread_keys[] = {
    FB_KEY_WHOLE, FB_FIELD(spread.frames), "1", {1, 1000}, {1, 120},
    .active = with_color, .scope = FB_SCOPE_HOST},
   {"frame-time", N_("Frame time"), N_("How long each frame shows, in milliseconds."),
-   FB_KEY_WHOLE, FB_FIELD(spread.frame_time), "40", {10, 60000}, {10, 500},
+   FB_KEY_WHOLE, FB_FIELD(spread.frame_time), "40", {10, 60000}, {10, 500}, "ms",
    .active = with_frames, .scope = FB_SCOPE_HOST},
   {"easing", N_("Easing"), N_("How the pace of the animation changes."),
    FB_KEY_CHOICE, FB_FIELD(spread.easing), "smooth", .choices = easings,
