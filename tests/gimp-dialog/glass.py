@@ -4,8 +4,8 @@
 
 import sys
 
-from dialogs import FROST, main, ok_is_the_script, words_of
 from session import geometry, keys, wait_for, xdotool
+from user import FROST, main, ok_is_the_script, words_of
 
 TO_SOURCE = ["Tab"] * 6  # from the radius
 

@@ -129,7 +129,8 @@ class Gimp:
 
     def frames(self):
         found = re.findall(r"Drew a (frame|draft) at (\d+) us, (\d+) us", self.log())
-        return [Frame(int(at) / 1e6, int(delay) / 1e6, kind == "draft") for kind, at, delay in found]
+        return [Frame(int(at) / 1e6, int(delay) / 1e6, kind == "draft")
+                for kind, at, delay in found]
 
     def redrawn(self, action):
         """Does `action`, waits for an exact preview, and returns the frames drawn meanwhile."""
