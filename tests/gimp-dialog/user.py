@@ -23,9 +23,11 @@ class User:
         self.plug_in = next((self.folder / "root").rglob("plug-ins/frostbloom/frostbloom"))
         self.gimp = Gimp(self.plug_in, folder)
         self.dialog = None
+        self.environment = {}
 
     def restart(self, **environment):
         self.gimp.quit()
+        self.environment = environment
         self.gimp = Gimp(self.plug_in, self.folder, **environment)
 
     def forget_last_values(self):
@@ -105,6 +107,8 @@ def ok_is_the_script(user, before):
 
 def run(user, name, test):
     try:
+        if user.environment:
+            user.restart()
         user.forget_last_values()
         user.open_as_layers()
         test(user)
