@@ -52,23 +52,17 @@ char *fb_host_image_file(FbImageId image) {
   return gimp_image_get_filename(image);
 }
 
-static GArray *take_items(int *items, int count) {
-  GArray *list = g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(FbItemId)), items, count);
-  g_free(items);
-  return list;
-}
-
 GArray *fb_host_layers(FbImageId image, FbItemId parent) {
   int count = 0;
   int *items = parent == FB_NO_ID ? gimp_image_get_layers(image, &count)
                                   : gimp_item_get_children(parent, &count);
-  return take_items(items, count);
+  return fb_take_id_list(items, count);
 }
 
 GArray *fb_host_channels(FbImageId image) {
   int count = 0;
   int *items = gimp_image_get_channels(image, &count);
-  return take_items(items, count);
+  return fb_take_id_list(items, count);
 }
 
 FbItemId fb_host_layer_mask(FbItemId layer) {

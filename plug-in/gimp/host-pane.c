@@ -23,10 +23,9 @@ void fb_host_layer_set_opacity(FbItemId layer, double opacity) {
 }
 
 GArray *fb_host_stack(FbImageId image) {
-  GArray *stack = g_array_new(FALSE, FALSE, sizeof(FbItemId));
   int count = 0;
-  g_autofree FbItemId *top = gimp_image_get_layers(image, &count);
-  g_array_append_vals(stack, top, (unsigned)count);
+  FbItemId *top = gimp_image_get_layers(image, &count);
+  GArray *stack = fb_take_id_list(top, count);
   for (unsigned i = 0; i < stack->len; i++) {
     const FbItemId item = g_array_index(stack, FbItemId, i);
     if (gimp_item_is_group(item)) {

@@ -85,8 +85,8 @@ FbItemId fb_host_layer_named(FbImageId image, const char *name) {
 
 GArray *fb_host_images(void) {
   int count = 0;
-  g_autofree FbImageId *images = gimp_image_list(&count);
-  return g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(FbImageId)), images, (unsigned)count);
+  FbImageId *images = gimp_image_list(&count);
+  return fb_take_id_list(images, count);
 }
 
 FbSize fb_host_image_size(FbImageId image) {

@@ -21,6 +21,13 @@ char *fb_version_theme(void);
 uint32_t fb_version_window(void);
 void fb_version_check_greys(uint8_t greys[2]);
 
+// Of FbItemId or FbImageId. `ids` is freed.
+static inline GArray *fb_take_id_list(int32_t *ids, int count) {
+  GArray *list = g_array_append_vals(g_array_new(FALSE, FALSE, sizeof *ids), ids, (unsigned)count);
+  g_free(ids);
+  return list;
+}
+
 // Frees the parasite. NULL gives NULL.
 static inline char *fb_take_parasite_text(GimpParasite *parasite) {
   if (!parasite)

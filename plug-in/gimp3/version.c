@@ -5,12 +5,12 @@
 
 GArray *fb_version_active_items(FbImageId image) {
   int count = 0;
-  g_autofree FbItemId *items = fb_take_ids(gimp_image_get_selected_layers(IMAGE(image)), &count);
+  FbItemId *items = fb_take_ids(gimp_image_get_selected_layers(IMAGE(image)), &count);
   if (count == 0) {
     g_free(items);
     items = fb_take_ids(gimp_image_get_selected_channels(IMAGE(image)), &count);
   }
-  return g_array_append_vals(g_array_new(FALSE, FALSE, sizeof *items), items, (unsigned)count);
+  return fb_take_id_list(items, count);
 }
 
 void fb_version_set_active_items(FbImageId image, const GArray *items) {

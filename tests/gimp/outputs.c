@@ -92,7 +92,7 @@ static void test_frames(void) {
   g_autoptr(FbPicture) grey = test_filter(&fb_color_spread, color, "radius=0 fade=0 center-x=-9");
   gimp_image_clean_all(image);
   const int32_t top = stage_call(&fb_color_spread, layer, -1, "frames=5 frame-time=80");
-  const int32_t movie = gimp_item_get_image(top);
+  const int32_t movie = stage_own(gimp_item_get_image(top));
   int count = 0;
   g_autofree int32_t *frames = gimp_image_get_layers(movie, &count);
   g_autofree char *name = gimp_item_get_name(frames[count - 1]);
@@ -102,7 +102,31 @@ static void test_frames(void) {
   g_assert_cmpstr(name, ==, "Frame 1 (80ms) (replace)");
   assert_holds(top, color);
   assert_holds(frames[count - 1], grey);
-  gimp_image_delete(movie);
+}
+
+// A frame is sent only where it differs from the last, and the first where it is not blank.
+static void paint_with_a_gap(int x, int y, float rgba[4], const void *data) {
+  paint_random(x, y, rgba, data);
+  if (x < 300 && y < 140)
+    memset(rgba, 0, sizeof(float[4]));
+}
+
+static void test_every_frame_is_whole(void) {
+  const char *words = "frames=7 center-x=80 boundary-opacity=50";
+  const FbRect canvas = {0, 0, 900, 400};
+  const int32_t image = stage_image(canvas.width, canvas.height, GIMP_RGB, GIMP_PRECISION_U8_GAMMA);
+  const int32_t layer = stage_layer(image, canvas, true, paint_with_a_gap, NULL);
+  g_autoptr(FbPicture) color = stage_pixels(layer);
+  const int32_t movie = gimp_item_get_image(stage_call(&fb_color_spread, layer, -1, words));
+  int count = 0;
+  g_autofree int32_t *frames = gimp_image_get_layers(stage_own(movie), &count);
+  g_assert_cmpint(count, ==, 7);
+  FbSettings settings = test_settings(&fb_color_spread, words);
+  for (int i = 0; i < count; i++) {
+    settings.spread.frame = count - 1 - i;
+    g_autoptr(FbPicture) expected = test_try_render(&settings, &(FbInputs){color}, NULL);
+    assert_holds(frames[i], expected);
+  }
 }
 
 void add_output_tests(void) {
@@ -111,4 +135,5 @@ void add_output_tests(void) {
   g_test_add_func("/gimp/output/mask-and-selection", test_mask_and_selection);
   g_test_add_func("/gimp/output/depth", test_depth);
   g_test_add_func("/gimp/output/frames", test_frames);
+  g_test_add_func("/gimp/output/every-frame-is-whole", test_every_frame_is_whole);
 }

@@ -15,8 +15,9 @@ static void run(const char *name, int n_arguments, const GimpParam *arguments, i
   static GimpParam status = {GIMP_PDB_STATUS, {.d_status = GIMP_PDB_SUCCESS}};
   *results = &status;
   *n_results = 1;
-  int argc = 1;
-  char **argv = &procedure;
+  // TEST_PATH, such as /gimp/strain, picks some of the tests.
+  char *words[] = {procedure, "-p", getenv("TEST_PATH"), NULL}, **argv = words;
+  int argc = words[2] ? 3 : 1;
   test_init(&argc, &argv);
   gimp_plugin_enable_precision();
   gimp_plugin_set_pdb_error_handler(GIMP_PDB_ERROR_HANDLER_PLUGIN);
@@ -36,10 +37,13 @@ static void delete_image(void *image) {
     gimp_image_delete(GPOINTER_TO_INT(image));
 }
 
-int32_t stage_image(int width, int height, GimpImageBaseType type, GimpPrecision precision) {
-  const int32_t image = gimp_image_new_with_precision(width, height, type, precision);
+int32_t stage_own(int32_t image) {
   g_test_queue_destroy(delete_image, GINT_TO_POINTER(image));
   return image;
+}
+
+int32_t stage_image(int width, int height, GimpImageBaseType type, GimpPrecision precision) {
+  return stage_own(gimp_image_new_with_precision(width, height, type, precision));
 }
 
 int32_t stage_load(const char *name) {
@@ -48,8 +52,7 @@ int32_t stage_load(const char *name) {
     return -1;
   const int32_t image = gimp_file_load(GIMP_RUN_NONINTERACTIVE, path, path);
   g_assert_cmpint(image, >, 0);
-  g_test_queue_destroy(delete_image, GINT_TO_POINTER(image));
-  return gimp_image_get_active_layer(image);
+  return gimp_image_get_active_layer(stage_own(image));
 }
 
 static const FbFormat *format_of(int32_t drawable) {

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-// Setting up images, and calling the filters, from a test that runs inside GIMP 2.10.
+// Setting up images, and calling the filters, from a test that runs inside GIMP.
 #pragma once
 
 #include "tests/reference/reference.h"
@@ -11,7 +11,8 @@
 // `add_tests` registers.
 int stage_main(int argc, char **argv, void (*add_tests)(void));
 
-// Deleted when the test ends.
+// Each of these images is deleted when the test ends.
+int32_t stage_own(int32_t image);
 int32_t stage_image(int width, int height, GimpImageBaseType type, GimpPrecision precision);
 // The layer of one of the real pictures, or -1 if the test must skip.
 int32_t stage_load(const char *name);

@@ -3,13 +3,17 @@
 
 import random
 import re
-import traceback
+import sys
+from pathlib import Path
 
 import gi
 
 gi.require_version("Gimp", "3.0")
 gi.require_version("Gegl", "0.4")
 from gi.repository import Gegl, Gimp  # noqa: E402
+
+sys.path.append(str(Path(__file__).resolve().parent.parent / "support"))
+from tap import run_in_folders  # noqa: E402
 
 FROST, SPREAD = "plug-in-frosted-glass", "plug-in-color-spread"
 WIDTH, HEIGHT = 160, 120
@@ -164,19 +168,7 @@ def test_script_fu_in_both_dialects():
         assert pixels(layer) == expected
 
 
-def main():
+if __name__ == "__main__":
     Gegl.init(None)
     Gimp.get_plug_in().set_pdb_error_handler(Gimp.PDBErrorHandler.PLUGIN)
-    tests = {name[5:]: test for name, test in globals().items() if name.startswith("test_")}
-    print(f"1..{len(tests)}", flush=True)
-    for name, test in tests.items():
-        try:
-            test()
-            print("ok -", name, flush=True)
-        except AssertionError:
-            traceback.print_exc()
-            print("not ok -", name, flush=True)
-
-
-if __name__ == "__main__":
-    main()
+    run_in_folders(globals(), [])
