@@ -35,7 +35,6 @@ long fb_parasite_size(const GimpParasite *parasite);
 #define gimp_display_new(i)                    gimp_display_new(IMAGE(i))
 
 #define gimp_image_list(count)                 fb_take_ids(gimp_get_images(), count)
-#define gimp_image_is_valid(i)                 gimp_image_id_is_valid(i)
 #define gimp_image_new_with_precision(...)     fb_id(gimp_image_new_with_precision(__VA_ARGS__))
 #define gimp_image_duplicate(i)                fb_id(gimp_image_duplicate(IMAGE(i)))
 #define gimp_image_delete(i)                   gimp_image_delete(IMAGE(i))
@@ -92,7 +91,6 @@ long fb_parasite_size(const GimpParasite *parasite);
 
 #define gimp_drawable_width(d)                 gimp_drawable_get_width(ITEM(d))
 #define gimp_drawable_height(d)                gimp_drawable_get_height(ITEM(d))
-#define gimp_drawable_bpp(d)                   gimp_drawable_get_bpp(ITEM(d))
 #define gimp_drawable_offsets(d, x, y)         gimp_drawable_get_offsets(ITEM(d), x, y)
 #define gimp_drawable_has_alpha(d)             gimp_drawable_has_alpha(ITEM(d))
 #define gimp_drawable_is_indexed(d)            gimp_drawable_is_indexed(ITEM(d))
