@@ -3,7 +3,6 @@
 
 #include "core/frost/mix.h"
 #include "core/pixels/codec-kernels.h"
-#include "core/vary/layers/borrow.h"
 #include "core/vary/layers/varying.h"
 #include "core/vary/shares/share-kernels.h"
 
@@ -72,7 +71,7 @@ static FbStage *mean_of(FbStage *painted, const FbCoverage *coverage, const FbJo
                            job->view,
                            with_depth && !spread->invert};
   sphere.depth = NULL;
-  return fb_varying_stage(fb_stage_new(FbStage, &premultiply_class, fb_borrow_stage(painted)),
+  return fb_varying_stage(fb_stage_new(FbStage, &premultiply_class, fb_stage_share(painted)),
                           g_memdup2(&outside, sizeof outside), &blur, with_depth, error);
 }
 

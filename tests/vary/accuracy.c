@@ -12,7 +12,7 @@ static FbPicture *hard_picture(int index) {
 
 static void test_level_maps(void) {
   // On both sides of where the picture is first reduced, and within the seams.
-  static const double radii[] = {0.3, 0.55, 0.8, 1.7, 5.3, 19, 63, 65, 70, 81, 130, 170};
+  static const double radii[] = {0.3, 0.55, 0.8, 1.7, 5.3, 19, 31, 32.5, 65, 70, 130, 170};
   for (int i = 0; i < (int)G_N_ELEMENTS(radii); i++) {
     g_autoptr(FbPicture) picture = hard_picture(i);
     g_autoptr(RefImage) source = ref_image_of(picture);
@@ -28,23 +28,64 @@ static void test_level_maps(void) {
   }
 }
 
-static void paint_disc(int x, int y, float rgba[4], const void *data) {
-  paint_grey(rgba, hypot(x - 200, y - 150) < *(const double *)data);
+typedef struct {
+  double middle, radius;
+  double width; // of a ring inside the radius; negative for rings of this width all over
+  bool black;   // on white
+} Rings;
+
+static void paint_rings(int x, int y, float rgba[4], const void *data) {
+  const Rings *rings = data;
+  const double inside = rings->radius - hypot(x - rings->middle, y - rings->middle);
+  const bool hit = rings->width < 0 ? sin(G_PI * inside / rings->width) < 0
+                                    : inside > 0 && inside < rings->width;
+  paint_grey(rgba, hit != rings->black);
 }
 
-// The worst case for a reduced picture: the mean comes to a point in the middle.
-static void test_disc_of_the_same_size(void) {
-  static const double radii[] = {41, 64.5, 67, 90, 134};
-  for (size_t i = 0; i < G_N_ELEMENTS(radii); i++) {
-    g_autoptr(FbPicture) disc =
-        test_picture("RGB float", size.width, size.height, paint_disc, &radii[i]);
-    g_autoptr(RefImage) source = ref_image_of(disc);
-    g_autoptr(FbPicture) map = boxed(size, (FbRect){0}, 0, (float)(radii[i] / 200));
-    g_autoptr(FbPicture) result = frost_by(disc, map, "vary=map radius=200");
-    const double error =
-        error_in(result, source, (FbRect){200, 150, 1, 1}, 1, "radius=%g", radii[i]);
-    g_test_message("radius %g: %.4f", radii[i], error);
-    g_assert_cmpfloat(error, <, tolerance);
+// The top row is sharp. The middle, which is far from it, gets a quarter of the full radius.
+static void paint_quarter(int x, int y, float rgba[4], const void *data) {
+  const double share = y == 0 ? 0 : y == 1 ? 1 : 0.25;
+  paint_grey(rgba, *(const bool *)data ? 1 / (2 - share) : share);
+}
+
+static double error_in_middle(double radius, const char *words, double width, bool black) {
+  const int side = 2 * (int)radius + 24;
+  const bool by_depth = g_str_has_prefix(words, "vary=depth");
+  const Rings rings = {side / 2 + g_test_rand_int_range(0, 4) / 2.0, radius, width, black};
+  g_autoptr(FbPicture) picture = test_picture("RGB float", side, side, paint_rings, &rings);
+  g_autoptr(FbPicture) map = test_picture("Y float", side, side, paint_quarter, &by_depth);
+  g_autoptr(RefImage) source = ref_image_of(picture);
+  g_autoptr(FbPicture) result = frost_by(picture, map, "%s radius=%f", words, 4 * radius);
+  const FbRect middle = {(int)rings.middle, (int)rings.middle, 2, 2};
+  return error_in(result, source, middle, 12, "radius=%f", radius);
+}
+
+// The worst cases for a reduced picture: the mean comes to a point in the middle.
+static void test_rings_of_the_same_size(void) {
+  static const char *const modes[] = {"vary=map",
+                                      "vary=depth depth-type=distance focus-y=0 focus-range=0"};
+  static const double radii[] = {9, 31, 33.5, 37, 67, 73, 134};
+  static const double widths[] = {1000, 1000, 2, -1.5, -2.2, -3, -4.5};
+  for (size_t i = 0; i < 2 * G_N_ELEMENTS(radii); i++)
+    for (size_t k = 0; k < G_N_ELEMENTS(widths); k++) {
+      const double error = error_in_middle(radii[i / 2], modes[i % 2], widths[k], k == 1);
+      g_test_message("%.10s, radius %g, width %g: %.4f", modes[i % 2], radii[i / 2], widths[k],
+                     error);
+      g_assert_cmpfloat(error, <, tolerance);
+    }
+}
+
+static void test_bright_point_has_no_rings(void) {
+  g_autoptr(FbPicture) picture = boxed(size, (FbRect){200, 150, 1, 1}, 1e5F, 0.1F);
+  g_autoptr(FbPicture) map = boxed(size, (FbRect){0}, 0, 1);
+  for (int radius = 20; radius < 150; radius += 30) {
+    g_autoptr(FbPicture) result = frost_by(picture, map, "vary=map radius=%d", radius);
+    const double inside = 0.1 + 1e5 / (G_PI * radius * radius);
+    for (int y = 0; y < size.height; y++)
+      for (int x = 0; x < size.width; x++) {
+        g_assert_cmpfloat(test_value(result, x, y, 0), >, 0.099);
+        g_assert_cmpfloat(test_value(result, x, y, 0), <, 1.02 * inside);
+      }
   }
 }
 
@@ -106,7 +147,8 @@ static void test_disc_larger_than_picture(void) {
 int main(int argc, char **argv) {
   test_init(&argc, &argv);
   test_add_for_each_isa("/vary/level-maps", test_level_maps);
-  g_test_add_func("/vary/disc-of-the-same-size", test_disc_of_the_same_size);
+  g_test_add_func("/vary/rings-of-the-same-size", test_rings_of_the_same_size);
+  test_add_for_each_isa("/vary/bright-point-has-no-rings", test_bright_point_has_no_rings);
   test_add_for_each_isa("/vary/step-in-map", test_step_in_map);
   test_add_for_each_isa("/vary/gradient", test_gradient);
   test_add_for_each_isa("/vary/noisy-map", test_noisy_map);

@@ -11,6 +11,10 @@ static void paint_terrain(int x, int y, float rgba[4], const void *data) {
   paint_grey(rgba, box ? 0.9 : 0.5 + 0.25 * (sin(x / 90.0) + cos(y / 70.0)));
 }
 
+static void paint_partly_noisy(int x, int y, float rgba[4], const void *data) {
+  (y % 100 < 20 ? paint_opaque_random : paint_terrain)(x, y, rgba, data);
+}
+
 static void paint_partly_clear(int x, int y, float rgba[4], const void *data) {
   (x > 500 && y > 200 ? paint_random : paint_opaque_random)(x, y, rgba, data);
 }
@@ -31,7 +35,7 @@ static FbRect random_part(FbSize size) {
 
 static void test_part_is_as_whole(void) {
   g_autoptr(FbPicture) picture = test_picture("RGBA float", 620, 420, paint_partly_clear, NULL);
-  g_autoptr(FbPicture) map = test_picture("Y u16", 620, 420, paint_terrain, NULL);
+  g_autoptr(FbPicture) map = test_picture("Y u16", 620, 420, paint_partly_noisy, NULL);
   const FbInputs inputs = {picture, .depth = {map}};
   static const double radii[] = {7, 60, 300};
   for (int i = 0; i < 9; i++) {
@@ -88,7 +92,7 @@ static void test_reads_enough(void) {
   g_autoptr(FbPicture) picture = test_picture("RGBA float", 700, 600, paint_random, NULL);
   const FbSize size = picture->size;
   const FbRect area = {330, 340, 60, 40};
-  static const double radii[] = {1, 9, 43, 90, 175};
+  static const double radii[] = {1, 9, 40, 81, 175};
   for (size_t i = 0; i < G_N_ELEMENTS(radii); i++) {
     FbSettings settings = random_settings(0, radii[i]);
     g_assert_true(fb_settings_parse(&settings, "end-x=30 end-y=30", NULL));

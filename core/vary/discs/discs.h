@@ -3,13 +3,13 @@
 // one to the next.
 //
 // A disc is a weighted sum of upright runs of pixels, each centred on the disc's middle row, and
-// about three for each pixel of its radius. The runs are summed once for a stretch of a row, and
+// two or three for each pixel of its radius. The runs are summed once for a stretch of a row, and
 // serve discs of every size. Nothing is subtracted, so no value leaves a trace outside its disc.
 #pragma once
 
 #include "core/base/rect.h"
 
-enum { FB_GATHER_CHUNK = 128 }; // the pixels of a row whose runs are summed at a time
+enum { FB_GATHER_CHUNK = 256 }; // the pixels of a row whose runs are summed at a time
 
 // A pair of runs, left and right of the middle.
 typedef struct {
@@ -19,7 +19,7 @@ typedef struct {
 
 // From one knot to the next.
 typedef struct {
-  int first_tap, n_taps;
+  int first_tap, half_taps; // the two halves are summed apart, so that neither waits for the other
   FbSize reach;
 } FbInterval;
 

@@ -1,10 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "core/vary/discs/gather-kernels.h"
 
-#include "core/base/simd.h"
-
-// A block has one pixel for each lane of a vector of positions, and so fills four vectors.
-#define EACH_VECTOR(k) FB_UNROLL for (int k = 0; (k) < 4; (k)++) // NOLINT(*-parentheses)
+#include "core/base/block.h"
 
 FB_INLINE float highest_lane(FbVec v) {
   float highest = v[0];
@@ -13,20 +10,32 @@ FB_INLINE float highest_lane(FbVec v) {
   return highest;
 }
 
-static float locate(const FbDiscs *shared, float *shares, int count) {
+FB_INLINE FbSpan span_of(const FbDiscs *discs, const float *positions, int count) {
+  FbVec highest = vec_splat(0);
+  int first = count, end = 0;
+  for (int i = 0; i < count; i += FB_LANES) {
+    const FbVec position = vec_load(positions + i);
+    highest = vec_max(highest, position);
+    if (vec_any(position >= 0)) {
+      first = MIN(first, i);
+      end = MIN(i + FB_LANES, count);
+    }
+  }
+  const int index = (int)highest_lane(highest);
+  return (FbSpan){first, end, g_array_index(discs->intervals, FbInterval, index).reach};
+}
+
+static FbSpan locate(const FbDiscs *shared, float *shares, int count) {
   const FbDiscs discs = *shared;
   const float last = (float)discs.intervals->len - 1;
-  FbVec highest = vec_splat(-1);
   for (int i = 0; i < count; i += FB_LANES) {
     const FbVec share = vec_load(shares + i);
     const FbVec root = vec_sqrt(vec_max(share * discs.radius - 0.5F, vec_splat(0)));
     const FbInts wanted = (share >= 0) & ((FbInts){FB_LANE_NUMBERS} < count - i);
-    const FbVec position =
-        vec_select(wanted, vec_clamp((root - discs.origin) * discs.gain, 0, last), vec_splat(-1));
-    vec_store(shares + i, position);
-    highest = vec_max(highest, position);
+    const FbVec position = vec_clamp((root - discs.origin) * discs.gain, 0, last);
+    vec_store(shares + i, vec_select(wanted, position, vec_splat(-1)));
   }
-  return highest_lane(highest);
+  return span_of(shared, shares, count);
 }
 
 // Row k of the table gets the sums of each column from k above to k below.
@@ -52,13 +61,16 @@ static void sum_runs(const float *pixels, ptrdiff_t stride, int height, float *t
   }
 }
 
-// Sets the means of those pixels of a block that lie in one interval.
-FB_INLINE void gather_interval(const FbDiscs *discs, int index, const float *positions,
-                               const float *runs, FbVec means[4]) {
+FB_INLINE const FbRunTap *taps_of(const FbDiscs *discs, int index, int *half) {
   const FbInterval *interval = &g_array_index(discs->intervals, FbInterval, index);
-  const FbRunTap *tap = &g_array_index(discs->taps, FbRunTap, interval->first_tap);
+  *half = interval->half_taps;
+  return &g_array_index(discs->taps, FbRunTap, interval->first_tap);
+}
+
+FB_INLINE void sum_taps(const FbRunTap *tap, int count, const float *runs, const float *positions,
+                        float origin, FbVec sums[4]) {
   FbVec smaller[4] = {0}, greater[4] = {0};
-  for (const FbRunTap *end = tap + interval->n_taps; tap < end; tap++) {
+  for (const FbRunTap *end = tap + count; tap < end; tap++) {
     const float *left = runs + tap->left, *right = runs + tap->right;
     EACH_VECTOR (k) {
       const FbVec pair = vec_load(left + k * FB_LANES) + vec_load(right + k * FB_LANES);
@@ -67,49 +79,75 @@ FB_INLINE void gather_interval(const FbDiscs *discs, int index, const float *pos
     }
   }
   EACH_VECTOR (k) {
-    const FbVec along = vec_per_pixel(positions + k * FB_VEC_PIXELS) - (float)index;
-    means[k] =
-        vec_select((along >= 0) & (along < 1), vec_lerp(smaller[k], greater[k], along), means[k]);
+    const FbVec along = vec_per_pixel(positions + k * FB_VEC_PIXELS) - origin;
+    sums[k] = vec_lerp(smaller[k], greater[k], along);
   }
 }
 
+// Sets the means of those pixels of a block that lie in one interval.
+FB_INLINE void gather_interval(const FbDiscs *discs, int index, const float *positions,
+                               const float *runs, float *means) {
+  int half = 0;
+  const FbRunTap *taps = taps_of(discs, index, &half);
+  FbVec first[4], second[4];
+  sum_taps(taps, half, runs, positions, (float)index, first);
+  sum_taps(taps + half, half, runs, positions, (float)index, second);
+  EACH_VECTOR (k) {
+    const FbInts within = vec_truncate(vec_per_pixel(positions + k * FB_VEC_PIXELS)) == index;
+    float *mean = means + k * FB_LANES;
+    vec_store(mean, vec_select(within, first[k] + second[k], vec_load(mean)));
+  }
+}
+
+// The same sums, to the last bit, for a pixel whose neighbors have discs of other sizes.
+FB_INLINE FbPixel gather_pixel(const FbDiscs *discs, float position, const float *runs) {
+  int half = 0;
+  const FbRunTap *taps = taps_of(discs, (int)position, &half);
+  FbPixel smaller[2] = {0}, greater[2] = {0};
+  for (const FbRunTap *end = taps + half; taps < end; taps++)
+    for (int k = 0; k < 2; k++) {
+      const FbRunTap *tap = taps + k * half;
+      const FbPixel pair = pixel_load(runs + tap->left) + pixel_load(runs + tap->right);
+      smaller[k] += pair * tap->smaller;
+      greater[k] += pair * tap->greater;
+    }
+  const float along = position - (float)(int)position;
+  return (smaller[0] + (greater[0] - smaller[0]) * along) +
+         (smaller[1] + (greater[1] - smaller[1]) * along);
+}
+
 FB_INLINE void gather_block(const FbDiscs *discs, const float *positions, const float *runs,
-                            float *result) {
-  FbVec means[4] = {0};
+                            float *means) {
   FbInts waiting = vec_truncate(vec_load(positions));
-  for (int lane = 0; vec_any(waiting >= 0); lane++) {
+  EACH_VECTOR (k)
+    vec_store(means + k * FB_LANES, vec_splat(0));
+  // A whole block costs about as much as three single pixels.
+  for (int lane = 0; lane < FB_LANES && vec_any(waiting >= 0); lane += 3) {
     const int index = (int)positions[lane];
     const FbInts same = waiting == index;
-    if (index < 0 || !vec_any(same))
+    if (index < 0 || vec_count(same) < 3)
       continue;
     gather_interval(discs, index, positions, runs, means);
     waiting |= same;
   }
-  EACH_VECTOR (k) {
-    vec_store(result + k * FB_LANES, means[k]);
-  }
+  if (!vec_any(waiting >= 0))
+    return;
+  for (int lane = 0; lane < FB_LANES; lane++)
+    if (waiting[lane] >= 0)
+      pixel_store(means + 4 * lane, gather_pixel(discs, positions[lane], runs + 4 * lane));
 }
 
-static void gather(const FbDiscs *discs, const float *positions, const float *pixels,
-                   ptrdiff_t stride, float *table, float *means, int count) {
-  FbVec highest = vec_splat(0);
-  int first = count, end = 0;
-  for (int i = 0; i < count; i += FB_LANES) {
-    const FbVec position = vec_load(positions + i);
-    highest = vec_max(highest, position);
-    if (vec_any(position >= 0)) {
-      first = MIN(first, i);
-      end = MIN(i + FB_LANES, count);
-    }
-  }
-  const FbSize reach =
-      g_array_index(discs->intervals, FbInterval, (int)highest_lane(highest)).reach;
-  float *runs = table + 4 * reach.width;
-  if (first < end)
-    sum_runs(pixels + 4 * (first - reach.width), stride, reach.height, table + 4 * first,
-             discs->table_stride, end - first + 2 * reach.width);
-  for (int i = 0; i < count; i += FB_LANES)
-    gather_block(discs, positions + i, runs + 4 * i, means + 4 * i);
+static void gather(const FbDiscs *discs, const float *positions, const FbTile *pixels, float *table,
+                   const FbTile *means) {
+  const FbRect row = means->rect;
+  const FbSpan span = span_of(discs, positions, row.width);
+  const FbSize reach = span.reach;
+  if (span.first < span.end)
+    sum_runs(fb_tile_at(pixels, row.x + span.first - reach.width, row.y), pixels->stride,
+             reach.height, table + 4 * span.first, discs->table_stride,
+             span.end - span.first + 2 * reach.width);
+  for (int i = 0; i < row.width; i += FB_LANES)
+    gather_block(discs, positions + i, table + 4 * (reach.width + i), means->pixels + 4 * i);
 }
 
 const FbGatherKernels FB_KERNELS(fb_gather_kernels) = {locate, gather};

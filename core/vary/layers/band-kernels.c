@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "core/vary/layers/band-kernels.h"
 
-#include "core/base/simd.h"
+#include "core/base/block.h"
 
 FB_INLINE FbVec climb(FbRamp ramp, FbVec share) {
   return vec_clamp((share - ramp.from) * ramp.gain, 0, 1);
@@ -59,103 +59,112 @@ static void drop_others(const FbBand *shared, float *shares, int count) {
   }
 }
 
-// Goes through `count` pixels, a vector of them at a time: `at` is their offset in floats, and
-// `share` and `member` hold each pixel's value in all four of its lanes.
-#define FOR_EACH_MEMBERSHIP(band, shares, count, body)                   \
-  for (int i = 0; i < (count); i += FB_LANES) {                          \
-    float members[FB_LANES];                                             \
-    vec_store(members, membership(band, vec_load((shares) + i)));        \
-    FB_UNROLL for (int k = 0; k < FB_LANES; k += FB_VEC_PIXELS) {        \
-      G_GNUC_UNUSED const FbVec share = vec_per_pixel((shares) + i + k); \
-      const FbVec member = vec_per_pixel(members + k);                   \
-      const int at = 4 * (i + k);                                        \
-      body;                                                              \
-    }                                                                    \
-  }
-
 static void keep_members(const FbBand *shared, const float *shares, float *rgba, int count) {
   const FbBand band = *shared;
-  FOR_EACH_MEMBERSHIP(band, shares, count, vec_store(rgba + at, vec_load(rgba + at) * member))
+  for (int i = 0; i < count; i += FB_LANES, rgba += 4 * FB_LANES) {
+    const FbVec member = membership(band, vec_load(shares + i));
+    EACH_VECTOR (k)
+      vec_store(rgba + k * FB_LANES, vec_load(rgba + k * FB_LANES) * block_spread(member, k));
+  }
 }
 
 static void weigh(const FbBand *shared, const float *shares, float *weights, int count) {
   const FbBand band = *shared;
-  FOR_EACH_MEMBERSHIP(
-      band, shares, count,
-      vec_store(weights + at, vec_select(FB_ALPHA_LANES, member, vec_abs(share) * member)))
+  for (int i = 0; i < count; i += FB_LANES, weights += 4 * FB_LANES) {
+    const FbVec share = vec_load(shares + i), member = membership(band, share);
+    const FbVec part = vec_abs(share) * member;
+    EACH_VECTOR (k)
+      vec_store(weights + k * FB_LANES,
+                vec_select(FB_ALPHA_LANES, block_spread(member, k), block_spread(part, k)));
+  }
+}
+
+// `sum` becomes `added` · `part` + `sum` · `kept`, for as many pixels as there are lanes.
+FB_INLINE void blend(const float *added, FbVec part, float *sum, FbVec kept) {
+  EACH_VECTOR (k)
+    vec_store(sum + k * FB_LANES, vec_load(added + k * FB_LANES) * block_spread(part, k) +
+                                      vec_load(sum + k * FB_LANES) * block_spread(kept, k));
 }
 
 static void add_members(const FbBand *shared, const float *shares, const float *means, float *sum,
                         int count) {
   const FbBand band = *shared;
-  FOR_EACH_MEMBERSHIP(band, shares, count,
-                      vec_store(sum + at, vec_load(sum + at) + vec_load(means + at) * member))
-}
-
-// The colour and the alpha of one weight for each lane.
-FB_INLINE void load_weights(const float *weights, FbVec *color, FbVec *alpha) {
-  FbVec v[4];
-  FB_UNROLL
-  for (int k = 0; k < 4; k++)
-    v[k] = vec_load(weights + k * FB_LANES);
-    // Red and alpha of each pixel, and then each on their own.
-#if FB_LANES == 8
-  const FbVec left = __builtin_shufflevector(v[0], v[1], 0, 4, 8, 12, 3, 7, 11, 15);
-  const FbVec right = __builtin_shufflevector(v[2], v[3], 0, 4, 8, 12, 3, 7, 11, 15);
-  *color = __builtin_shufflevector(left, right, 0, 1, 2, 3, 8, 9, 10, 11);
-  *alpha = __builtin_shufflevector(left, right, 4, 5, 6, 7, 12, 13, 14, 15);
-#else
-  *color = (FbVec){v[0][0], v[1][0], v[2][0], v[3][0]};
-  *alpha = (FbVec){v[0][3], v[1][3], v[2][3], v[3][3]};
-#endif
+  for (int i = 0; i < count; i += FB_LANES)
+    blend(means + 4 * i, membership(band, vec_load(shares + i)), sum + 4 * i, vec_splat(1));
 }
 
 static void mean_share(const float *weights, const float *around, float *shares, int count) {
   for (int i = 0; i < count; i += FB_LANES) {
-    FbVec sum, weight;
-    load_weights((around ? around : weights) + 4 * i, &sum, &weight);
-    const FbInts has_members = weight > 0;
-    FbVec mean = sum / weight;
-    if (around) {
-      load_weights(weights + 4 * i, &sum, &weight);
-      mean = vec_abs(sum + (1 - weight) * mean);
-    }
-    vec_store(shares + i, vec_select(has_members, mean, vec_splat(-1)));
+    const VecChannels own = block_channels(weights + 4 * i), near = block_channels(around + 4 * i);
+    const FbVec mean = vec_abs(own.r + (1 - own.a) * (near.r / near.a));
+    vec_store(shares + i, vec_select(near.a > 0, mean, vec_splat(-1)));
   }
+}
+
+static FbRect bounds(const float *values, ptrdiff_t stride, FbRect rect, float low, float high) {
+  FbRect found = {0};
+  for (int y = rect.y; y < fb_rect_bottom(rect); y++, values += stride) {
+    int first = rect.width, end = 0;
+    for (int i = 0; i < rect.width; i += FB_LANES) {
+      const FbVec value = vec_load(values + i);
+      if (vec_any((value > low) & (value < high) & lanes_before(rect.width - i))) {
+        first = MIN(first, i);
+        end = MIN(i + FB_LANES, rect.width);
+      }
+    }
+    found = fb_rect_union(found, (FbRect){rect.x + first, y, end - first, 1});
+  }
+  return found;
+}
+
+static void mark_nearer(const FbBand *band, const float *shares, float *covered, int count) {
+  const float from = band->rise.from;
+  for (int i = 0; i < count; i += FB_LANES)
+    vec_store(covered + i, vec_where(vec_load(shares + i) <= from, vec_splat(1)));
 }
 
 static void add_behind(const float *layer, const float *coverage, float *sum, float *covered,
                        int count) {
-  for (int i = 0; i < 4 * count; i += FB_LANES) {
-    const FbVec own = vec_alpha(vec_load(coverage + i)), before = vec_load(covered + i);
-    const FbVec taken = vec_min(own, 1 - before);
-    const FbVec part = vec_load(layer + i) * (taken / own);
-    vec_store(sum + i, vec_load(sum + i) + (FbVec)((FbInts)part & (taken > 0)));
+  for (int i = 0; i < count; i += FB_LANES) {
+    const FbVec own = block_channels(coverage + 4 * i).a, before = vec_load(covered + i);
+    const FbVec taken = vec_where(before < FB_ALL_COVERED, vec_min(own, 1 - before));
+    blend(layer + 4 * i, vec_where(taken > 0, taken / own), sum + 4 * i, vec_splat(1));
     vec_store(covered + i, before + taken);
   }
 }
 
 static void fill_out(float *sum, const float *covered, int count) {
-  for (int i = 0; i < 4 * count; i += FB_LANES) {
-    const FbVec part = vec_load(covered + i);
-    vec_store(sum + i, (FbVec)((FbInts)(vec_load(sum + i) / part) & (part > 0)));
+  for (int i = 0; i < count; i += FB_LANES, sum += 4 * FB_LANES) {
+    const FbVec part = vec_max(vec_load(covered + i), vec_splat(1e-30F));
+    EACH_VECTOR (k)
+      vec_store(sum + k * FB_LANES, vec_load(sum + k * FB_LANES) / block_spread(part, k));
   }
 }
 
-static void lay_in_front(const FbBand *shared, const float *shares, const float *layer,
-                         const float *coverage, const float *everything, float *sum, int count) {
-  const FbRamp fall = shared->fall;
-  for (int i = 0; i < count; i += FB_VEC_PIXELS) {
-    const FbVec own = vec_clamp(vec_alpha(vec_load(coverage + 4 * i)), 0, 1);
-    const FbVec over = vec_load(layer + 4 * i) + vec_load(sum + 4 * i) * (1 - own);
+static void mark_hidden(const FbBand *shared, const float *shares, float *hidden, int count) {
+  const FbBand band = *shared;
+  for (int i = 0; i < count; i += FB_LANES) {
+    const FbVec share = vec_load(shares + i);
+    vec_store(hidden + i, vec_where(share > band.rise.from, 1 - climb(band.fall, share)));
+  }
+}
+
+static void spill(const float *layer, const float *coverage, float *sum, float *hidden, int count) {
+  for (int i = 0; i < count; i += FB_LANES) {
+    const FbVec own = vec_clamp(block_channels(coverage + 4 * i).a, 0, 1);
+    blend(layer + 4 * i, vec_splat(1), sum + 4 * i, 1 - own);
     // Easing into the stand-in on the way to the layer's outline keeps that outline from showing.
     const FbVec t = vec_min(own + own, vec_splat(1)), eased = t * t * (3 - 2 * t);
-    const FbVec hidden = vec_max(eased * eased, 1 - climb(fall, vec_per_pixel(shares + i)));
-    vec_store(sum + 4 * i, over * (1 - hidden) + vec_load(everything + 4 * i) * hidden);
+    vec_store(hidden + i, vec_max(eased * eased, vec_load(hidden + i)));
   }
+}
+
+static void stand_in(const float *everything, const float *hidden, float *sum, int count) {
+  for (int i = 0; i < count; i += FB_LANES)
+    blend(everything + 4 * i, vec_load(hidden + i), sum + 4 * i, 1 - vec_load(hidden + i));
 }
 
 const FbBandKernels FB_KERNELS(fb_band_kernels) = {
-    find_bands, is_opaque,   drop_others, keep_members, weigh,
-    mean_share, add_members, add_behind,  fill_out,     lay_in_front,
+    find_bands, is_opaque,   drop_others, keep_members, weigh,       mean_share, add_members,
+    bounds,     mark_nearer, add_behind,  fill_out,     mark_hidden, spill,      stand_in,
 };

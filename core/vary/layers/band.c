@@ -12,10 +12,11 @@ static int seams_behind_focus(double radius, bool with_depth, Seam seams[]) {
   int count = 0;
   if (with_depth && radius > 1.5)
     seams[count++] = (Seam){0.75 / radius, 1.5 / radius};
-  for (int at = with_depth ? FB_FIRST_REDUCED_WITH_DEPTH / 8 : FB_FIRST_REDUCED;; at *= 2) {
+  for (int at = with_depth ? FB_FIRST_REDUCED / 8 : FB_FIRST_REDUCED;; at *= 2) {
     // Layers that meet on a slope need a wide seam, or it would show.
     const double end = with_depth ? 1.12 * at + 0.75 : 1.04 * at;
-    if (end >= radius)
+    // A narrow last band would cost more than it saves, but for the sky, which fills it.
+    if (end * (with_depth ? 1 : 1.2) >= radius)
       break;
     seams[count++] = (Seam){at / radius, end / radius};
   }

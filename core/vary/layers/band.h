@@ -8,9 +8,7 @@
 
 enum {
   FB_MAX_BANDS = 31,
-  // The radius from which the picture is reduced. Depth blurs each layer up to three times.
-  FB_FIRST_REDUCED = 64,
-  FB_FIRST_REDUCED_WITH_DEPTH = 40,
+  FB_FIRST_REDUCED = 32, // the radius from which the picture is reduced
 };
 
 // Goes from 0 to 1 as a share goes from `from` to `from` + 1 ÷ `gain`.

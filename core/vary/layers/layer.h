@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-// The blur of one band: reduce, gather, enlarge.
+// The blur of one band: reduce, gather, sharpen, enlarge.
 #pragma once
 
 #include "core/vary/discs/discs.h"
@@ -10,7 +10,6 @@ typedef struct {
   FbStage *everything; // the mean of all pixels; with depth, only in front of the focus
   FbStage *members;    // with depth: the part of that mean which is the band's own
   FbStage *coverage;   // with depth: its alpha is the weight of that part
-  FbSize reach;        // how far past its members the band shows
 
   FbDiscs discs;
   FbShares *shares; // of the cells

@@ -2,7 +2,6 @@
 #include "core/vary/layers/members.h"
 
 #include "core/vary/layers/band-kernels.h"
-#include "core/vary/layers/borrow.h"
 
 typedef struct {
   FbStage stage;
@@ -31,7 +30,7 @@ static FbStage *members_of(FbStage *input, const FbSurvey *survey, int band) {
 }
 
 FbStage *fb_members_stage(const FbSurvey *survey, int band) {
-  return members_of(fb_borrow_stage(survey->source), survey, band);
+  return members_of(fb_stage_share(survey->source), survey, band);
 }
 
 FbStage *fb_weights_stage(const FbSurvey *survey, int band) {

@@ -1,3 +1,3 @@
-core_sources += files('band.c', 'borrow.c', 'gate.c', 'layer.c', 'members.c', 'survey.c',
-  'varying.c')
+core_sources += files('band.c', 'cell-shares.c', 'cells.c', 'compose.c', 'layer.c', 'members.c',
+  'survey.c', 'varying.c')
 kernel_sources += files('band-kernels.c')

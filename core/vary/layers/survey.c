@@ -106,3 +106,30 @@ uint32_t fb_survey_bands(const FbSurvey *survey, FbRect rect) {
       found |= *block_at(survey, x, y);
   return found;
 }
+
+uint32_t fb_survey_near(const FbSurvey *survey, int band, FbRect rect) {
+  const FbSize reach = survey->with_depth
+                           ? fb_varying_reach(&survey->blur, survey->bands.at[band].most)
+                           : (FbSize){0};
+  return fb_survey_bands(survey, fb_rect_grow(rect, reach.width, reach.height));
+}
+
+static FbRect if_shown(const FbSurvey *survey, int band, FbRect rect) {
+  return fb_survey_near(survey, band, rect) >> band & 1 ? rect : (FbRect){0};
+}
+
+FbRect fb_survey_extent(const FbSurvey *survey, int band, FbRect rect) {
+  enum { STEP = BLOCK / 2 };
+  FbRect columns = {0}, rows = {0};
+  if (fb_rect_is_empty(if_shown(survey, band, rect)))
+    return columns;
+  for (int x = rect.x; x < fb_rect_right(rect); x += STEP) {
+    const FbRect strip = fb_rect_intersect(rect, (FbRect){x, rect.y, STEP, rect.height});
+    columns = fb_rect_union(columns, if_shown(survey, band, strip));
+  }
+  for (int y = rect.y; y < fb_rect_bottom(rect); y += STEP) {
+    const FbRect strip = fb_rect_intersect(rect, (FbRect){rect.x, y, rect.width, STEP});
+    rows = fb_rect_union(rows, if_shown(survey, band, strip));
+  }
+  return fb_rect_intersect(columns, rows);
+}

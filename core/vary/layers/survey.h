@@ -30,3 +30,8 @@ void fb_survey_clear(FbSurvey *survey);
 bool fb_survey_prepare(FbSurvey *survey, FbRect rect, GCancellable *cancellable, GError **error);
 // A bit for each band that may occur in `rect` and, with depth, FB_NOT_OPAQUE.
 uint32_t fb_survey_bands(const FbSurvey *survey, FbRect rect);
+// The same, as far around `rect` as the band can show from.
+uint32_t fb_survey_near(const FbSurvey *survey, int band, FbRect rect);
+// The part of `rect` in which the band may show. Its sides are those of `rect`, or a multiple of
+// FB_ROW_SLACK from its left, so kernels that work on it do not spill into the rest.
+FbRect fb_survey_extent(const FbSurvey *survey, int band, FbRect rect);

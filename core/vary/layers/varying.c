@@ -1,14 +1,13 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "core/vary/layers/varying.h"
 
-#include "core/vary/layers/band-kernels.h"
-#include "core/vary/layers/layer.h"
+#include "core/vary/layers/compose.h"
 #include "core/vary/shares/cached.h"
 #include "core/vary/shares/outline.h"
 
 enum {
   // Tiles read the source directly within this distance, and the rest through caches.
-  DIRECT_REACH = 5 * FB_FIRST_REDUCED / 4,
+  DIRECT_REACH = 2 * FB_FIRST_REDUCED,
   // Depth is slow to read and each layer reads it, so it is kept this far around.
   KEPT_REACH = 256,
 };
@@ -19,132 +18,10 @@ typedef struct {
   FbLayer layers[FB_MAX_BANDS]; // each is made when its band first shows
 } Varying;
 
-// The bands that occur within the layer's reach of `rect`.
-static uint32_t bands_near(const Varying *self, int band, FbRect rect) {
-  const FbSurvey *survey = &self->survey;
-  const FbSize reach = survey->with_depth
-                           ? fb_varying_reach(&survey->blur, survey->bands.at[band].most)
-                           : (FbSize){0};
-  return fb_survey_bands(survey, fb_rect_grow(rect, reach.width, reach.height));
-}
-
-static bool shows_in(const Varying *self, int band, FbRect rect) {
-  return bands_near(self, band, rect) >> band & 1;
-}
-
-// The part of `rect` in which a band may show.
-static FbRect extent_of(const Varying *self, int band, FbRect rect) {
-  enum { STEP = FB_SURVEY_BLOCK / 2 };
-  FbRect columns = {0}, rows = {0};
-  if (!shows_in(self, band, rect))
-    return columns;
-  for (int x = rect.x; x < fb_rect_right(rect); x += STEP) {
-    const FbRect strip = fb_rect_intersect(rect, (FbRect){x, rect.y, STEP, rect.height});
-    columns = shows_in(self, band, strip) ? fb_rect_union(columns, strip) : columns;
-  }
-  for (int y = rect.y; y < fb_rect_bottom(rect); y += STEP) {
-    const FbRect strip = fb_rect_intersect(rect, (FbRect){rect.x, y, rect.width, STEP});
-    rows = shows_in(self, band, strip) ? fb_rect_union(rows, strip) : rows;
-  }
-  return fb_rect_intersect(columns, rows);
-}
-
-static FbTile tile_from(const FbStage *chain, FbScratch *scratch, FbRect rect) {
-  const FbTile tile = fb_tile_new(scratch, rect);
-  fb_stage_fill(chain, scratch, &tile);
-  return tile;
-}
-
-// Kernels work in whole blocks of pixels, so a part must not spill into the rest of its tile:
-// extent_of() gives whole blocks, or runs to the tile's side.
-typedef void (*LayerFunc)(const Varying *self, int band, FbScratch *scratch, const FbTile *part,
-                          const FbTile *covered);
-
-static void paint_layer(const Varying *self, int band, LayerFunc paint, FbScratch *scratch,
-                        const FbTile *tile, const FbTile *covered) {
-  const FbRect extent = extent_of(self, band, tile->rect);
-  if (fb_rect_is_empty(extent))
-    return;
-  const unsigned mark = fb_scratch_mark(scratch);
-  const FbTile part = fb_tile_part(tile, extent);
-  paint(self, band, scratch, &part, covered);
-  fb_scratch_release(scratch, mark);
-}
-
-static void add_members(const Varying *self, int band, FbScratch *scratch, const FbTile *part,
-                        const FbTile *covered) {
-  const FbRect rect = part->rect;
-  const FbTile means = tile_from(self->layers[band].everything, scratch, rect);
-  const FbPlane shares = fb_shares_read(self->survey.shares, scratch, rect);
-  for (int y = rect.y; y < fb_rect_bottom(rect); y++)
-    fb_band_kernels()->add_members(&self->survey.bands.at[band], fb_plane_row(shares, y - rect.y),
-                                   fb_tile_row(&means, y), fb_tile_row(part, y), rect.width);
-}
-
-// In an opaque picture, a layer's alpha is its coverage.
-static FbTile coverage_of(const Varying *self, int band, FbScratch *scratch,
-                          const FbTile *members) {
-  return bands_near(self, band, members->rect) & FB_NOT_OPAQUE
-             ? tile_from(self->layers[band].coverage, scratch, members->rect)
-             : *members;
-}
-
-static void add_behind(const Varying *self, int band, FbScratch *scratch, const FbTile *part,
-                       const FbTile *covered) {
-  const FbRect rect = part->rect;
-  const FbTile members = tile_from(self->layers[band].members, scratch, rect);
-  const FbTile coverage = coverage_of(self, band, scratch, &members);
-  for (int y = rect.y; y < fb_rect_bottom(rect); y++)
-    fb_band_kernels()->add_behind(fb_tile_row(&members, y), fb_tile_row(&coverage, y),
-                                  fb_tile_row(part, y), fb_tile_at(covered, rect.x, y), rect.width);
-}
-
-static void lay_in_front(const Varying *self, int band, FbScratch *scratch, const FbTile *part,
-                         const FbTile *covered) {
-  const FbRect rect = part->rect;
-  const FbLayer *layer = &self->layers[band];
-  if ((fb_survey_bands(&self->survey, rect) & ~FB_NOT_OPAQUE) >> band <= 1) {
-    fb_stage_fill(layer->everything, scratch, part); // no pixel lies behind this layer
-    return;
-  }
-  const FbTile everything = tile_from(layer->everything, scratch, rect);
-  const FbTile members = tile_from(layer->members, scratch, rect);
-  const FbTile coverage = coverage_of(self, band, scratch, &members);
-  const FbPlane shares = fb_shares_read(self->survey.shares, scratch, rect);
-  for (int y = rect.y; y < fb_rect_bottom(rect); y++)
-    fb_band_kernels()->lay_in_front(&self->survey.bands.at[band], fb_plane_row(shares, y - rect.y),
-                                    fb_tile_row(&members, y), fb_tile_row(&coverage, y),
-                                    fb_tile_row(&everything, y), fb_tile_row(part, y), rect.width);
-}
-
-static void fill_flat(const FbStage *stage, FbScratch *scratch, const FbTile *tile) {
+static void varying_fill(const FbStage *stage, FbScratch *scratch, const FbTile *tile) {
   const Varying *self = (const Varying *)stage;
-  const int count = self->survey.bands.count;
-  const uint32_t bands = count == 1 ? 1 : fb_survey_bands(&self->survey, tile->rect);
-  if ((bands & (bands - 1)) == 0) {
-    fb_stage_fill(self->layers[g_bit_nth_lsf(bands, -1)].everything, scratch, tile);
-    return;
-  }
-  fb_tile_clear(tile);
-  for (int band = 0; band < count; band++)
-    paint_layer(self, band, add_members, scratch, tile, NULL);
-}
-
-// From the focus backwards, layers fill what those before them have left. Those in front of the
-// focus are then laid over that.
-static void fill_with_depth(const FbStage *stage, FbScratch *scratch, const FbTile *tile) {
-  const Varying *self = (const Varying *)stage;
-  const int count = self->survey.bands.count, focus = count / 2;
-  const FbRect rect = tile->rect;
-  const FbTile covered = fb_tile_new(scratch, rect);
-  fb_tile_clear(tile);
-  fb_tile_clear(&covered);
-  for (int band = focus; band < count; band++)
-    paint_layer(self, band, add_behind, scratch, tile, &covered);
-  for (int y = rect.y; y < fb_rect_bottom(rect); y++)
-    fb_band_kernels()->fill_out(fb_tile_row(tile, y), fb_tile_row(&covered, y), rect.width);
-  for (int band = focus - 1; band >= 0; band--)
-    paint_layer(self, band, lay_in_front, scratch, tile, NULL);
+  (self->survey.with_depth ? fb_stack_layers : fb_join_layers)(&self->survey, self->layers, scratch,
+                                                               tile);
 }
 
 static FbRect grown_by_at_most(FbRect rect, FbSize reach, int most) {
@@ -172,7 +49,7 @@ static bool varying_prepare(FbStage *stage, FbRect rect, GCancellable *cancellab
     return false;
   for (int band = 0; band < survey->bands.count; band++) {
     FbLayer *layer = &self->layers[band];
-    if (survey->bands.count > 1 && !shows_in(self, band, rect))
+    if (survey->bands.count > 1 && !(fb_survey_near(survey, band, rect) >> band & 1))
       continue;
     if (!layer->shares)
       fb_layer_init(layer, survey, band);
@@ -193,13 +70,13 @@ static void varying_clear(FbStage *stage) {
 
 FbStage *fb_varying_stage(FbStage *source, FbShares *shares, const FbBlur *blur, bool with_depth,
                           GError **error) {
-  static const FbStageClass classes[] = {
-      {.fill = fill_flat, .prepare = varying_prepare, .clear = varying_clear},
-      {.fill = fill_with_depth, .prepare = varying_prepare, .clear = varying_clear},
-  };
-  Varying *self = fb_stage_new(Varying, &classes[with_depth], NULL);
+  static const FbStageClass class = {
+      .fill = varying_fill, .prepare = varying_prepare, .clear = varying_clear};
+  Varying *self = fb_stage_new(Varying, &class, NULL);
   g_autoptr(FbStage) stage = &self->stage;
-  stage->tile_size = blur->radius_y <= 6 ? (FbSize){256, 32} : (FbSize){256, 128};
+  // The rows around a tile are read again for it.
+  const int height = blur->radius_y <= 6 ? 32 : blur->radius_y <= 2 * FB_FIRST_REDUCED ? 128 : 256;
+  stage->tile_size = (FbSize){256, height};
   if (with_depth)
     shares = fb_cached_shares(fb_outlined_shares(shares, blur->size), blur->size);
   return fb_survey_init(&self->survey, source, shares, blur, with_depth, error)

@@ -1,0 +1,28 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+// The reduced picture on which a band is blurred.
+#pragma once
+
+#include "core/stages/reduce.h"
+#include "core/vary/layers/survey.h"
+
+typedef struct {
+  FbSurvey *survey; // borrowed
+  int band;
+  FbCellSize size;
+  bool folded; // the discs are so large that the edge mode is best applied to the cells
+} FbCells;
+
+FbCells fb_cells_of(FbSurvey *survey, int band);
+
+static inline bool fb_cells_are_pixels(const FbCells *cells) {
+  return cells->size.x * cells->size.y <= 1 && !cells->folded;
+}
+
+// `picture` in cells and without end, good within `reach` pixels of the band. Folded cells are kept
+// whatever `keep` says.
+FbStage *fb_cells_stage(const FbCells *cells, FbStage *picture, FbEdge edge, FbSize reach,
+                        bool keep);
+
+// Spares `input`, whose pixels are of `size`, where the band is more than `reach` pixels away, and
+// gives zeros there.
+FbStage *fb_gate_stage(const FbCells *cells, FbStage *input, FbCellSize size, FbSize reach);
