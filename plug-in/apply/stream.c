@@ -4,7 +4,7 @@
 #include "core/stages/encode.h"
 #include "plug-in/apply/tiles.h"
 
-enum { N_PIECES = 3 }; // one being sent, one being rendered, and one to even out their paces
+enum { MOST_PIECES = 3 }; // one being sent, one being rendered, and one to even out their paces
 
 typedef struct {
   const FbJob *job;
@@ -13,15 +13,18 @@ typedef struct {
   GAsyncQueue *spare;
   GeglBuffer *source, *target;
   double done;
+  int n_pieces;
   GError *error;
 } Stream;
 
 // Spare pieces lend their memory to the next, whose pages are then already mapped.
-static FbPicture *piece_for(Stream *stream, FbRect rect, FbSize largest, int number) {
+static FbPicture *piece_for(Stream *stream, FbRect rect, FbSize largest) {
   const FbFormat *format = stream->to->format;
-  FbPicture *piece = number >= N_PIECES ? g_async_queue_pop(stream->spare)
-                                        : fb_picture_new(format, stream->job->view.size,
-                                                         fb_rect_of_size(largest), &stream->error);
+  const bool reuse = g_async_queue_length(stream->spare) > 0 || stream->n_pieces == MOST_PIECES;
+  FbPicture *piece = reuse ? g_async_queue_pop(stream->spare)
+                           : fb_picture_new(format, stream->job->view.size,
+                                            fb_rect_of_size(largest), &stream->error);
+  stream->n_pieces += !reuse;
   if (piece) {
     piece->area = rect;
     piece->stride = (size_t)rect.width * (size_t)format->bytes_per_pixel;
@@ -36,10 +39,10 @@ static void render_pieces(Stream *stream, FbStage *chain) {
   // Pieces follow the destination's tiles, so that GIMP is not asked for a tile it is about to get.
   const int left = area.x - fb_modulo(area.x + stream->to->dx, FB_HOST_TILE);
   const int top = area.y - fb_modulo(area.y + stream->to->dy, FB_HOST_TILE);
-  for (int x = left, number = 0; x < fb_rect_right(area); x += step.width)
+  for (int x = left; x < fb_rect_right(area); x += step.width)
     for (int y = top; y < fb_rect_bottom(area); y += step.height) {
       const FbRect rect = fb_rect_intersect((FbRect){x, y, step.width, step.height}, area);
-      g_autoptr(FbPicture) piece = piece_for(stream, rect, largest, number++);
+      g_autoptr(FbPicture) piece = piece_for(stream, rect, largest);
       if (!piece || !fb_render(chain, piece, stream->job->cancellable, &stream->error))
         return;
       g_async_queue_push(stream->rendered, g_steal_pointer(&piece));
