@@ -20,6 +20,13 @@ FB_INLINE int vec_count(FbInts mask) {
   return count;
 }
 
+FB_INLINE float vec_highest(FbVec v) {
+  float highest = v[0];
+  for (int i = 1; i < FB_LANES; i++)
+    highest = MAX(highest, v[i]);
+  return highest;
+}
+
 // The values for the pixels of vector k, each in all four of its lanes.
 FB_INLINE FbVec block_spread(FbVec values, int k) {
 #if FB_LANES == 8

@@ -5,10 +5,11 @@
 #include "core/frost/bevel/rim.h"
 #include "core/frost/lengths.h"
 #include "core/frost/light.h"
+#include "core/frost/mask.h"
 #include "core/frost/mean.h"
+#include "core/frost/shift/shift.h"
 #include "core/frost/surface/finish.h"
 #include "core/frost/surface/scatter.h"
-#include "core/frost/surface/shift.h"
 #include "core/frost/weigh.h"
 #include "core/stages/source.h"
 #include "core/vary/vary.h"
@@ -41,9 +42,9 @@ static FbStage *to_linear(FbStage *chain, const FbJob *job, GError **error) {
 static FbStage *cut_to_shape(FbStage *chain, const FbJob *job, GError **error) {
   if (!job->inputs->shape)
     return chain;
-  return fb_weigh_stage(chain,
-                        fb_source_stage(job, job->inputs->shape, "shape", FB_PREMULTIPLIED, error),
-                        fb_weigh_kernels()->multiply_alpha);
+  FbStage *shape = fb_source_stage(job, job->inputs->shape, "shape", FB_PREMULTIPLIED, error);
+  return fb_weigh_by_mask_stage(chain, shape, fb_weigh_kernels()->multiply_alpha,
+                                fb_mask_in_view(job, job->inputs->shape), (FbSize){0});
 }
 
 static FbStage *frost_build(const FbJob *job, GError **error) {

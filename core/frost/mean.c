@@ -3,10 +3,12 @@
 
 #include "core/frost/lengths.h"
 #include "core/frost/light.h"
+#include "core/frost/mask.h"
 #include "core/frost/mix.h"
 #include "core/frost/weigh.h"
 #include "core/stages/decode.h"
 #include "core/stages/source.h"
+#include "core/vary/layers/band.h"
 #include "core/vary/vary.h"
 
 FbBlur fb_frost_blur(const FbFrostSettings *frost, FbView view) {
@@ -47,7 +49,9 @@ static FbStage *blurred(FbStage *source, const FbJob *job, const FbBlur *blur, G
 // Each pixel counts as much as it is selected.
 static FbStage *mean_of_selected(FbStage *source, const FbJob *job, FbBlur blur, GError **error) {
   const FbWeighKernels *weigh = fb_weigh_kernels();
-  FbStage *selected = fb_weigh_stage(source, fb_selection_stage(job, error), weigh->multiply);
+  const FbPicture *mask = fb_mask_in_view(job, job->inputs->selection);
+  FbStage *selected = fb_weigh_by_mask_stage(source, fb_selection_stage(job, error),
+                                             weigh->multiply, mask, (FbSize){0});
   FbStage *sum = blurred(selected, job, &blur, error);
   // Without alpha, the fourth channel is free to carry the weight.
   if (!sum || !job->inputs->picture->format->alpha)
@@ -55,8 +59,11 @@ static FbStage *mean_of_selected(FbStage *source, const FbJob *job, FbBlur blur,
   // The emptiness past the layer is as selected as the border is.
   if (blur.edge == FB_EDGE_TRANSPARENT)
     blur.edge = FB_EDGE_EXTEND;
-  return fb_weigh_stage(sum, blurred(fb_selection_stage(job, error), job, &blur, error),
-                        weigh->divide);
+  // Around a large disc, looking through the selection would take longer than dividing by it.
+  const FbSize reach = fb_varying_reach(&blur, 1); // the plain blur reaches no further
+  return fb_weigh_by_mask_stage(sum, blurred(fb_selection_stage(job, error), job, &blur, error),
+                                weigh->divide, MAX(reach.width, reach.height) < 256 ? mask : NULL,
+                                reach);
 }
 
 FbStage *fb_mean_stage(const FbJob *job, GError **error) {

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "core/frost/weigh-kernels.h"
 
-#include "core/base/simd.h"
+#include "core/base/block.h"
 
 FB_INLINE FbVec reds(const float *pixels) {
   const FbVec v = vec_load(pixels);
@@ -22,8 +22,10 @@ static void multiply_alpha(float *rgba, const float *weights, int count) {
 
 static void divide(float *rgba, const float *weights, int count) {
   for (int i = 0; i < 4 * count; i += FB_LANES) {
-    const FbVec weight = reds(weights + i);
-    vec_store(rgba + i, (FbVec)((FbInts)(vec_load(rgba + i) / weight) & (weight > 1e-20F)));
+    // A blur of ones misses 1 by rounding, and must act the same whether it is read or not.
+    const FbVec blurred = reds(weights + i);
+    const FbVec weight = vec_select(vec_abs(blurred - 1) < 4e-6F, vec_splat(1), blurred);
+    vec_store(rgba + i, vec_where(weight > 1e-20F, vec_load(rgba + i) / weight));
   }
 }
 

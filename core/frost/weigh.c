@@ -1,9 +1,13 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "core/frost/weigh.h"
 
+#include "core/frost/mask.h"
+
 typedef struct {
   FbStage stage;
   FbWeighRow how;
+  FbPicture *mask;
+  FbSize reach;
 } Weigh;
 
 void fb_weigh_tile(const FbTile *tile, const FbStage *weights, FbWeighRow how, FbScratch *scratch) {
@@ -16,14 +20,24 @@ void fb_weigh_tile(const FbTile *tile, const FbStage *weights, FbWeighRow how, F
 static void weigh_fill(const FbStage *stage, FbScratch *scratch, const FbTile *tile) {
   const Weigh *self = (const Weigh *)stage;
   fb_stage_fill(stage->input, scratch, tile);
-  fb_weigh_tile(tile, stage->second, self->how, scratch);
+  if (!fb_mask_is_full(self->mask, fb_rect_grow(tile->rect, self->reach.width, self->reach.height)))
+    fb_weigh_tile(tile, stage->second, self->how, scratch);
 }
 
-FbStage *fb_weigh_stage(FbStage *input, FbStage *weights, FbWeighRow how) {
-  static const FbStageClass weigh_class = {.fill = weigh_fill};
+static void weigh_clear(FbStage *stage) {
+  g_clear_pointer(&((Weigh *)stage)->mask, fb_picture_unref);
+}
+
+FbStage *fb_weigh_by_mask_stage(FbStage *input, FbStage *weights, FbWeighRow how,
+                                const FbPicture *mask, FbSize reach) {
+  static const FbStageClass weigh_class = {.fill = weigh_fill, .clear = weigh_clear};
   Weigh *self = fb_stage_join(Weigh, &weigh_class, input, weights);
   if (!self)
     return NULL;
-  self->how = how;
+  *self = (Weigh){self->stage, how, mask ? fb_picture_ref(mask) : NULL, reach};
   return &self->stage;
+}
+
+FbStage *fb_weigh_stage(FbStage *input, FbStage *weights, FbWeighRow how) {
+  return fb_weigh_by_mask_stage(input, weights, how, NULL, (FbSize){0});
 }

@@ -2,6 +2,7 @@
 #include "core/frost/bevel/outline.h"
 
 #include "core/frost/bevel/relief-kernels.h"
+#include "core/frost/mask.h"
 #include "core/pixels/codec.h"
 
 #include <math.h>
@@ -16,17 +17,13 @@ typedef struct {
   const FbOutline *outline;
   FbRect rect;
   uint8_t *inside;
+  // The pixels from one point to the next, and one more at each end: as stored, and as coverage.
+  uint8_t *native;
+  float *line;
 } Patch;
 
 static const uint8_t *inside_at(const Patch *patch, int i, int j) {
   return patch->inside + (j - patch->rect.y) * patch->rect.width + (i - patch->rect.x);
-}
-
-static float coverage(const FbOutline *outline, int x, int y) {
-  float values[1 + FB_ROW_SLACK] = {fb_rect_contains(outline->bounds, (FbRect){x, y, 1, 1})};
-  if (values[0] > 0 && outline->mask)
-    fb_read_channel(outline->mask->format, fb_picture_at(outline->mask, x, y), 0, values, 1);
-  return values[0];
 }
 
 static FbRect pixels_of(const FbOutline *outline, FbRect rect) {
@@ -35,27 +32,22 @@ static FbRect pixels_of(const FbOutline *outline, FbRect rect) {
                   (rect.height - 1) * cell + 1};
 }
 
-// Most of a large pane is passed over here, at the speed of memory.
 static bool is_level(const FbOutline *outline, FbRect rect) {
   const FbRect pixels = pixels_of(outline, rect);
-  const FbPicture *mask = outline->mask;
   if (!fb_rect_contains(outline->bounds, pixels))
     return fb_rect_is_empty(fb_rect_intersect(outline->bounds, pixels));
-  if (!mask)
-    return true;
-  const size_t pixel = (size_t)mask->format->bytes_per_pixel, row = pixel * (size_t)pixels.width;
-  const uint8_t *first = fb_picture_at(mask, pixels.x, pixels.y);
-  for (int y = pixels.y; y < fb_rect_bottom(pixels); y += outline->cell)
-    if (memcmp(first, fb_picture_at(mask, pixels.x, y), row) != 0)
-      return false;
-  return memcmp(first, first + pixel, row - pixel) == 0;
+  return !outline->mask || fb_mask_is_level(outline->mask, pixels, outline->cell);
 }
 
 static Patch read_patch(const FbOutline *outline, FbRect rect, FbScratch *scratch) {
   const FbRect pixels = pixels_of(outline, rect), held = fb_rect_intersect(pixels, outline->bounds);
-  const Patch patch = {outline, rect, fb_scratch_new(scratch, uint8_t, rect.width * rect.height)};
-  float *row = fb_scratch_new(scratch, float, held.width + FB_ROW_SLACK);
   const FbPicture *mask = outline->mask;
+  const size_t on_line = (size_t)outline->cell + 3 + FB_ROW_SLACK;
+  const Patch patch = {
+      outline, rect, fb_scratch_new(scratch, uint8_t, rect.width * rect.height),
+      fb_scratch_alloc(scratch, mask ? on_line * (size_t)mask->format->bytes_per_pixel : 0),
+      fb_scratch_new(scratch, float, on_line)};
+  float *row = fb_scratch_new(scratch, float, held.width + FB_ROW_SLACK);
   uint8_t *inside = patch.inside;
   for (int y = pixels.y; y < fb_rect_bottom(pixels); y += outline->cell) {
     const bool crosses = y >= held.y && y < fb_rect_bottom(held);
@@ -77,18 +69,37 @@ static float crossing_between(const float values[4]) {
   return first > second ? first + second - 0.5F : 1.5F - first - second;
 }
 
-// The same, from one lattice point to the next.
-static float crossing(const FbOutline *outline, Point from, Point direction) {
-  const int cell = outline->cell, x = from.x * cell, y = from.y * cell;
-  const bool inside = coverage(outline, x, y) >= 0.5F;
+static void read_line(const Patch *patch, Point from, Point direction) {
+  const FbOutline *outline = patch->outline;
+  const int count = outline->cell + 3;
+  const FbRect all = {from.x * outline->cell - direction.x, from.y * outline->cell - direction.y,
+                      direction.x ? count : 1, direction.y ? count : 1};
+  const FbRect held = fb_rect_intersect(all, outline->bounds);
+  const int first = held.x - all.x + held.y - all.y, n_held = held.width * held.height;
+  const FbPicture *mask = outline->mask;
+  if (mask) {
+    const size_t pixel = (size_t)mask->format->bytes_per_pixel;
+    const uint8_t *stored = fb_picture_at(mask, held.x, held.y);
+    for (size_t i = 0; direction.y && i < (size_t)n_held; i++)
+      for (size_t k = 0; k < pixel; k++)
+        patch->native[i * pixel + k] = stored[i * mask->stride + k];
+    fb_read_channel(mask->format, direction.y ? patch->native : stored, 0, patch->line + first,
+                    n_held);
+  }
+  for (int i = 0; i < count && (!mask || n_held < count); i++)
+    patch->line[i] = i < first || i >= first + n_held ? 0 : mask ? patch->line[i] : 1;
+}
+
+// The same, from one lattice point to the next, of which just one is inside.
+static float crossing(const Patch *patch, Point from, Point direction) {
+  const int cell = patch->outline->cell;
+  const float *line = patch->line;
+  read_line(patch, from, direction);
   int k = 1;
-  while (k < cell &&
-         (coverage(outline, x + k * direction.x, y + k * direction.y) >= 0.5F) == inside)
+  while (k < cell && (line[k + 1] >= 0.5F) == (line[1] >= 0.5F))
     k++;
-  float values[4];
-  for (int i = 0; i < 4; i++)
-    values[i] = coverage(outline, x + (k - 2 + i) * direction.x, y + (k - 2 + i) * direction.y);
-  return ((float)(k - 1) + fminf(fmaxf(crossing_between(values), 0), 1)) / (float)cell;
+  const float share = crossing_between(line + k - 1);
+  return ((float)(k - 1) + (share > 0 ? MIN(share, 1) : 0)) / (float)cell;
 }
 
 // Finds the ends of the pieces of outline in one square, from its upper left: 0, 2 or 4 of them.
@@ -103,11 +114,35 @@ static int trace_square(const Patch *patch, int i, int j, float ends[4][2]) {
     if (*inside_at(patch, from.x, from.y) ==
         *inside_at(patch, from.x + direction.x, from.y + direction.y))
       continue;
-    const float share = crossing(patch->outline, from, direction);
+    const float share = crossing(patch, from, direction);
     ends[count][0] = (float)sides[side].from.x + share * (float)direction.x;
     ends[count++][1] = (float)sides[side].from.y + share * (float)direction.y;
   }
   return count;
+}
+
+static bool is_mixed(const Patch *patch, int i, int j, int side) {
+  const uint8_t other = !*inside_at(patch, i, j);
+  for (int row = j; row < j + side; row++)
+    if (memchr(inside_at(patch, i, row), other, (size_t)side))
+      return true;
+  return false;
+}
+
+static bool is_mixed_all_over(const Patch *patch, FbRect rect, int side) {
+  for (int j = rect.y; j < fb_rect_bottom(rect); j += side)
+    for (int i = rect.x; i < fb_rect_right(rect); i += side)
+      if (!is_mixed(patch, i, j, side))
+        return false;
+  return true;
+}
+
+// In a speckled pane no point is far from the outline, and pieces further away need no look.
+static int range_needed(const Patch *patch, FbRect rect, int range) {
+  for (int side = 2; 3 * side / 2 < range; side += 2)
+    if (is_mixed_all_over(patch, rect, side))
+      return 3 * side / 2; // more than the square's diagonal
+  return range;
 }
 
 // The squares of the distances, as far as they are known.
@@ -130,10 +165,10 @@ static void add_square(const Field *field, const Patch *patch, int i, int j) {
 }
 
 static bool add_outline(const Field *field, const Patch *patch) {
-  const FbRect rect = patch->rect;
+  const FbRect rect = fb_rect_grow(field->rect, field->range, field->range);
   bool found = false;
   for (int j = rect.y; j + 1 < fb_rect_bottom(rect); j++) {
-    const uint8_t *upper = inside_at(patch, rect.x, j), *lower = upper + rect.width;
+    const uint8_t *upper = inside_at(patch, rect.x, j), *lower = upper + patch->rect.width;
     for (int i = 0; i + 1 < rect.width; i++)
       if ((upper[i] + upper[i + 1] + lower[i] + lower[i + 1]) % 4 != 0) {
         add_square(field, patch, rect.x + i, j);
@@ -151,7 +186,7 @@ bool fb_outline_distances(const FbOutline *outline, FbRect rect, int range, floa
   const Patch patch = read_patch(outline, around, scratch);
   for (int i = 0; i < stride * rect.height; i++)
     distances[i] = (float)(range * range);
-  if (!add_outline(&(Field){rect, distances, stride, range}, &patch))
+  if (!add_outline(&(Field){rect, distances, stride, range_needed(&patch, rect, range)}, &patch))
     return false;
   for (int j = 0; j < rect.height; j++)
     fb_relief_kernels()->signed_roots(inside_at(&patch, rect.x, rect.y + j), distances + j * stride,

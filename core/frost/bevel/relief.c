@@ -4,19 +4,15 @@
 #include "core/frost/bevel/relief.h"
 
 #include "core/base/memory.h"
-#include "core/base/simd.h"
 #include "core/frost/bevel/outline.h"
 #include "core/frost/bevel/relief-kernels.h"
 #include "core/frost/lengths.h"
 
+#include <math.h>
 #include <stdatomic.h>
+#include <string.h>
 
-enum {
-  MOST_CELLS = 16,
-  BLOCK = 64,
-  SIDE = BLOCK + 3, // with the points around it that slopes at its cells' corners need
-  UNIT = 1024,      // stored steps in one cell
-};
+enum { MOST_CELLS = 16, BLOCK = FB_RELIEF_BLOCK, SIDE = FB_RELIEF_SIDE };
 
 struct FbRelief {
   double cells_per_x, cells_per_y; // across a pixel of the view
@@ -52,7 +48,7 @@ static void keep_block(Builder *builder, FbRect block, const float *distances, i
   }
   for (int j = 0; j < SIDE; j++)
     for (int i = 0; i < SIDE; i++)
-      kept[j * SIDE + i] = (int16_t)(distances[j * stride + i] * UNIT);
+      kept[j * SIDE + i] = (int16_t)(distances[j * stride + i] * FB_RELIEF_UNIT);
 }
 
 // Softening leaves the distance from a straight edge as it is. It evens out the steps of pixels in
@@ -130,68 +126,50 @@ void fb_relief_unref(FbRelief *relief) {
   g_atomic_rc_box_release_full(relief, relief_clear);
 }
 
-// The distance and its two slopes, in cells.
-static FbPixel point_at(const int16_t *at) {
-  return (FbPixel){(float)(2 * at[0]), (float)(at[1] - at[-1]), (float)(at[SIDE] - at[-SIDE])} *
-         (0.5F / UNIT);
+// The lattice point before a pixel of the view, and the share of the way to the next.
+static int point_before(const FbRelief *relief, int pixel, double cells_per_pixel, float *share) {
+  const double place = (pixel + 0.5) * cells_per_pixel - 0.5 / relief->cell;
+  const int point = (int)(place + 1) - 1;
+  *share = (float)(place - point);
+  return point;
 }
 
-static double place_of(const FbRelief *relief, int pixel, double cells_per_pixel) {
-  return (pixel + 0.5) * cells_per_pixel - 0.5 / relief->cell;
-}
-
-// The first pixel of the view that is not left of a column of the lattice.
-static int pixel_from(const FbRelief *relief, int column) {
-  return (int)ceil((column + 0.5 / relief->cell) / relief->cells_per_x - 0.5 - 1e-9);
-}
-
-// A stretch of a row of pixels within one cell, whose upper left point is `at`.
-static int cell_border(const FbRelief *relief, const int16_t *at, int column, float down,
-                       FbRect row, FbBorderPixel *pixels) {
-  const FbPixel left = point_at(at) * (1 - down) + point_at(at + SIDE) * down;
-  const FbPixel right = point_at(at + 1) * (1 - down) + point_at(at + SIDE + 1) * down;
-  int count = 0;
-  for (int x = row.x; x < fb_rect_right(row); x++) {
-    const FbPixel point =
-        left + (right - left) * (float)(place_of(relief, x, relief->cells_per_x) - column);
-    // Outside, a feathered pane still shows: there the border fades again, a cell further on.
-    const float depth = MAX(MAX(point[0], -point[0] - 1), 0);
-    if (depth >= relief->width)
-      continue;
-    const float slope = point[1] * point[1] + point[2] * point[2];
-    const FbPixel unit = slope > 1 ? point / sqrtf(slope) : point;
-    pixels[count++] = (FbBorderPixel){x, row.y, 1 - depth / relief->width, unit[1], unit[2]};
-  }
-  return count;
-}
-
-static int row_border(const FbRelief *relief, FbRect row, FbBorderPixel *pixels) {
-  const double place = place_of(relief, row.y, relief->cells_per_y);
-  const int j = (int)floor(place), far = (int)((relief->width + 3) * UNIT);
-  const int last = (int)place_of(relief, fb_rect_right(row), relief->cells_per_x);
-  int count = 0;
-  for (int i = (int)place_of(relief, row.x, relief->cells_per_x) - 1; i <= last; i++) {
-    const FbRect where = {block_of(i), block_of(j), 1, 1};
+// `rect` lies within one column of blocks.
+static void add_border(const FbRelief *relief, int column, FbReliefRow row, FbRect rect,
+                       FbBorder *border) {
+  for (int y = rect.y; y < fb_rect_bottom(rect); y++) {
+    const int j = point_before(relief, y, relief->cells_per_y, &row.down);
+    const FbRect where = {column, block_of(j), 1, 1};
     const int16_t *block =
         fb_rect_contains(relief->grid, where) ? *block_at(relief, where.x, where.y) : NULL;
-    if (!block) {
-      i = where.x * BLOCK + BLOCK - 1;
+    if (!block)
       continue;
-    }
-    const int16_t *at = block + (j - where.y * BLOCK + 1) * SIDE + (i - where.x * BLOCK + 1);
-    if (ABS(*at) >= far)
-      continue;
-    const int x = pixel_from(relief, i);
-    const FbRect part = {x, row.y, pixel_from(relief, i + 1) - x, 1};
-    count += cell_border(relief, at, i, (float)(place - j), fb_rect_intersect(part, row),
-                         pixels + count);
+    row.points = block + (j - where.y * BLOCK + 1) * SIDE + 1;
+    fb_relief_kernels()->find_border(&row, (FbRect){rect.x, y, rect.width, 1}, border);
   }
-  return count;
 }
 
-int fb_relief_border(const FbRelief *relief, FbRect rect, FbBorderPixel *pixels) {
-  int count = 0;
-  for (int y = rect.y; y < fb_rect_bottom(rect); y++)
-    count += row_border(relief, (FbRect){rect.x, y, rect.width, 1}, pixels + count);
-  return count;
+FbBorder fb_relief_border(const FbRelief *relief, FbScratch *scratch, FbRect rect) {
+  // Each block can end in a short run.
+  const int most_runs =
+      rect.width / FB_BORDER_RUN + (int)(rect.width * relief->cells_per_x) / BLOCK + 3;
+  FbBorder border = {fb_scratch_new(scratch, FbBorderRun, (most_runs * rect.height))};
+  int32_t *left = fb_scratch_new(scratch, int32_t, rect.width + FB_BORDER_RUN);
+  float *across = fb_scratch_new(scratch, float, rect.width + FB_BORDER_RUN);
+  for (int x = rect.x, count = 0; x < fb_rect_right(rect); x += count) {
+    const int column = block_of(point_before(relief, x, relief->cells_per_x, across));
+    for (count = 0; x + count < fb_rect_right(rect); count++) {
+      left[count] =
+          point_before(relief, x + count, relief->cells_per_x, &across[count]) - column * BLOCK;
+      if (left[count] >= BLOCK)
+        break;
+    }
+    for (int i = count; i < count + FB_BORDER_RUN; i++) {
+      left[i] = left[count - 1];
+      across[i] = 0;
+    }
+    const FbReliefRow row = {.left = left, .across = across, .width = relief->width};
+    add_border(relief, column, row, (FbRect){x, rect.y, count, rect.height}, &border);
+  }
+  return border;
 }

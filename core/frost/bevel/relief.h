@@ -5,6 +5,7 @@
 #pragma once
 
 #include "core/filter.h"
+#include "core/frost/bevel/border.h"
 
 typedef struct FbRelief FbRelief;
 
@@ -13,12 +14,5 @@ FbRelief *fb_relief_get(const FbJob *job, double width, const char *slot, GError
 void fb_relief_unref(FbRelief *relief);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FbRelief, fb_relief_unref)
 
-typedef struct {
-  int x, y;
-  float nearness; // 1 on the outline, and 0 at the width of the border
-  // Of length 1, or less where the borders of two sides meet, so that there is no crease.
-  float inward_x, inward_y;
-} FbBorderPixel;
-
-// Lists the pixels of `rect`, in the view, that are in the border. Returns how many.
-int fb_relief_border(const FbRelief *relief, FbRect rect, FbBorderPixel *pixels);
+// The border within `rect` of the view. A run may reach into the slack of its row.
+FbBorder fb_relief_border(const FbRelief *relief, FbScratch *scratch, FbRect rect);

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "core/frost/surface/scatter-kernels.h"
 
+#include "core/frost/shift/sample.h"
 #include "core/frost/surface/chance.h"
-#include "core/frost/surface/sample.h"
 
 FB_INLINE VecPair pair_lerp(VecPair from, VecPair to, FbVec share) {
   const FbVec eased = share * share * (3 - 2 * share);
@@ -36,27 +36,15 @@ FB_INLINE VecPair shift_at(const FbScatter *scatter, FbVec x, FbVec y) {
                    square.y * vec_sqrt(1 - 0.5F * square.x * square.x)};
 }
 
-enum { RUN = 64 }; // pixels whose samples are placed at a time, before any is read
-
-typedef struct {
-  int32_t offsets[RUN]; // from the first pixel of the run, in floats
-  float across[RUN], down[RUN];
-} Samples;
-
 // `x` and `y` say where in its pixel each sample starts.
-static void place(const FbScatter *scatter, FbRect run, float x, float y, int stride,
+static void place(const FbScatter *scatter, FbRect run, float x, float y, ptrdiff_t stride,
                   Samples *samples) {
   const FbVec layer_y = vec_splat(((float)run.y + y) * scatter->step_y);
   for (int i = 0; i < run.width; i += FB_LANES) {
     const FbInts columns = (FbInts){FB_LANE_NUMBERS} + i;
     const VecPair shift =
         shift_at(scatter, (vec_from_ints(columns + run.x) + x) * scatter->step_x, layer_y);
-    const FbVec dx = shift.x * scatter->distance_x, dy = shift.y * scatter->distance_y;
-    const FbInts left = vec_floor(dx), top = vec_floor(dy);
-    const FbInts offsets = top * stride + 4 * (left + columns);
-    memcpy(samples->offsets + i, &offsets, sizeof offsets);
-    vec_store(samples->across + i, dx - vec_from_ints(left));
-    vec_store(samples->down + i, dy - vec_from_ints(top));
+    samples_place(samples, i, shift.x * scatter->distance_x, shift.y * scatter->distance_y, stride);
   }
 }
 
@@ -68,16 +56,18 @@ FB_INLINE void scatter_run(const FbScatter *scatter, int side, bool solid, const
   Samples samples[4];
   for (int j = 0; j < side; j++)
     for (int i = 0; i < side; i++)
-      place(scatter, run, (i + 0.5F) / side, (j + 0.5F) / side, (int)stride,
-            &samples[j * side + i]);
-  for (int i = 0; i < run.width; i++) {
+      place(scatter, run, (i + 0.5F) / side, (j + 0.5F) / side, stride, &samples[j * side + i]);
+  float sums[4 * FB_MOST_SAMPLES];
+  for (int i = 0; i < fb_round_up(run.width, FB_VEC_PIXELS); i++) {
     FbPixel sum = {0};
     for (const Samples *at = samples; at < samples + side * side; at++)
-      sum += pixel_between(here + at->offsets[i], stride, at->across[i], at->down[i]);
-    if (solid)
-      pixel_store(pixels + 4 * i, sum);
-    else
-      pixel_settle(pixels + 4 * i, sum, side * side, keep_alpha);
+      sum += samples_read(at, i, here, stride);
+    pixel_store((solid ? pixels : sums) + 4 * i, sum);
+  }
+  for (int i = 0; !solid && i < 4 * run.width; i += FB_LANES) {
+    const FbVec sum = vec_load(sums + i), own = vec_load(pixels + i);
+    vec_store(pixels + i, vec_with_alpha(color_of_sum(sum, own),
+                                         keep_alpha ? own : sum / (float)(side * side)));
   }
 }
 
@@ -85,8 +75,8 @@ static void scatter(const FbScatter *scatter, const FbTile *source, bool solid,
                     const FbTile *tile) {
   const int right = fb_rect_right(tile->rect);
   for (int y = tile->rect.y; y < fb_rect_bottom(tile->rect); y++)
-    for (int x = tile->rect.x; x < right; x += RUN) {
-      const FbRect run = {x, y, MIN(RUN, right - x), 1};
+    for (int x = tile->rect.x; x < right; x += FB_MOST_SAMPLES) {
+      const FbRect run = {x, y, MIN(FB_MOST_SAMPLES, right - x), 1};
       if (solid)
         scatter_run(scatter, 1, true, source, run, fb_tile_at(tile, x, y));
       else if (scatter->several)

@@ -2,8 +2,8 @@
 #include "core/frost/surface/scatter.h"
 
 #include "core/frost/lengths.h"
+#include "core/frost/shift/shift.h"
 #include "core/frost/surface/scatter-kernels.h"
-#include "core/frost/surface/shift.h"
 #include "core/stages/cache.h"
 
 typedef struct {

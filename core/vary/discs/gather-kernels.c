@@ -3,13 +3,6 @@
 
 #include "core/base/block.h"
 
-FB_INLINE float highest_lane(FbVec v) {
-  float highest = v[0];
-  for (int i = 1; i < FB_LANES; i++)
-    highest = MAX(highest, v[i]);
-  return highest;
-}
-
 FB_INLINE FbSpan span_of(const FbDiscs *discs, const float *positions, int count) {
   FbVec highest = vec_splat(0);
   int first = count, end = 0;
@@ -21,7 +14,7 @@ FB_INLINE FbSpan span_of(const FbDiscs *discs, const float *positions, int count
       end = MIN(i + FB_LANES, count);
     }
   }
-  const int index = (int)highest_lane(highest);
+  const int index = (int)vec_highest(highest);
   return (FbSpan){first, end, g_array_index(discs->intervals, FbInterval, index).reach};
 }
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-#include "core/frost/surface/shift.h"
+#include "core/frost/shift/shift.h"
 
+#include "core/frost/mask.h"
 #include "core/frost/mean.h"
 #include "core/frost/weigh.h"
 #include "core/pixels/codec-kernels.h"
@@ -19,7 +20,8 @@ void *fb_shift_alloc(size_t size, const FbStageClass *class, FbStage *input, dou
   const bool opaque = !job->inputs->picture->format->alpha;
   self->keep_alpha = opaque || job->inputs->lock_alpha || fb_samples_selection(job);
   // What is around a tile is read again for it, so tiles must not be thin.
-  self->stage.tile_size = (FbSize){256, MAX(128, input->tile_size.height)};
+  self->stage.tile_size = self->reach > 32 ? (FbSize){512, 256} : (FbSize){256, 128};
+  self->stage.tile_size.height = MAX(self->stage.tile_size.height, input->tile_size.height);
   if (!fb_samples_selection(job))
     return self;
 
@@ -29,6 +31,8 @@ void *fb_shift_alloc(size_t size, const FbStageClass *class, FbStage *input, dou
     return NULL;
   }
   self->allowed = mirrored(selection, view);
+  const FbPicture *mask = fb_mask_in_view(job, job->inputs->selection);
+  self->mask = mask ? fb_picture_ref(mask) : NULL;
   return self;
 }
 
@@ -39,6 +43,7 @@ FbRect fb_shift_needs(const FbStage *stage, FbRect rect) {
 
 void fb_shift_clear(FbStage *stage) {
   fb_stage_free(((FbShift *)stage)->allowed);
+  g_clear_pointer(&((FbShift *)stage)->mask, fb_picture_unref);
 }
 
 FbTile fb_shift_read(const FbShift *shift, FbScratch *scratch, FbRect around) {
@@ -48,7 +53,7 @@ FbTile fb_shift_read(const FbShift *shift, FbScratch *scratch, FbRect around) {
 }
 
 bool fb_shift_is_solid(const FbShift *shift, const FbTile *source) {
-  bool solid = !shift->allowed;
+  bool solid = !shift->allowed || fb_mask_is_full(shift->mask, source->rect);
   for (int y = source->rect.y; solid && y < fb_rect_bottom(source->rect); y++)
     solid = fb_weigh_kernels()->is_solid(fb_tile_row(source, y), source->rect.width);
   return solid;
@@ -62,6 +67,6 @@ void fb_shift_begin(const FbShift *shift, FbScratch *scratch, const FbTile *sour
            sizeof(float[4]) * (size_t)rect.width);
   for (int y = around.y; !solid && y < fb_rect_bottom(around); y++)
     fb_codec_kernels()->premultiply(fb_tile_row(source, y), around.width);
-  if (shift->allowed)
+  if (shift->allowed && !solid)
     fb_weigh_tile(source, shift->allowed, fb_weigh_kernels()->multiply, scratch);
 }

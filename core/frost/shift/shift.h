@@ -8,6 +8,7 @@ typedef struct {
   FbStage stage;
   int reach;        // in pixels of the view
   FbStage *allowed; // under `sample=selection`, the selection
+  FbPicture *mask;  // the same, if its pixels are the view's
   bool keep_alpha;
 } FbShift;
 
