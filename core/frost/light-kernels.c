@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-// Up to about white, the curve's power is a polynomial in a root of the value, which is quicker than
-// a table. Both are Chebyshev fits, within 0.0000005. Only far brighter values need the table.
+// Up to about white, the curve's power is a polynomial in a root of the value, which is quicker
+// than a table. Both are Chebyshev fits, within 0.0000005. Only far brighter values need the table.
 #include "core/frost/light-kernels.h"
 
 #include "core/base/simd.h"
@@ -35,7 +35,8 @@ FB_INLINE FbVec decoded(FbVec value) {
 }
 
 // Negative values mirror positive ones.
-FB_INLINE void along(FbVec (*curve)(FbVec), float most, const FbCurveTable *table, float *rgba, int count) {
+FB_INLINE void along(FbVec (*curve)(FbVec), float most, const FbCurveTable *table, float *rgba,
+                     int count) {
   for (float *at = rgba; at < rgba + 4 * count; at += FB_LANES) {
     const FbVec v = vec_load(at), size = vec_abs(v);
     const FbInts near = (size <= most) & ~FB_ALPHA_LANES;

@@ -71,6 +71,25 @@ static void test_card_past_the_canvas_has_no_edge_there(void) {
   }
 }
 
+// Below `*data`, there are none.
+static void paint_specks(int x, int y, float rgba[4], const void *data) {
+  paint_grey(rgba, y < *(const int *)data ? 0.5 + sin(x * 0.7 + cos(y * 0.3)) * sin(y * 0.6) : 1);
+  rgba[0] = rgba[1] = rgba[2] = CLAMP(rgba[0], 0, 1);
+}
+
+// Where specks lie all over, the search for the nearest outline stops short.
+static void test_specks_all_over(void) {
+  static const int ends[] = {200, 115};
+  g_autoptr(FbPicture) picture = test_picture("RGB float", 200, 200, paint_random, NULL);
+  g_autoptr(FbPicture) all_over = test_picture("Y u8", 200, 200, paint_specks, &ends[0]);
+  g_autoptr(FbPicture) above = test_picture("Y u8", 200, 200, paint_specks, &ends[1]);
+  const char *words = "radius=0 rim=90 rim-width=14 refraction=5 bevel=16";
+  g_autoptr(FbPicture) result = glass(&(FbInputs){picture, .selection = all_over}, "%s", words);
+  g_autoptr(FbPicture) expected = glass(&(FbInputs){picture, .selection = above}, "%s", words);
+  FOR_EACH_PIXEL (x, y, ((FbRect){0, 0, 200, 100}))
+    assert_near(pixel_of(result, x, y), pixel_of(expected, x, y), 1e-3);
+}
+
 static void paint_columns(int x, int y, float rgba[4], const void *data) {
   paint_grey(rgba, x % 2);
 }
@@ -89,6 +108,7 @@ int main(int argc, char **argv) {
   test_add_for_each_isa("/glass/bevel/refraction", test_refraction);
   g_test_add_func("/glass/bevel/layer-is-the-pane", test_layer_is_the_pane_without_a_selection);
   g_test_add_func("/glass/bevel/card-past-the-canvas", test_card_past_the_canvas_has_no_edge_there);
+  g_test_add_func("/glass/bevel/specks-all-over", test_specks_all_over);
   g_test_add_func("/glass/bevel/no-aliasing", test_squeezed_detail_does_not_alias);
   return g_test_run();
 }

@@ -12,6 +12,12 @@ static FbStage *mirrored(FbStage *input, FbView view) {
   return fb_edge_stage(input, fb_rect_of_size(view.size), FB_EDGE_MIRROR);
 }
 
+// What is around a tile is read again for it, so tiles must not be thin.
+static FbSize tile_size_for(int reach, FbSize of_input) {
+  const FbSize own = {reach <= 10 ? 256 : 512, reach <= 10 ? 128 : reach <= 128 ? 256 : 512};
+  return (FbSize){CLAMP(of_input.width, own.width, 512), MAX(own.height, of_input.height)};
+}
+
 void *fb_shift_alloc(size_t size, const FbStageClass *class, FbStage *input, double distance,
                      const FbJob *job, GError **error) {
   const FbView view = job->view;
@@ -19,9 +25,7 @@ void *fb_shift_alloc(size_t size, const FbStageClass *class, FbStage *input, dou
   self->reach = fb_shift_reach(distance / MIN(fb_view_step_x(view), fb_view_step_y(view)));
   const bool opaque = !job->inputs->picture->format->alpha;
   self->keep_alpha = opaque || job->inputs->lock_alpha || fb_samples_selection(job);
-  // What is around a tile is read again for it, so tiles must not be thin.
-  self->stage.tile_size = self->reach > 32 ? (FbSize){512, 256} : (FbSize){256, 128};
-  self->stage.tile_size.height = MAX(self->stage.tile_size.height, input->tile_size.height);
+  self->stage.tile_size = tile_size_for(self->reach, input->tile_size);
   if (!fb_samples_selection(job))
     return self;
 

@@ -39,8 +39,6 @@ FbStage *fb_add_scatter(FbStage *chain, const FbJob *job, GError **error) {
   if (!self)
     return NULL;
   self->shift.stage.band = band;
-  self->shift.stage.tile_size =
-      reach <= 8 || shared ? self->shift.stage.tile_size : (FbSize){512, 512};
   const double size = fb_pixels_of(frost->scatter_size, view);
   const double step_x = fb_view_step_x(view), step_y = fb_view_step_y(view);
   self->scatter = (FbScatter){

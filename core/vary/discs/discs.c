@@ -90,7 +90,7 @@ static int leave_out_slight_runs(Run *runs, int count, float slight) {
 // rings drawn to match it.
 static float slight_weight(FbSize reach) {
   const float width = (float)reach.width, height = (float)reach.height;
-  return MIN(width * height / (width + height + 1) / 40, 0.25F);
+  return MIN(width * height / (width + height + 1) / 40, 0.4F);
 }
 
 // The weight of the run that ends at `row`.

@@ -8,7 +8,7 @@
 
 // Smaller cells are quicker to work out again than to keep.
 static bool weights_are_kept(const FbCells *cells) {
-  return cells->folded || MAX(cells->size.x, cells->size.y) >= 3;
+  return cells->folded || MAX(cells->size.x, cells->size.y) >= 8;
 }
 
 FbStage *fb_cell_weights_stage(const FbCells *cells) {

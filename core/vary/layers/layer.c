@@ -26,11 +26,12 @@ static FbStage *blurred(const FbLayer *layer, const FbCells *cells, FbStage *end
   return fb_enlarge_stage(fb_sharpen_means_stage(means, cells->size), cells->size);
 }
 
-static FbStage *everything(const FbLayer *layer, const FbCells *cells, FbSize reach) {
-  const FbSurvey *survey = cells->survey;
-  return blurred(
-      layer, cells,
-      fb_cells_stage(cells, fb_stage_share(survey->source), survey->blur.edge, reach, true));
+static FbStage *mean_of(const FbLayer *layer, const FbCells *cells, FbStage *picture,
+                        FbSize reach) {
+  // Smaller cells would take much memory, and are soon worked out again.
+  const bool keep = cells->size.x * cells->size.y > 4.5;
+  return blurred(layer, cells,
+                 fb_cells_stage(cells, picture, cells->survey->blur.edge, reach, keep));
 }
 
 static void init_flat(FbLayer *layer, const FbCells *cells, FbSize reach) {
@@ -38,7 +39,7 @@ static void init_flat(FbLayer *layer, const FbCells *cells, FbSize reach) {
   layer->shares = fb_cells_are_pixels(cells)
                       ? fb_member_shares(cells->survey, cells->band)
                       : fb_cell_shares(cells, fb_cell_weights_stage(cells), sharpened_with);
-  layer->everything = everything(layer, cells, reach);
+  layer->everything = mean_of(layer, cells, fb_stage_share(cells->survey->source), reach);
 }
 
 // The band shows as far past its members as its discs reach.
@@ -47,10 +48,10 @@ static void init_with_depth(FbLayer *layer, const FbCells *cells, FbSize reach) 
   FbStage *weights = fb_cell_weights_stage(cells), *members = fb_members_stage(survey, cells->band);
   layer->shares = fb_cell_shares(cells, fb_stage_share(weights), layer->discs.reach);
   layer->coverage = blurred(layer, cells, weights);
-  layer->members =
-      blurred(layer, cells, fb_cells_stage(cells, members, survey->blur.edge, (FbSize){0}, true));
+  layer->members = mean_of(layer, cells, members, (FbSize){0});
   if (survey->bands.at[cells->band].in_front)
-    layer->everything = everything(layer, cells, (FbSize){2 * reach.width, 2 * reach.height});
+    layer->everything = mean_of(layer, cells, fb_stage_share(survey->source),
+                                (FbSize){2 * reach.width, 2 * reach.height});
 }
 
 void fb_layer_init(FbLayer *layer, FbSurvey *survey, int band) {

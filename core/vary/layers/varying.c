@@ -7,7 +7,7 @@
 
 enum {
   // Tiles read the source directly within this distance, and the rest through caches.
-  DIRECT_REACH = 2 * FB_FIRST_REDUCED,
+  DIRECT_REACH = 512,
   // Depth is slow to read and each layer reads it, so it is kept this far around.
   KEPT_REACH = 256,
 };
@@ -74,9 +74,8 @@ FbStage *fb_varying_stage(FbStage *source, FbShares *shares, const FbBlur *blur,
       .fill = varying_fill, .prepare = varying_prepare, .clear = varying_clear};
   Varying *self = fb_stage_new(Varying, &class, NULL);
   g_autoptr(FbStage) stage = &self->stage;
-  // The rows around a tile are read again for it.
-  const int height = blur->radius_y <= 6 ? 32 : blur->radius_y <= 2 * FB_FIRST_REDUCED ? 128 : 256;
-  stage->tile_size = (FbSize){256, height};
+  stage->tile_size =
+      blur->radius_y <= 6 ? (FbSize){256, 32} : (FbSize){blur->radius_x > 64 ? 512 : 256, 128};
   if (with_depth)
     shares = fb_cached_shares(fb_outlined_shares(shares, blur->size), blur->size);
   return fb_survey_init(&self->survey, source, shares, blur, with_depth, error)
