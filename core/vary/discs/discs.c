@@ -58,12 +58,14 @@ static float part_of_shorter(const Run *runs, int count, int i) {
   return (float)(runs[i + 1].row - runs[i].row) / (float)(runs[i + 1].row - runs[i - 1].row);
 }
 
-// How many pixels' worth of weight that would move.
+// How many pixels' worth of weight that would move. Without its longest or shortest run, a column's
+// end moves, which shows far more in the outline of a light's disc.
 static float cost_of_leaving_out(const Run *runs, int count, int i) {
   const float shorter = part_of_shorter(runs, count, i);
   const float down = (float)(runs[i].row - runs[MAX(i - 1, 0)].row);
   const float up = (float)(runs[MIN(i + 1, count - 1)].row - runs[i].row);
-  return MAX(runs[i].weights[0], runs[i].weights[1]) * (shorter * down + (1 - shorter) * up);
+  return MAX(runs[i].weights[0], runs[i].weights[1]) * (shorter * down + (1 - shorter) * up) *
+         (down * up > 0 ? 1.0F : 3);
 }
 
 // Returns how many runs are left.
@@ -86,11 +88,10 @@ static int leave_out_slight_runs(Run *runs, int count, float slight) {
   return count;
 }
 
-// What may be moved for each run that is left out. In all, that changes a mean by 0.003 at most, on
-// rings drawn to match it.
+// What may be moved for each run that is left out: in all, under 0.003 of a mean.
 static float slight_weight(FbSize reach) {
   const float width = (float)reach.width, height = (float)reach.height;
-  return MIN(width * height / (width + height + 1) / 40, 0.4F);
+  return MIN(width * height / (width + height + 1) / 40, 0.3F);
 }
 
 // The weight of the run that ends at `row`.
