@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-// True discs over a range of radii, at knots so close that each weight is as good as linear from
-// one to the next.
+// Discs over a range of radii, at knots so close that each weight is as good as linear from one to
+// the next. They are true discs, but for slight shifts of weight along their outlines.
 //
 // A disc is a weighted sum of upright runs of pixels, each centred on the disc's middle row, and
 // two or three for each pixel of its radius. The runs are summed once for a stretch of a row, and

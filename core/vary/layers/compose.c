@@ -11,7 +11,7 @@ typedef struct {
   FbScratch *scratch;
   const FbTile *tile;
   FbPlane shares;
-  FbPlane covered; // with depth: how much of each pixel is taken, or hidden by a layer in front
+  FbPlane covered; // with depth: how much the layers behind take, then how much one in front hides
 } Canvas;
 
 static float *plane_at(const Canvas *canvas, FbPlane plane, int x, int y) {
@@ -70,7 +70,6 @@ static FbTile coverage_of(const Canvas *canvas, int band, const FbTile *members)
              : *members;
 }
 
-// Behind the focus, and in front of it.
 static void add_layer(const Canvas *canvas, int band, FbRect rect) {
   const FbBandKernels *kernels = fb_band_kernels();
   const FbTile members = tile_from(canvas, canvas->layers[band].members, rect);
