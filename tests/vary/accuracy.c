@@ -51,7 +51,7 @@ static void paint_quarter(int x, int y, float rgba[4], const void *data) {
 static double error_in_middle(double radius, const char *words, double width, bool black) {
   const int side = 2 * (int)radius + 24;
   const bool by_depth = g_str_has_prefix(words, "vary=depth");
-  const Rings rings = {side / 2 + g_test_rand_int_range(0, 4) / 2.0, radius, width, black};
+  const Rings rings = {(side + g_test_rand_int_range(0, 4)) / 2.0, radius, width, black};
   g_autoptr(FbPicture) picture = test_picture("RGB float", side, side, paint_rings, &rings);
   g_autoptr(FbPicture) map = test_picture("Y float", side, side, paint_quarter, &by_depth);
   g_autoptr(RefImage) source = ref_image_of(picture);

@@ -25,6 +25,7 @@ FB_INLINE void samples_place(Samples *samples, int first, FbVec dx, FbVec dy, pt
 
 FB_INLINE FbPixel samples_read(const Samples *samples, int i, const float *stretch,
                                ptrdiff_t stride) {
+  // NOLINTNEXTLINE(clang-analyzer-core.Undefined*): whole vectors of samples have been placed
   const float *at = stretch + samples->offsets[i];
   float mixed[8];
   FB_UNROLL

@@ -45,6 +45,7 @@ FB_INLINE void find_levels(const FbDither *dither, const float *rgba, int count,
     memcpy(steps + i, &step, sizeof step);
   }
   for (int i = 0; i < 4 * fb_round_up(count, FB_VEC_PIXELS); i += 4)
+    // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.*): whole vectors of steps have been stored
     pixel_store(levels + i, (FbPixel){dither->levels[0][steps[i]], dither->levels[1][steps[i + 1]],
                                       dither->levels[2][steps[i + 2]], 1.0F / 255});
 }
