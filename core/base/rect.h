@@ -47,6 +47,10 @@ static inline bool fb_rect_contains(FbRect outer, FbRect inner) {
          fb_rect_bottom(inner) <= fb_rect_bottom(outer);
 }
 
+static inline bool fb_rect_has_row(FbRect r, int y) {
+  return (unsigned)(y - r.y) < (unsigned)r.height;
+}
+
 static inline FbRect fb_rect_grow(FbRect r, int dx, int dy) {
   return (FbRect){r.x - dx, r.y - dy, r.width + 2 * dx, r.height + 2 * dy};
 }

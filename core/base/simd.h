@@ -87,6 +87,15 @@ FB_INLINE FbVec vec_pixel(const float rgba[4]) {
   return (FbVec){FB_EACH_PIXEL(rgba[0], rgba[1], rgba[2], rgba[3])};
 }
 
+// One pixel from each place, or only the first where a vector holds one.
+FB_INLINE FbVec vec_of_pixels(const float *first, const float *second) {
+#if FB_LANES == 8
+  return _mm256_loadu2_m128(second, first);
+#else
+  return vec_load(first);
+#endif
+}
+
 FB_INLINE FbVec vec_select(FbInts mask, FbVec yes, FbVec no) {
 #ifdef __AVX2__
   return _mm256_blendv_ps(no, yes, (FbVec)mask);

@@ -11,6 +11,8 @@ typedef struct {
   float *ring; // row y is at y modulo `capacity`
   int capacity;
   size_t bytes;
+  FbWantedFunc wanted; // NULL: everything
+  const void *data;
 } Cache;
 
 static size_t bytes_of(int width) {
@@ -20,6 +22,12 @@ static size_t bytes_of(int width) {
 static float *ring_at(const Cache *self, int x, int y) {
   const size_t row = (size_t)fb_modulo(y, self->capacity);
   return self->ring + 4 * (row * (size_t)self->held.width + (size_t)(x - self->held.x));
+}
+
+const float *fb_cache_at(const FbStage *cache, int x, int y) {
+  const Cache *self = (const Cache *)cache;
+  g_assert(fb_rect_contains(self->held, (FbRect){x, y, 1, 1}));
+  return ring_at(self, x, y);
 }
 
 static void cache_fill(const FbStage *stage, FbScratch *scratch, const FbTile *tile) {
@@ -32,6 +40,10 @@ static void cache_fill(const FbStage *stage, FbScratch *scratch, const FbTile *t
 
 static void store_tile(FbRect rect, FbScratch *scratch, void *data) {
   const Cache *self = data;
+  if (self->wanted)
+    rect = self->wanted(rect, self->data);
+  if (fb_rect_is_empty(rect))
+    return;
   const FbTile tile = fb_tile_new(scratch, rect);
   fb_stage_fill(self->stage.input, scratch, &tile);
   for (int y = rect.y; y < fb_rect_bottom(rect); y++)
@@ -40,6 +52,9 @@ static void store_tile(FbRect rect, FbScratch *scratch, void *data) {
 
 static bool continues(const Cache *self, FbRect rect) {
   const FbRect held = self->held;
+  // What is wanted is known only where rows are asked for.
+  if (self->wanted && rect.width != held.width)
+    return false;
   return rect.x >= held.x && fb_rect_right(rect) <= fb_rect_right(held) && rect.y >= held.y &&
          rect.y <= fb_rect_bottom(held) && rect.height <= self->capacity;
 }
@@ -82,6 +97,13 @@ static void cache_clear(FbStage *stage) {
 static const FbStageClass cache_class = {
     .fill = cache_fill, .prepare = cache_prepare, .clear = cache_clear};
 
+FbStage *fb_partial_cache_stage(FbStage *input, FbWantedFunc wanted, const void *data) {
+  Cache *self = fb_stage_new(Cache, &cache_class, input);
+  self->wanted = wanted;
+  self->data = data;
+  return &self->stage;
+}
+
 FbStage *fb_cache_stage(FbStage *input) {
-  return &fb_stage_new(Cache, &cache_class, input)->stage;
+  return fb_partial_cache_stage(input, NULL, NULL);
 }

@@ -13,17 +13,30 @@ typedef struct {
 // The cell whose middle comes last before the pixel's, and the share of the way to the next.
 static int cell_before(int pixel, double size, float *share) {
   const double position = (pixel + 0.5) / size - 0.5;
-  const int cell = (int)(position + 2) - 2; // rounds down, as a pixel is never far below zero
+  const int cell = (int)(position + 1024) - 1024; // rounds down, as no pixel is far below zero
   if (share)
     *share = (float)(position - cell);
   return cell;
 }
 
+FbRect fb_cells_under(FbRect pixels, FbCellSize cell) {
+  if (fb_rect_is_empty(pixels))
+    return (FbRect){0};
+  const int x = cell_before(pixels.x, cell.x, NULL), y = cell_before(pixels.y, cell.y, NULL);
+  return (FbRect){x, y, cell_before(fb_rect_right(pixels) - 1, cell.x, NULL) + 2 - x,
+                  cell_before(fb_rect_bottom(pixels) - 1, cell.y, NULL) + 2 - y};
+}
+
+FbRect fb_pixels_over(FbRect cells, FbCellSize cell) {
+  if (fb_rect_is_empty(cells))
+    return (FbRect){0};
+  const int x = (int)floor((cells.x - 0.5) * cell.x), y = (int)floor((cells.y - 0.5) * cell.y);
+  return (FbRect){x, y, (int)ceil((fb_rect_right(cells) + 0.5) * cell.x) - x,
+                  (int)ceil((fb_rect_bottom(cells) + 0.5) * cell.y) - y};
+}
+
 static FbRect enlarge_needs(const FbStage *stage, FbRect rect) {
-  const FbCellSize cell = ((const Enlarge *)stage)->cell;
-  const int x = cell_before(rect.x, cell.x, NULL), y = cell_before(rect.y, cell.y, NULL);
-  return (FbRect){x, y, cell_before(fb_rect_right(rect) - 1, cell.x, NULL) + 2 - x,
-                  cell_before(fb_rect_bottom(rect) - 1, cell.y, NULL) + 2 - y};
+  return fb_cells_under(rect, ((const Enlarge *)stage)->cell);
 }
 
 static void enlarge_fill(const FbStage *stage, FbScratch *scratch, const FbTile *tile) {

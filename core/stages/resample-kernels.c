@@ -55,8 +55,9 @@ static void reduce_row(const float *row, const FbFootprint *footprints, int taps
 
 static void round_to_opaque(float *rgba, int count) {
   for (int i = 0; i < 4 * count; i += FB_LANES) {
-    const FbVec v = vec_load(rgba + i);
-    vec_store(rgba + i, vec_select(FB_ALPHA_LANES & (vec_abs(v - 1) < rounding), vec_splat(1), v));
+    const FbVec v = vec_load(rgba + i), lack = 1 - vec_alpha(v);
+    vec_store(rgba + i,
+              vec_select(vec_abs(lack) < rounding, vec_with_alpha(v + v * lack, vec_splat(1)), v));
   }
 }
 

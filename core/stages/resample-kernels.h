@@ -19,7 +19,7 @@ typedef struct {
   // Takes `taps` weights of every footprint, whatever its own count.
   void (*reduce_row)(const float *row, const FbFootprint *footprints, int taps, float *result,
                      int count);
-  // Makes 1 of an alpha that misses it only by rounding.
+  // Makes opaque the pixels whose alpha misses 1 only by rounding.
   void (*round_to_opaque)(float *rgba, int count);
   // Each result lies `shares[i]` of the way from pixel `left[i]` to the next.
   void (*stretch_row)(const float *row, const int *left, const float *shares, float *result,

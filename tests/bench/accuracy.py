@@ -33,15 +33,23 @@ def pictures(run, radius):
     yield "white shapes on black", np.maximum(abs(x), abs(y)) < 0.4 * radius
     yield "white shapes on black", np.hypot(x, y) < 0.9 * radius
     yield "white shapes on black", np.cos(np.pi * (x + side // 2) ** 2 / side / 2) > 0
-    yield "a white disc of the blur's own radius", np.hypot(x, y) < radius
-    for side in 128, 200, 256, 384, 512, 768, 1024:
+    for disc in np.hypot(x, y) < radius, np.hypot(x, y) >= radius:
+        yield "a white or black disc of the blur's own radius", disc
+    # Faint ones are left to coarse cells, and strong ones are not.
+    depth = radius - np.hypot(x, y)
+    for contrast in 0.2, 0.3, 0.45, 0.7:
+        yield "faint discs and rings of that radius", contrast * np.clip(depth + 0.5, 0, 1)
+        yield "faint discs and rings of that radius", contrast * (1 + np.sin(0.8 * depth)) / 2
+    for frequency in 1.2, 1.7, 2.2, 2.7:
+        yield "rings of full contrast around it", (1 + np.sin(frequency * depth)) / 2
+    for side in 96, 128, 200, 256, 384, 512, 768, 1024:
         y, x = np.mgrid[:side, :side] - side / 2
         yield "zone plates", 0.5 + 0.5 * np.cos(np.pi * (x * x + y * y) / side)
 
 
 def accuracy(run):
     worst = {}
-    for radius in run.radii(*np.geomspace(26, 400, 25)):
+    for radius in run.radii(*np.geomspace(34, 400, 25)):
         for kind, picture in pictures(run, radius):
             picture = padded(picture.astype("float32"))
             ours, exact = padded(picture), exact_blur(picture.astype(float), radius)
@@ -50,7 +58,7 @@ def accuracy(run):
             figures = (errors.max(), np.sqrt(np.mean((levels(ours) - levels(exact)) ** 2)),
                        (errors > 0.004).sum())
             worst[kind] = np.maximum(worst.get(kind, 0), figures)
-    run.report.section("Largest error, in thousandths of white, over 24 radii from 26 to 400")
+    run.report.section("Largest error, in thousandths of white, over 24 radii from 34 to 400")
     for kind, (largest, rms, count) in worst.items():
         run.report.row(kind, 1000 * largest, None,
                        f"RMS {rms:.2f} levels; {count:.0f} pixels over 4",

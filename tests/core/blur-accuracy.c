@@ -26,10 +26,11 @@ static Errors measure(const FbPicture *picture, const FbSettings *settings) {
     const int x = at % size.width, y = at / size.width;
     const RefPixel want = ref_frost(source, settings, kernel, x, y), got = ref_at(ours, x, y);
     errors.largest = fmax(errors.largest, ref_difference(want, got));
-    errors.rms_levels +=
-        pow(255 * (ref_linear_to_srgb(want.g * want.a) - ref_linear_to_srgb(got.g * got.a)), 2);
+    if (count == pixels || i > 0) // the middle is no random sample
+      errors.rms_levels +=
+          pow(255 * (ref_linear_to_srgb(want.g * want.a) - ref_linear_to_srgb(got.g * got.a)), 2);
   }
-  errors.rms_levels = sqrt(errors.rms_levels / count);
+  errors.rms_levels = sqrt(errors.rms_levels / (count == pixels ? count : count - 1));
   return errors;
 }
 
@@ -87,7 +88,7 @@ static void test_random_grids(void) {
 }
 
 static void test_hard_pictures(void) {
-  static const double radii[] = {4, 16, 26, 26.5, 30, 46, 64, 90, 100, 100.5, 128, 200};
+  static const double radii[] = {4, 16, 34, 34.5, 46, 56.5, 64, 100, 100.5, 128, 240, 240.5};
   const int width = 512;
   g_autoptr(FbPicture) rings = test_picture("RGB float", width, width, paint_zone_plate, &width);
   g_autoptr(FbPicture) shapes = test_picture("RGB float", 400, 300, paint_shapes, NULL);
@@ -111,6 +112,53 @@ static void test_rings_that_match_the_disc(void) {
   }
 }
 
+typedef struct {
+  double radius, contrast;
+  double frequency; // of rings, in radians a pixel; 0 gives a plain disc
+  int middle;
+} Target;
+
+static void paint_target(int x, int y, float rgba[4], const void *data) {
+  const Target *target = data;
+  const double depth = target->radius - hypot(x - target->middle, y - target->middle);
+  const double value =
+      target->frequency > 0 ? sin(target->frequency * depth) : CLAMP(2 * depth, -1, 1);
+  paint_grey(rgba, 0.5 + 0.5 * target->contrast * value);
+}
+
+static void check_target(const Target *target) {
+  const int side = 2 * target->middle;
+  g_autoptr(FbPicture) picture = test_picture("Y float", side, side, paint_target, target);
+  check(picture, target->radius, 1, 100, "mirror", 100);
+}
+
+// At some contrast these pass from coarse cells to fine ones, and must be right on both sides.
+static void test_faint_rings_that_match_the_disc(void) {
+  for (int i = 0; i < 40; i++) {
+    const double radius = random_scale(56, i % 4 ? 100 : 200);
+    const Target target = {radius, random_scale(0.1, 1), i % 2 ? 0 : random_scale(0.5, 3),
+                           (int)radius + g_test_rand_int_range(8, 20)};
+    check_target(&target);
+  }
+}
+
+// The blur of a black disc comes to a point at zero, which sharpening must be allowed to reach.
+static void test_holes_that_match_the_disc(void) {
+  for (int i = 0; i < 16; i++) {
+    const double radius = random_scale(26, 260);
+    const Target target = {radius, -1, 0, (int)radius + g_test_rand_int_range(8, 20)};
+    check_target(&target);
+  }
+}
+
+static void test_strong_rings_that_match_the_disc(void) {
+  for (int i = 0; i < 24; i++) {
+    const double radius = random_scale(26, 130);
+    check_target(
+        &(Target){radius, 1, random_scale(1.5, 2.8), (int)radius + g_test_rand_int_range(8, 20)});
+  }
+}
+
 int main(int argc, char **argv) {
   test_init(&argc, &argv);
   test_add_for_each_isa("/blur/awkward-sizes", test_awkward_sizes);
@@ -119,5 +167,8 @@ int main(int argc, char **argv) {
   test_add_for_each_isa("/blur/random-grids", test_random_grids);
   test_add_for_each_isa("/blur/hard-pictures", test_hard_pictures);
   test_add_for_each_isa("/blur/rings-that-match-the-disc", test_rings_that_match_the_disc);
+  g_test_add_func("/blur/faint-rings-that-match-the-disc", test_faint_rings_that_match_the_disc);
+  g_test_add_func("/blur/holes-that-match-the-disc", test_holes_that_match_the_disc);
+  g_test_add_func("/blur/strong-rings-that-match-the-disc", test_strong_rings_that_match_the_disc);
   return g_test_run();
 }

@@ -4,7 +4,7 @@
 
 #define frost(...) test_filter(&fb_frosted_glass, __VA_ARGS__)
 
-static const double radii_of_each_method[] = {5, 30, 50, 70, 140, 330};
+static const double radii_of_each_method[] = {2, 5, 30, 40, 57, 70, 140, 330};
 
 static void test_flat_stays_flat(void) {
   static const char *const encodings[] = {"R'G'B' u8", "R'G'B'A u8", "Y' u16",      "R'G'B'A u16",
@@ -81,10 +81,29 @@ static void test_point_of_light(void) {
           g_assert_cmpfloat_with_epsilon(value, 0.25, 0.0001);
         if (distance < 0.9 * radius - 1)
           g_assert_cmpfloat_with_epsilon(value, 0.25 + level, 0.002 * level);
+        if (x > 3)
+          g_assert_cmpfloat(value, <, test_value(result, x - 1, y, 0) + 0.012 * (0.25 + level));
         // No ring, dark or bright, comes to one level of 8-bit sRGB.
         g_assert_cmpfloat(value, >, 0.25 * 0.988);
         g_assert_cmpfloat(value, <, (0.25 + level) * 1.012);
       }
+  }
+}
+
+// The light changes the method around it, which must not show from afar either.
+static void test_point_of_light_in_texture(void) {
+  g_autoptr(FbPicture) picture = test_picture("RGBA float", 400, 400, paint_patchy, NULL);
+  float *light = (float *)fb_picture_at(picture, 101, 152);
+  for (int radius = 57; radius < 200; radius += 35) {
+    paint_grey(light, 0);
+    g_autoptr(FbPicture) dark = frost(picture, "radius=%d", radius);
+    paint_grey(light, 10000);
+    g_autoptr(FbPicture) lit = frost(picture, "radius=%d", radius);
+    for (int y = 0; y < 400; y++)
+      for (int x = 0; x < 400; x++)
+        if (hypot(x - 101, y - 152) > 1.25 * radius + 2)
+          g_assert_cmpfloat_with_epsilon(test_value(lit, x, y, 0), test_value(dark, x, y, 0),
+                                         0.0001);
   }
 }
 
@@ -158,6 +177,7 @@ int main(int argc, char **argv) {
   test_add_for_each_isa("/blur/flat-stays-flat", test_flat_stays_flat);
   test_add_for_each_isa("/blur/transparent-surroundings", test_transparent_surroundings);
   test_add_for_each_isa("/blur/point-of-light", test_point_of_light);
+  g_test_add_func("/blur/point-of-light-in-texture", test_point_of_light_in_texture);
   test_add_for_each_isa("/blur/broken-values-read-as-zero", test_broken_values_read_as_zero);
   g_test_add_func("/blur/no-blur-changes-nothing", test_no_blur_changes_nothing);
   g_test_add_func("/blur/does-not-darken", test_blur_does_not_darken);

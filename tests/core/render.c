@@ -28,7 +28,7 @@ static FbPicture *part_of(const FbPicture *whole, FbRect area) {
 static void test_crop_equals_full_render(void) {
   const FbSize size = {613, 571};
   g_autoptr(FbPicture) picture =
-      test_picture("RGBA float", size.width, size.height, paint_random, NULL);
+      test_picture("RGBA float", size.width, size.height, paint_patchy, NULL);
   for (int i = 0; i < 24; i++) {
     const FbSettings settings = random_settings(i);
     FbRect crop = {g_test_rand_int_range(0, size.width), g_test_rand_int_range(0, size.height),
@@ -45,9 +45,10 @@ static void test_crop_equals_full_render(void) {
 static void test_pieces_in_any_order(void) {
   const FbSize size = {1300, 1400};
   g_autoptr(FbPicture) picture =
-      test_picture("R'G'B' u8", size.width, size.height, paint_random, NULL);
-  for (int edge = 0; edge < 4; edge++) {
-    g_autofree char *words = g_strconcat("radius=106 edge=", test_edges[edge], NULL);
+      test_picture("R'G'B' u8", size.width, size.height, paint_patchy, NULL);
+  for (int round = 0; round < 8; round++) {
+    g_autofree char *words =
+        g_strdup_printf("radius=%d edge=%s", 60 + 28 * round, test_edges[round % 4]);
     const FbSettings settings = test_settings(&fb_frosted_glass, words);
     const FbInputs inputs = {picture};
     g_autoptr(FbPicture) whole = test_try_render(&settings, &inputs, NULL);
@@ -63,7 +64,7 @@ static void test_pieces_in_any_order(void) {
 }
 
 static void test_thread_count_changes_nothing(void) {
-  g_autoptr(FbPicture) picture = test_picture("RGBA float", 1100, 270, paint_random, NULL);
+  g_autoptr(FbPicture) picture = test_picture("RGBA float", 1100, 270, paint_patchy, NULL);
   for (int i = 0; i < 8; i++) {
     const FbSettings settings = random_settings(i);
     g_object_set(gegl_config(), "threads", 1, NULL);

@@ -21,6 +21,13 @@ void paint_random(int x, int y, float rgba[4], const void *data) {
   rgba[3] = (float)CLAMP(alpha, 0, 1);
 }
 
+void paint_patchy(int x, int y, float rgba[4], const void *data) {
+  if ((x / 70 + 2 * (y / 70)) % 9 == 0 && (x + y) % 900 < 400)
+    paint_random(x, y, rgba, data);
+  else
+    paint_grey(rgba, 0.5 + 0.4 * sin(x / 40.0) * cos(y / 25.0));
+}
+
 void paint_white_box(int x, int y, float rgba[4], const void *data) {
   paint_grey(rgba, fb_rect_contains(*(const FbRect *)data, (FbRect){x, y, 1, 1}));
 }

@@ -10,6 +10,9 @@ void paint_flat(int x, int y, float rgba[4], const void *data);
 // Random colours and alpha, from the test's seed.
 void paint_random(int x, int y, float rgba[4], const void *data);
 
+// Smooth and opaque, with scattered squares of paint_random(), so that the blur's methods mix.
+void paint_patchy(int x, int y, float rgba[4], const void *data);
+
 // `data` is an FbRect, which is white; the rest is black.
 void paint_white_box(int x, int y, float rgba[4], const void *data);
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "core/vary/discs/discs.h"
 
-#include "core/blur/sweep.h"
+#include "core/blur/exact/sweep.h"
 #include "core/pixels/codec.h"
 
 #include <math.h>

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 // The true disc: a pixel's weight is the share of its square that lies inside.
-#include "core/blur/sweep.h"
+#include "core/blur/exact/sweep.h"
 
 #include <math.h>
 

@@ -2,7 +2,7 @@
 // The grid of bilinear samples that gives patterned glass its ghost copies. With n samples across,
 // they lie at m ÷ n of the radius, for m = -n, -n + 2, … n. Its lines are combs, each of which
 // contains the one above it, so one comb widens from the top line to the middle one.
-#include "core/blur/sweep.h"
+#include "core/blur/exact/sweep.h"
 
 #include <math.h>
 
@@ -96,7 +96,7 @@ FbSweep fb_grid_sweep(const FbBlur *blur) {
   const int n = blur->smoothness;
   // For odd n, no sample of the line at the very top is inside.
   Grid grid = {blur, n, n / 2 + 1 - n % 2, 1.0F / (float)count_samples(n)};
-  FbSweep sweep = fb_sweep_new(FB_SWEEP_GRID);
+  FbSweep sweep = fb_sweep_new(FB_SWEEP_COMBS);
   for (int line = 0, done = INT_MAX; line < grid.n_lines; line++) {
     const int below = (int)(blur->radius_y * height_of(&grid, line) / n);
     for (int row = MIN(below + 1, done - 1); row >= below; done = row--)

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-#include "core/blur/sharpen.h"
+#include "core/blur/reduced/sharpen.h"
 
-#include "core/blur/blur-kernels.h"
+#include "core/blur/reduced/reduced-kernels.h"
 
 // The two tents and the cell itself spread a point by a variance of 5/12, which 5/24 would cancel
 // in smooth areas. A little more fits the frequencies where the error peaks.
-static const float strength = 0.31F;
+static const float strength = 0.35F;
 
 typedef struct {
   FbStage stage;
@@ -13,7 +13,7 @@ typedef struct {
 } Sharpen;
 
 static FbRect sharpen_needs(const FbStage *stage, FbRect rect) {
-  return fb_rect_grow(rect, 1, 1);
+  return fb_rect_grow(rect, 1, 2);
 }
 
 static void sharpen_fill(const FbStage *stage, FbScratch *scratch, const FbTile *tile) {
@@ -22,8 +22,8 @@ static void sharpen_fill(const FbStage *stage, FbScratch *scratch, const FbTile 
   const FbTile soft = fb_tile_new(scratch, sharpen_needs(stage, rect));
   fb_stage_fill(stage->input, scratch, &soft);
   for (int y = rect.y; y < fb_rect_bottom(rect); y++)
-    fb_blur_kernels()->sharpen(fb_tile_at(&soft, rect.x, y), soft.stride, self->across, self->down,
-                               fb_tile_row(tile, y), rect.width);
+    fb_reduced_kernels()->sharpen(fb_tile_at(&soft, rect.x, y), soft.stride, self->across,
+                                  self->down, fb_tile_row(tile, y), rect.width);
 }
 
 static const FbStageClass sharpen_class = {.fill = sharpen_fill, .needs = sharpen_needs};

@@ -1,0 +1,69 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "core/blur/reduced/reduced-kernels.h"
+
+#include "core/base/simd.h"
+
+// A result stays within a hundredth of its neighbours' range, so that a bright disc gets no rings.
+// Only a true pit or peak, which has higher or lower ground on both sides, may go further.
+static void sharpen(const float *soft, ptrdiff_t stride, float across, float down, float *result,
+                    int count) {
+  for (int i = 0; i < 4 * count; i += FB_LANES) {
+    const float *at = soft + i;
+    const FbVec v = vec_load(at), left = vec_load(at - 4), right = vec_load(at + 4);
+    const FbVec up = vec_load(at - stride), below = vec_load(at + stride), size = vec_abs(v);
+    const FbVec sharp = v + (v + v - left - right) * across + (v + v - up - below) * down;
+    const FbVec low = vec_min(vec_min(vec_min(left, right), vec_min(up, below)), v);
+    const FbVec high = vec_max(vec_max(vec_max(left, right), vec_max(up, below)), v);
+    const FbVec far_up = vec_load(at - 2 * stride), far_below = vec_load(at + 2 * stride);
+    const FbVec floor = vec_min(low - vec_abs(low) * 0.01F, v + v - vec_min(far_up, far_below));
+    const FbVec ceiling = vec_max(high + vec_abs(high) * 0.01F, v + v - vec_max(far_up, far_below));
+    vec_store(result + i, vec_min(vec_max(sharp, vec_max(floor, v - size * 0.9F)),
+                                  vec_min(ceiling, v + size * 0.5F)));
+  }
+}
+
+static void lost_detail(const float *row, const int *middles, float *cells, int count) {
+  const float most = 1e4F; // a ring subtracts, and more would leave a trace inside it
+  for (int i = 0; i < count; i += FB_VEC_PIXELS) {
+    const FbVec middle =
+        vec_of_pixels(row + 4 * middles[i], row + 4 * middles[MIN(i + 1, count - 1)]);
+    FbVec v = vec_abs(middle - vec_load(cells + 4 * i));
+    v = vec_max(v, FB_SHUFFLE_TWO(v, v, 1, 0, 3, 2));
+    v = vec_max(v, FB_SHUFFLE_TWO(v, v, 2, 3, 0, 1));
+    vec_store(cells + 4 * i, vec_with_alpha(vec_min(v, vec_splat(most)), vec_splat(1)));
+  }
+}
+
+static FbStretch find_above(const float *greys, float limit, int count, float *least) {
+  enum { STEP = 4 * FB_VEC_PIXELS }; // most rows have none, so it first looks at many at a time
+  int first = 0, end = count;
+  for (; first + STEP <= end; first += STEP) {
+    const float *at = greys + 4 * first;
+    const FbVec most = vec_max(vec_max(vec_load(at), vec_load(at + FB_LANES)),
+                               vec_max(vec_load(at + 2 * FB_LANES), vec_load(at + 3 * FB_LANES)));
+    if (vec_any((most > limit) & ~FB_ALPHA_LANES))
+      break;
+  }
+  while (first < end && greys[4 * first] <= limit)
+    first++;
+  while (first < end && greys[4 * (end - 1)] <= limit)
+    end--;
+  if (end - first < count)
+    *least = 0;
+  for (int i = first; i<end && * least> limit; i++)
+    *least = MIN(*least, greys[4 * i]);
+  return (FbStretch){first, end - first};
+}
+
+static void blend(const float *fine, const float *doubts, float low, float high, float *coarse,
+                  int count) {
+  const float slope = 1 / (high - low);
+  for (int i = 0; i < 4 * count; i += 4) {
+    const FbPixel from = pixel_load(coarse + i), to = pixel_load(fine + i);
+    const float share = (doubts[i] - low) * slope;
+    if (share > 0)
+      pixel_store(coarse + i, share < 1 ? from + (to - from) * share : to);
+  }
+}
+
+const FbReducedKernels FB_KERNELS(fb_reduced_kernels) = {sharpen, lost_detail, find_above, blend};
