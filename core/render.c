@@ -16,8 +16,6 @@ FbStage *fb_render_chain(const FbJob *job, GError **error) {
   const bool has_depth = fb_has_depth(job->settings, job->inputs->depth.picture);
   if (!fb_settings_check(job->settings, job->view.layer, has_depth, error))
     return NULL;
-  if (has_depth)
-    fb_picture_await(job->inputs->picture, job->view.layer.height);
   return job->settings->filter->build(job, error);
 }
 

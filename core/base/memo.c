@@ -9,6 +9,7 @@ typedef struct {
 
 struct FbMemo {
   GHashTable *slots;
+  const FbMemo *base;
 };
 
 static void entry_free(void *data) {
@@ -19,7 +20,12 @@ static void entry_free(void *data) {
 }
 
 FbMemo *fb_memo_new(void) {
+  return fb_memo_new_over(NULL);
+}
+
+FbMemo *fb_memo_new_over(const FbMemo *base) {
   FbMemo *memo = g_new(FbMemo, 1);
+  memo->base = base;
   memo->slots = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, entry_free);
   return memo;
 }
@@ -30,14 +36,17 @@ void fb_memo_free(FbMemo *memo) {
   g_free(memo);
 }
 
+static void *look_up(const FbMemo *memo, const char *slot, const char *key) {
+  const Entry *entry = memo ? g_hash_table_lookup(memo->slots, slot) : NULL;
+  return entry && g_str_equal(entry->key, key) ? g_atomic_rc_box_acquire(entry->piece) : NULL;
+}
+
 void *fb_memo_find(FbMemo *memo, const char *slot, const char *key) {
-  if (!memo)
-    return NULL;
-  const Entry *entry = g_hash_table_lookup(memo->slots, slot);
-  if (entry && g_str_equal(entry->key, key))
-    return g_atomic_rc_box_acquire(entry->piece);
+  void *piece = look_up(memo, slot, key);
+  if (piece || !memo)
+    return piece;
   g_hash_table_remove(memo->slots, slot);
-  return NULL;
+  return look_up(memo->base, slot, key);
 }
 
 void fb_memo_keep(FbMemo *memo, const char *slot, const char *key, void *piece,

@@ -8,6 +8,8 @@
 typedef struct FbMemo FbMemo;
 
 FbMemo *fb_memo_new(void);
+// Also finds the pieces of `base`, which must outlive it, but never changes that.
+FbMemo *fb_memo_new_over(const FbMemo *base);
 void fb_memo_free(FbMemo *memo);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FbMemo, fb_memo_free)
 

@@ -46,7 +46,7 @@ typedef struct {
   const char *fallback; // the default, as a script would write it
   FbRange range;        // what is accepted; a length's maximum is in pixels
   FbRange slider;       // what is usual, if narrower; a length's is in the filter's default units
-  const char *unit;     // "%", "°" or NULL
+  const char *unit;     // such as "%" or "°", or NULL
   const FbChoice *choices;                                    // ends with an empty one
   bool (*active)(const FbSettings *settings, bool has_depth); // has it any effect? NULL: always
   FbScope scope;

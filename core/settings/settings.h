@@ -13,9 +13,10 @@ typedef struct FbFilter FbFilter;
 typedef enum {
   FB_OUTPUT_REPLACE,
   FB_OUTPUT_LAYER,
-  FB_OUTPUT_MASK,      // from here on the render is grey coverage, for a format with no curve
-  FB_OUTPUT_SELECTION, //
-  FB_OUTPUT_DEPTH,     //
+  // From here on the render is grey coverage, for a format with no curve.
+  FB_OUTPUT_MASK,
+  FB_OUTPUT_SELECTION,
+  FB_OUTPUT_DEPTH,
 } FbOutput;
 
 enum { FB_MAX_KEYS = 64 };

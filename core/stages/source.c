@@ -6,6 +6,8 @@
 #include "core/stages/reduce.h"
 #include "core/stages/resample-kernels.h"
 
+#include <math.h>
+
 // A larger view is close enough to full size to be scaled as it is read.
 static const int64_t most_kept_pixels = 3500000;
 
@@ -22,6 +24,15 @@ static FbStage *scaled(const FbPicture *picture, FbView view, FbAlphaForm form) 
   return form == FB_STRAIGHT ? fb_stage_new(FbStage, &straighten_class, mean) : mean;
 }
 
+// The part of the view in which `area` of the layer has a share.
+static FbRect seen_in(FbView view, FbRect area) {
+  const double across = fb_view_step_x(view), down = fb_view_step_y(view);
+  const int x = (int)floor(area.x / across), y = (int)floor(area.y / down);
+  const FbRect seen = {x, y, (int)ceil(fb_rect_right(area) / across) - x,
+                       (int)ceil(fb_rect_bottom(area) / down) - y};
+  return fb_rect_intersect(seen, fb_rect_of_size(view.size));
+}
+
 static FbPicture *kept_view(const FbJob *job, const FbPicture *picture, const char *slot,
                             GError **error) {
   const FbSize size = job->view.size;
@@ -30,7 +41,8 @@ static FbPicture *kept_view(const FbJob *job, const FbPicture *picture, const ch
   if (small)
     return g_steal_pointer(&small);
   g_autoptr(FbStage) chain = scaled(picture, job->view, FB_STRAIGHT);
-  small = fb_picture_new(fb_format_named("RGBA float", NULL), size, fb_rect_of_size(size), error);
+  small = fb_picture_new(fb_format_named("RGBA float", NULL), size,
+                         seen_in(job->view, picture->area), error);
   if (!small || !fb_encode(chain, small, job->cancellable, error))
     return NULL;
   fb_memo_keep(job->memo, slot, key, small, (GDestroyNotify)fb_picture_unref);

@@ -135,6 +135,33 @@ static void test_kept_view_equals_fresh_view(void) {
   }
 }
 
+static void test_kept_view_of_a_part(void) {
+  g_autoptr(FbPicture) whole = test_picture("RGBA float", 301, 203, paint_random, NULL);
+  g_autoptr(FbPicture) part = part_of(whole, (FbRect){50, 71, 100, 33});
+  const FbSettings settings = test_settings(&fb_frosted_glass, "radius=9");
+  const FbInputs inputs = {part};
+  const FbSize size = {90, 60};
+  g_autoptr(FbPicture) fresh = test_render_view(&settings, &inputs, size, fb_rect_of_size(size));
+  g_autoptr(FbPicture) kept = fb_picture_new(part->format, size, fresh->area, NULL);
+  g_autoptr(FbMemo) memo = fb_memo_new();
+  g_autoptr(FbStage) chain =
+      fb_render_chain(&(FbJob){&settings, &inputs, {part->size, size}, memo}, NULL);
+  g_assert_true(fb_render(chain, kept, NULL, NULL));
+  for (int y = 0; y < size.height; y++)
+    for (int x = 0; x < size.width; x++)
+      g_assert_cmpfloat_with_epsilon(test_value(kept, x, y, 3), test_value(fresh, x, y, 3), 1e-5);
+}
+
+static void test_memo_over_another(void) {
+  g_autoptr(FbPicture) piece = test_picture("Y u8", 1, 1, paint_random, NULL);
+  g_autoptr(FbMemo) base = fb_memo_new();
+  g_autoptr(FbMemo) over = fb_memo_new_over(base);
+  fb_memo_keep(base, "slot", "old", piece, (GDestroyNotify)fb_picture_unref);
+  g_assert_null(fb_memo_find(over, "slot", "new"));
+  g_autoptr(FbPicture) found = fb_memo_find(over, "slot", "old");
+  g_assert_true(found == piece);
+}
+
 int main(int argc, char **argv) {
   test_init(&argc, &argv);
   test_add_for_each_isa("/render/crop-equals-full-render", test_crop_equals_full_render);
@@ -143,5 +170,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/render/cancel", test_cancel);
   g_test_add_func("/render/too-little-memory", test_too_little_memory);
   g_test_add_func("/render/kept-view-equals-fresh-view", test_kept_view_equals_fresh_view);
+  g_test_add_func("/render/kept-view-of-a-part", test_kept_view_of_a_part);
+  g_test_add_func("/render/memo-over-another", test_memo_over_another);
   return g_test_run();
 }

@@ -116,7 +116,7 @@ static void *work(void *data) {
 
 static void start_memos(FbStudio *studio) {
   studio->memo = fb_memo_new();
-  studio->draft_memo = fb_memo_new();
+  studio->draft_memo = fb_memo_new_over(studio->memo);
 }
 
 static void free_memos(const FbStudio *studio) {
