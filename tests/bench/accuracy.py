@@ -39,7 +39,8 @@ def pictures(run, radius):
     depth = radius - np.hypot(x, y)
     for contrast in 0.2, 0.3, 0.45, 0.7:
         yield "faint discs and rings of that radius", contrast * np.clip(depth + 0.5, 0, 1)
-        yield "faint discs and rings of that radius", contrast * (1 + np.sin(0.8 * depth)) / 2
+        for frequency in 0.35, 0.8:
+            yield "faint discs and rings of that radius", contrast * (1 + np.sin(frequency * depth)) / 2
     for frequency in 1.2, 1.7, 2.2, 2.7:
         yield "rings of full contrast around it", (1 + np.sin(frequency * depth)) / 2
     for side in 96, 128, 200, 256, 384, 512, 768, 1024:

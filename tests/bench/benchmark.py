@@ -23,6 +23,7 @@ class Run:
     def __init__(self, options, folder):
         self.build = options.build
         self.plot = options.plot
+        self.photo = options.photo
         self.folder = pathlib.Path(folder)
         self.core = Core(options.build)
         self.report = Report()
@@ -34,6 +35,12 @@ class Run:
         return [round(math.exp(draw.uniform(math.log(low), math.log(high))), 1)
                 for low, high in zip(bounds, bounds[1:])]
 
+    def size(self, pixels, aspect=1.5):
+        """About that many pixels, and about that many times as wide as tall."""
+        draw = random.Random(f"{self.seed} {pixels} {aspect}")
+        pixels, aspect = pixels * draw.uniform(0.9, 1.1), aspect * draw.uniform(0.8, 1.25)
+        return round(math.sqrt(pixels * aspect)), round(math.sqrt(pixels / aspect))
+
 
 def main():
     sections = {**accuracy.SECTIONS, **core_cases.SECTIONS, **gegl_cases.SECTIONS,
@@ -43,6 +50,7 @@ def main():
     parser.add_argument("--build", type=pathlib.Path, required=True, help="the build folder")
     parser.add_argument("--seed", type=int, default=1, help="draws the radii and sizes")
     parser.add_argument("--plot", help="where the blur section draws time against radius")
+    parser.add_argument("--photo", help="a photograph of 12 MP or so, for the pictures section")
     options = parser.parse_args()
     for name in set(options.sections) - set(sections):
         parser.error(f"there is no section {name}")

@@ -50,8 +50,9 @@ class Core:
         self.library.bridge_scene(describe(color), describe(depth))
         return color, depth
 
-    def picture(self, size, dtype="float32", channels=4):
-        color = cv2.resize(self.scene[0], size)
+    def picture(self, size, dtype="float32", channels=4, source=None):
+        """From 8-bit RGB `source`, or else from the scene."""
+        color = cv2.resize(self.scene[0] if source is None else source, size)
         color = cv2.cvtColor(color, {1: cv2.COLOR_RGB2GRAY, 4: cv2.COLOR_RGB2RGBA}[channels]) \
             if channels != 3 else color
         values = np.arange(256) / 255

@@ -3,6 +3,9 @@
 
 import random
 
+import cv2
+import numpy as np
+
 import peers
 from bridge import padded
 from report import best_ms
@@ -13,9 +16,9 @@ SIZE = (4000, 3000)
 class Subject:
     """A picture, and memory for results."""
 
-    def __init__(self, run, size=SIZE, dtype="float32", channels=4):
+    def __init__(self, run, size=SIZE, dtype="float32", channels=4, source=None):
         self.core = run.core
-        self.picture = run.core.picture(size, dtype, channels)
+        self.picture = run.core.picture(size, dtype, channels, source)
         self.result = padded(self.picture)
         self.copy_ms = best_ms(lambda: self.core.copy(self.picture, self.result))
 
@@ -33,8 +36,9 @@ def blur(run):
     subject = Subject(run)
     run.report.section(f"Disc blur, 12 MP RGBA float (a copy takes {subject.copy_ms:.1f} ms)")
     curves = {}
-    # The method changes after 26 and 100, and the target at 64.
-    for radius in sorted([16, 26, 64, 100, 256] + run.radii(1, 3, 8, 16, 40, 64, 128, 400, 2000)):
+    # The method changes after 34, 56, 100 and 240, and the target at 64.
+    for radius in sorted([16, 34, 56, 64, 100, 241]
+                         + run.radii(1, 2, 3.5, 8, 16, 100, 240, 500, 2000)):
         times, ours = subject.peers(radius), subject.frost_ms(f"radius={radius}")
         factor = 2 if radius < 8 else 6 if radius < 64 else 20
         run.report.faster(f"r = {radius}", ours, times, factor,
@@ -60,6 +64,21 @@ def draw_plot(curves, copy_ms, path):
     figure.savefig(path, dpi=110)
 
 
+def pictures(run):
+    """From 56 to 240 px, detail costs time. The peers' does not depend on it."""
+    sources = {"the scene": None,
+               "white noise": np.random.default_rng(run.seed).integers(256, size=(3000, 4000, 3),
+                                                                       dtype="uint8")}
+    if run.photo:
+        sources["the photograph"] = cv2.cvtColor(cv2.imread(run.photo), cv2.COLOR_BGR2RGB)
+    subjects = {name: Subject(run, source=source) for name, source in sources.items()}
+    run.report.section("Disc blur of other pictures, 12 MP RGBA float")
+    for radius in [64] + run.radii(64, 100, 160, 240):
+        times = subjects["the scene"].peers(radius)
+        for name, subject in subjects.items():
+            run.report.faster(f"r = {radius}, {name}", subject.frost_ms(f"radius={radius}"), times, 20)
+
+
 def grid(run):
     subject = Subject(run)
     run.report.section("Smoothness below 100, 12 MP RGBA float")
@@ -75,16 +94,41 @@ def spread(run):
     subject = Subject(run)
     run.report.section("Color Spread, 12 MP RGBA float")
     depth = run.core.depth(SIZE)
-    small = padded((255 / run.core.depth((768, 576))).clip(0, 255).astype("uint8"))
+    glow = "noise=25 fade=15 boundary-opacity=80 boundary-style=glow"
     for case, words, source in [
         ("no depth", "", None),
         ("float depth and noise", "depth-type=distance", depth),
         ("the same, auto type", "", depth),
-        ("the same, wide noisy glow", "noise=25 fade=15 boundary-opacity=80 boundary-style=glow",
-         depth),
-        ("8-bit 768 × 576 depth, enlarged", "depth-type=inverse", small),
+        ("the same, wide noisy glow", glow, depth),
+        ("the same, ground noise", f"{glow} noise-space=ground", depth),
+        ("the same, fading over every surface", "fade=500", depth),
     ]:
         run.report.within(case, subject.ms("color-spread", words, source), "copy", subject.copy_ms, 3)
+
+
+def depth_maps(run):
+    subject = Subject(run)
+    run.report.section("Color Spread with depth that needs preparing, 12 MP RGBA float")
+
+    def nearness(size):
+        return (255 / run.core.depth(size)).clip(0, 255).astype("uint8")
+
+    def sensor(size):
+        holes = np.random.default_rng(run.seed).random((120, 160), "float32")
+        millimeters = (1000 * run.core.depth(size)).clip(0, 60000).astype("uint16")
+        return millimeters * (cv2.resize(holes, size, interpolation=cv2.INTER_CUBIC) > 0.15)
+
+    for case, words, source in [
+        ("8-bit RGBA", "depth-type=inverse", cv2.cvtColor(nearness(SIZE), cv2.COLOR_GRAY2RGBA)),
+        ("turbo colors", "", cv2.applyColorMap(nearness(SIZE), cv2.COLORMAP_TURBO)[..., ::-1]),
+        ("16-bit with holes", "depth-type=distance", sensor(SIZE)),
+        ("the same, 640 × 480", "depth-type=distance", sensor((640, 480))),
+        ("8-bit 768 × 576", "depth-type=inverse", nearness((768, 576))),
+        ("8-bit 2000 × 1500", "depth-type=inverse", nearness((2000, 1500))),
+        ("float 6000 × 4500", "depth-type=distance", run.core.depth((6000, 4500))),
+    ]:
+        run.report.within(case, subject.ms("color-spread", words, padded(source)), "copy",
+                          subject.copy_ms, 3)
 
 
 def varying(run):
@@ -92,10 +136,13 @@ def varying(run):
     run.report.section("Radius from a map, 12 MP RGBA float")
     depth = run.core.depth(SIZE)
     farness = padded((1 - depth.min() / depth).astype("float32"))
+    noise = padded(np.random.default_rng(run.seed).random(depth.shape, "float32"))
     for radius in run.radii(2, 8, 32, 128):
-        peer = run.core.gegl_ms(f"gegl:lens-blur radius={radius}", subject.picture, farness)
-        run.report.faster(f"r = {radius}", subject.frost_ms(f"vary=map radius={radius}", farness),
-                          {"lens-blur": peer}, 5)
+        for name, source in ("", farness), (", white noise", noise):
+            peer = run.core.gegl_ms(f"gegl:lens-blur radius={radius}", subject.picture, source)
+            run.report.faster(f"r = {radius}{name}",
+                              subject.frost_ms(f"vary=map radius={radius}", source),
+                              {"lens-blur": peer}, 5)
     for radius in run.radii(8, 64, 1000):
         for mode in "gradient", "depth":
             run.report.row(f"vary={mode}, r = {radius}",
@@ -126,8 +173,8 @@ def sizes(run):
     for radius in run.radii(4, 40, 1000):
         run.report.section(f"Sizes, RGBA 8-bit, r = {radius}: nanoseconds a pixel")
         usual = None
-        for size in (6000, 4000), (256, 256), (1920, 1080), (120000, 200), (200, 120000), \
-                (19000, 12632):
+        for size in [run.size(24e6), (256, 256), run.size(2e6), run.size(24e6, 600),
+                     run.size(24e6, 1 / 600), run.size(240e6)]:
             ms = Subject(run, size, "uint8").frost_ms(f"radius={radius}")
             ns = ms * 1e6 / size[0] / size[1]
             usual = usual or ns
@@ -145,9 +192,21 @@ def instruction_sets(run):
             run.report.section(f"Instruction set {name}, 12 MP RGBA float")
             for radius in 4, 16, 256:
                 run.report.row(f"r = {radius}", subject.frost_ms(f"radius={radius}"))
+            for words in "smoothness=99", "vary=gradient":
+                run.report.row(f"r = 30, {words}", subject.frost_ms(words))
             run.report.row("Color Spread", subject.ms("color-spread", "depth-type=distance", depth))
 
 
-SECTIONS = {"blur": blur, "grid": grid, "vary": varying, "spread": spread,
-            "options": options, "formats": formats,
-            "sizes": sizes, "isa": instruction_sets}
+def denormals(run):
+    subject = Subject(run)
+    run.report.section("Denormal values, 12 MP RGBA float")
+    radii = run.radii(1, 34, 1000)
+    plain = [subject.frost_ms(f"radius={radius}") for radius in radii]
+    subject.picture[..., :3] *= 1e-39
+    for radius, ms in zip(radii, plain):
+        run.report.row(f"r = {radius}", subject.frost_ms(f"radius={radius}"), {"plain": ms})
+
+
+SECTIONS = {"blur": blur, "pictures": pictures, "grid": grid, "vary": varying, "spread": spread,
+            "depth": depth_maps, "options": options, "formats": formats, "sizes": sizes,
+            "denormals": denormals, "isa": instruction_sets}

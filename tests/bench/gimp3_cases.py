@@ -5,7 +5,7 @@ import pathlib
 import subprocess
 
 from gimp import RUN_GIMP, Gimp
-from gimp_cases import SIZE, load
+from gimp_cases import load, load_scene
 
 ROOT = pathlib.Path(__file__).resolve().parent.parent.parent
 PROGRAMS = ["plug-in/gimp3/frostbloom", "tests/bench/copy-pixels"]
@@ -36,8 +36,7 @@ def gaussian(radius):
 def script_fu(run):
     report = run.report
     with start(run) as gimp:
-        load(run, gimp, "photo", run.core.picture(SIZE, "uint8", 3))
-        gimp.run("(gimp-layer-add-alpha photo)")
+        load_scene(run, gimp)
         report.section("Script-Fu in GIMP 3, 24 MP RGBA 8-bit")
         for radius in sorted([30] + run.radii(1, 16, 256, 3000)):
             ours, copy, gauss = gimp.race_ms(

@@ -21,6 +21,11 @@ def load(run, gimp, name, array):
     path.unlink()
 
 
+def load_scene(run, gimp):
+    load(run, gimp, "photo", run.core.picture(SIZE, "uint8", 3))
+    gimp.run("(gimp-layer-add-alpha photo)")
+
+
 def call(name, words, depth="-1"):
     return f'(plug-in-{name} 1 image layer {depth} "{words}")'
 
@@ -34,14 +39,21 @@ def gaussian(radius):
 def script_fu(run):
     report = run.report
     with Gimp.version_2(run) as gimp:
-        load(run, gimp, "photo", run.core.picture(SIZE, "uint8", 3))
-        gimp.run("(gimp-layer-add-alpha photo)")
+        load_scene(run, gimp)
         report.section("Script-Fu in GIMP 2.10, 24 MP RGBA 8-bit")
         for radius in sorted([30, 64, 100] + run.radii(1, 16, 256, 10000)):
             ours, copy, gauss = gimp.race_ms(
                 [call("frosted-glass", f"radius={radius}"), COPY, gaussian(radius)])
             report.within(f"Frosted Glass, r = {radius}", ours, "copy", copy, 1.5)
             report.faster("  beside Gaussian Blur", ours, {"Gaussian": gauss}, 1)
+
+        if run.photo:
+            load(run, gimp, "photo", cv2.resize(cv2.imread(run.photo), SIZE))
+            gimp.run("(gimp-layer-add-alpha photo)")
+            for radius in 64, 100:
+                ours, copy = gimp.race_ms([call("frosted-glass", f"radius={radius}"), COPY])
+                report.within(f"The photograph, r = {radius}", ours, "copy", copy, 1.5)
+            load_scene(run, gimp)
 
         load(run, gimp, "large", (65535 / run.core.depth(SIZE)).clip(0, 65535).astype("uint16"))
         load(run, gimp, "small", (255 / run.core.depth((768, 512))).clip(0, 255).astype("uint8"))
@@ -66,6 +78,16 @@ def script_fu(run):
         gimp.run("(gimp-image-select-round-rectangle photo-image 2 100 100 5800 3800 400 400)")
         ours, plain = gimp.race_ms([call("frosted-glass", FINISHES), call("frosted-glass", "")])
         report.within("Every finish on, in a rounded selection", ours, "plain blur", plain, 2)
+
+        gimp.run("(gimp-selection-none photo-image)")
+        card = ("(define card (car (gimp-layer-new photo-image 2400 1600 1 \"card\" 30 0)))"
+                "(gimp-image-insert-layer photo-image card 0 0) (gimp-layer-set-offsets card 900 700)"
+                "(gimp-drawable-fill card FILL-WHITE)")
+        gimp.run(card)
+        for case, words in ("plain", ""), ("every finish on", FINISHES):
+            report.row(f"A 2400 × 1600 pane, {case}",
+                       *gimp.race_ms([call("frosted-glass", f"source=below {words}")]))
+        gimp.run("(gimp-image-remove-layer photo-image card)")
 
         report.section("Small jobs in GIMP 2.10")
         gimp.run("(gimp-image-select-rectangle photo-image 2 3000 2000 300 200)")
@@ -115,6 +137,9 @@ def dialog(run):
          run.build / "plug-in/gimp2/frostbloom", run.build / "tests/scene/frostbloom-scene"],
         stdout=subprocess.PIPE, text=True, check=True).stdout.splitlines()
     for case, ms in (line.split("\t") for line in lines if "\t" in line):
+        if "exact" in case:  # until a draft is replaced
+            run.report.row(case, float(ms))
+            continue
         limit = 500 if "first" in case else 200 if "cancel" in case else 33
         run.report.row(case, float(ms), None, f"target {limit}", limit / float(ms))
 

@@ -136,7 +136,7 @@ static void check_target(const Target *target) {
 static void test_faint_rings_that_match_the_disc(void) {
   for (int i = 0; i < 40; i++) {
     const double radius = random_scale(56, i % 4 ? 100 : 200);
-    const Target target = {radius, random_scale(0.1, 1), i % 2 ? 0 : random_scale(0.5, 3),
+    const Target target = {radius, random_scale(0.1, 1), i % 2 ? 0 : random_scale(0.2, 3),
                            (int)radius + g_test_rand_int_range(8, 20)};
     check_target(&target);
   }

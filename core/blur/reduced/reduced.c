@@ -47,6 +47,7 @@ typedef struct {
 typedef struct {
   Axis x, y;
   FbEdge edge;
+  float sharpening; // fits the frequencies at which the error peaks
 } Cells;
 
 static Axis axis_of(double radius, double cell, int length, FbEdge edge) {
@@ -59,9 +60,10 @@ static Axis axis_of(double radius, double cell, int length, FbEdge edge) {
   return (Axis){fitted, radius / (count == 1 ? cell : fitted), 0, count};
 }
 
-static Cells cells_of(const FbBlur *blur, double width, double height) {
+static Cells cells_of(const FbBlur *blur, double width, double height, float sharpening) {
   return (Cells){axis_of(blur->radius_x, width, blur->size.width, blur->edge),
-                 axis_of(blur->radius_y, height, blur->size.height, blur->edge), blur->edge};
+                 axis_of(blur->radius_y, height, blur->size.height, blur->edge), blur->edge,
+                 sharpening};
 }
 
 static FbCellSize size_of(const Cells *cells) {
@@ -83,7 +85,7 @@ static FbStage *reduced(FbStage *endless, const Cells *cells) {
 
 static FbStage *summed(FbStage *input, const Cells *cells) {
   FbStage *sums = fb_exact_stage(input, fb_disc_sweep(cells->x.radius, cells->y.radius));
-  return fb_sharpen_stage(sums, size_of(cells));
+  return fb_sharpen_stage(sums, size_of(cells), cells->sharpening);
 }
 
 // The disc, larger by `margin` cells along each axis that is reduced.
@@ -130,11 +132,11 @@ static FbStage *on_two_sizes(FbStage *endless, const Cells *coarse, const Cells 
 
 FbStage *fb_reduced_disc_stage(FbStage *endless, const FbBlur *blur) {
   const double rx = blur->radius_x, ry = blur->radius_y, radius = fmax(rx, ry);
-  const Cells fine = cells_of(blur, fine_width(rx), fine_height(ry));
+  const Cells fine = cells_of(blur, fine_width(rx), fine_height(ry), 0.35F);
   if (radius <= LEAST_COARSE)
     return on_small_cells(endless, &fine);
   if (radius > MOST_COARSE)
     return on_large_cells(endless, &fine);
-  const Cells coarse = cells_of(blur, coarse_size(rx), coarse_size(ry));
+  const Cells coarse = cells_of(blur, coarse_size(rx), coarse_size(ry), 0.24F);
   return on_two_sizes(endless, &coarse, &fine);
 }

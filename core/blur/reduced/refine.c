@@ -7,8 +7,8 @@
 
 #include <math.h>
 
-// On discs, rings and zone plates, the coarse blur's error is at most 0.65 times its doubt.
-static const float harmless = 0.0056F, harmful = 0.0085F;
+// On discs, rings and zone plates, the coarse blur's error is at most 0.6 times its doubt.
+static const float harmless = 0.006F, harmful = 0.009F;
 static const float rounding = 1e-6F; // how far a pixel's doubt can lie outside that of its cells
 
 typedef struct {

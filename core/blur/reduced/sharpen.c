@@ -3,10 +3,6 @@
 
 #include "core/blur/reduced/reduced-kernels.h"
 
-// The two tents and the cell itself spread a point by a variance of 5/12, which 5/24 would cancel
-// in smooth areas. A little more fits the frequencies where the error peaks.
-static const float strength = 0.35F;
-
 typedef struct {
   FbStage stage;
   float across, down;
@@ -28,7 +24,7 @@ static void sharpen_fill(const FbStage *stage, FbScratch *scratch, const FbTile 
 
 static const FbStageClass sharpen_class = {.fill = sharpen_fill, .needs = sharpen_needs};
 
-FbStage *fb_sharpen_stage(FbStage *input, FbCellSize cell) {
+FbStage *fb_sharpen_stage(FbStage *input, FbCellSize cell, float strength) {
   Sharpen *self = fb_stage_new(Sharpen, &sharpen_class, input);
   self->across = cell.x > 1 ? strength : 0;
   self->down = cell.y > 1 ? strength : 0;

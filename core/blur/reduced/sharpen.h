@@ -4,4 +4,5 @@
 #include "core/stages/reduce.h"
 
 // Takes back the softening that reducing to `cell` and enlarging again add to a disc's outline.
-FbStage *fb_sharpen_stage(FbStage *input, FbCellSize cell);
+// They spread a point by a variance of 5/12, which a strength of 5/24 cancels in smooth areas.
+FbStage *fb_sharpen_stage(FbStage *input, FbCellSize cell, float strength);
