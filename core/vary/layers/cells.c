@@ -8,7 +8,7 @@
 // The error goes with cell size ÷ radius, and peaks in the middle of rings of the blur's own size.
 // These are the largest cells that keep it within 0.01 there.
 static double cell_size_for(double radius) {
-  return radius < 2 * FB_FIRST_REDUCED ? 1 : MAX(2, radius / 40);
+  return radius < 2 * FB_FIRST_REDUCED ? 1 : MAX(2, radius / 44);
 }
 
 static FbCellSize cell_for(double radius_x, double radius_y) {
