@@ -3,6 +3,7 @@
 
 #include "core/base/memory.h"
 #include "core/pixels/codec-kernels.h"
+#include "core/pixels/sample-kernels.h"
 
 #include <string.h>
 
@@ -15,11 +16,11 @@ static const float *samples_to_floats(const FbFormat *format, const uint8_t *nat
   if (format->type == FB_FLOAT)
     return (const float *)native;
   if (format->type == FB_U8)
-    fb_codec_kernels()->bytes_to_floats(native, buffer, samples);
+    fb_sample_kernels()->bytes_to_floats(native, buffer, samples);
   else if (format->type == FB_U16)
-    fb_codec_kernels()->shorts_to_floats((const uint16_t *)native, buffer, samples);
+    fb_sample_kernels()->shorts_to_floats((const uint16_t *)native, buffer, samples);
   else if (format->type == FB_HALF)
-    fb_codec_kernels()->halves_to_floats((const uint16_t *)native, buffer, samples);
+    fb_sample_kernels()->halves_to_floats((const uint16_t *)native, buffer, samples);
   else
     babl_process(format->to_float, native, buffer, samples);
   return buffer;
@@ -31,9 +32,9 @@ static void floats_to_samples(const FbFormat *format, const float *floats, uint8
   if (format->type == FB_FLOAT)
     memcpy(native, floats, (size_t)samples * sizeof(float));
   else if (format->type == FB_U16)
-    fb_codec_kernels()->floats_to_shorts(floats, (uint16_t *)native, samples);
+    fb_sample_kernels()->floats_to_shorts(floats, (uint16_t *)native, samples);
   else if (format->type == FB_HALF)
-    fb_codec_kernels()->floats_to_halves(floats, (uint16_t *)native, samples);
+    fb_sample_kernels()->floats_to_halves(floats, (uint16_t *)native, samples);
   else
     babl_process(format->from_float, floats, native, samples);
 }

@@ -4,7 +4,6 @@
 
 #include <string.h>
 
-static const FbFilter *const filters[] = {&fb_frosted_glass, &fb_color_spread};
 static const FbRuler ruler = {1000, 50};
 
 static void assert_words(const FbFilter *filter, const char *words, const char *expected) {
@@ -70,9 +69,9 @@ static void test_refusals_name_the_key(void) {
 }
 
 static void test_help_lists_every_key(void) {
-  for (size_t i = 0; i < G_N_ELEMENTS(filters); i++) {
-    g_autofree char *help = fb_filter_help(filters[i]);
-    FB_FOR_EACH_KEY (key, filters[i]) {
+  for (size_t i = 0; fb_filters[i]; i++) {
+    g_autofree char *help = fb_filter_help(fb_filters[i]);
+    FB_FOR_EACH_KEY (key, fb_filters[i]) {
       g_autofree char *values = fb_key_describe_values(key);
       g_autofree char *line =
           g_strdup_printf("\n%s: %s; default %s", key->name, values, key->fallback);
@@ -107,9 +106,9 @@ static char *random_words(const FbFilter *filter) {
 static void test_fuzz(void) {
   g_autoptr(FbPicture) picture = test_picture("RGBA float", 9, 7, paint_random, NULL);
   for (int i = 0; i < 12000; i++) {
-    g_autofree char *words = random_words(filters[i % 2]);
+    g_autofree char *words = random_words(fb_filters[i % 2]);
     g_autoptr(GError) error = NULL;
-    FbSettings settings = fb_settings_defaults(filters[i % 2]);
+    FbSettings settings = fb_settings_defaults(fb_filters[i % 2]);
     if (!fb_settings_parse(&settings, words, &error)) {
       g_assert_true(g_utf8_validate(error->message, -1, NULL));
       continue;

@@ -144,7 +144,7 @@ static void exact_clear(FbStage *stage) {
 static FbSize tile_size_for(int reach) {
   if (reach <= 6)
     return (FbSize){512, 32};
-  if (reach <= 32)
+  if (reach <= 40)
     return (FbSize){1024, 256};
   return (FbSize){256, CLAMP(fb_round_up(6 * reach, 512), 512, 2048)};
 }
