@@ -74,8 +74,7 @@ FbStage *fb_varying_stage(FbStage *source, FbShares *shares, const FbBlur *blur,
       .fill = varying_fill, .prepare = varying_prepare, .clear = varying_clear};
   Varying *self = fb_stage_new(Varying, &class, NULL);
   g_autoptr(FbStage) stage = &self->stage;
-  stage->tile_size =
-      blur->radius_y <= 6 ? (FbSize){256, 32} : (FbSize){blur->radius_x > 64 ? 512 : 256, 128};
+  stage->tile_size = (FbSize){256, blur->radius_y <= 6 ? 32 : 128};
   if (with_depth)
     shares = fb_cached_shares(fb_outlined_shares(shares, blur->size), blur->size);
   return fb_survey_init(&self->survey, source, shares, blur, with_depth, error)
