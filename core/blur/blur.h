@@ -5,7 +5,7 @@
 #include "core/stages/edge.h"
 
 enum { FB_TRUE_DISC = 100 };
-enum { FB_LARGEST_EXACT_DISC = 34 }; // a radius, in pixels
+enum { FB_LARGEST_EXACT_DISC = 38 }; // a radius, in pixels
 
 typedef struct {
   double radius_x, radius_y; // in pixels, above 0

@@ -1,5 +1,5 @@
 core_sources += files(
-  'depth-settings.c', 'depth.c', 'overview.c', 'read.c', 'sort.c', 'summary.c',
+  'depth-settings.c', 'depth.c', 'overview.c', 'read.c', 'summary.c',
   'files/exr.c', 'files/file.c', 'files/jpeg.c', 'files/pfm.c', 'files/png.c', 'files/tiff.c',
   'files/upright.c',
   'source/color-map.c', 'source/color-scales.c', 'source/import.c', 'source/layout.c',

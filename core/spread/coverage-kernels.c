@@ -3,7 +3,7 @@
 // that the octaves still to come could carry into the soft edge.
 #include "core/spread/coverage-kernels.h"
 
-#include "core/depth/lanes.h"
+#include "core/base/block.h"
 #include "core/spread/noise-lanes.h"
 
 #include <float.h>
@@ -96,7 +96,7 @@ static void read_texture(const FbFront *front, Run *run) {
 
 FB_INLINE FbVec boundary_of(FbVec t, bool glow) {
   if (!glow)
-    return vec_keep((t > 0) & (t < 1), vec_splat(1));
+    return vec_where((t > 0) & (t < 1), vec_splat(1));
   // A bright core within a wide halo, level at both ends.
   const FbVec bump = 4 * t * (1 - t), halo = bump * bump, narrow = (halo * halo) * (halo * halo);
   return halo * 0.35F + narrow * narrow * 0.65F;
@@ -115,7 +115,7 @@ static void fade_out(const FbFront *front, const Run *run, const float *z, float
     const FbInts sky = z ? vec_load(z + i) > FLT_MAX : (FbInts){0};
     const FbVec t = vec_select(sky, vec_splat(f.sky), surface);
     vec_store(kept + i, f.invert ? 1 - t : t);
-    vec_store(boundary + i, vec_keep(~sky, boundary_of(surface, f.glow)));
+    vec_store(boundary + i, vec_where(~sky, boundary_of(surface, f.glow)));
   }
 }
 

@@ -3,7 +3,7 @@
 // speed it would cross the foreground in one frame and then crawl towards the horizon.
 #include "core/spread/pace.h"
 
-#include "core/depth/sort.h"
+#include "core/base/sort.h"
 
 enum { SURVEY_SIDE = 128 };
 static const double sky_time = 0.2; // the share of an animation in which the sky fades in

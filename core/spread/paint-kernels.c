@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "core/spread/paint-kernels.h"
 
-#include "core/depth/lanes.h"
+#include "core/base/block.h"
 
 FB_INLINE FbVec grey_of(const FbPaint *p, const FbVec channels[4]) {
   return channels[0] * p->luminance[0] + channels[1] * p->luminance[1] +
@@ -12,7 +12,7 @@ FB_INLINE void paint_row(const FbPaint p, bool has_boundary, const float *kept,
                          const float *boundary, float *rgba, int count) {
   for (int i = 0; i < count; i += FB_LANES) {
     FbVec pixels[4];
-    vec_load_channels(rgba + 4 * i, pixels);
+    block_load(rgba + 4 * i, pixels);
     const FbVec drained = 1 - vec_load(kept + i);
     const FbVec strength = has_boundary ? vec_load(boundary + i) : vec_splat(0);
     const FbInts untouched = (drained == 0) & (strength == 0);
@@ -23,9 +23,9 @@ FB_INLINE void paint_row(const FbPaint p, bool has_boundary, const float *kept,
       if (has_boundary)
         change += ((pixels[c] + change) * p.gain[c] + p.light[c]) * strength;
       // Masking, rather than adding nothing, lets infinite values through.
-      pixels[c] += vec_keep(~untouched, change) * p.intensity;
+      pixels[c] += vec_where(~untouched, change) * p.intensity;
     }
-    vec_store_channels(rgba + 4 * i, pixels);
+    block_store(rgba + 4 * i, pixels);
   }
 }
 
@@ -47,19 +47,20 @@ static void drain(const FbPaint *params, float *rgba, int count) {
       channels[k] = pixels[k] = vec_load(rgba + k * FB_LANES);
     vec_transpose(channels);
     const FbVec grey = grey_of(&p, channels);
-    const FbVec greys[4] = {vec_mix(grey, grey, 0, 0, 0, 0), vec_mix(grey, grey, 1, 1, 1, 1),
-                            vec_mix(grey, grey, 2, 2, 2, 2), vec_mix(grey, grey, 3, 3, 3, 3)};
+    const FbVec greys[4] = {
+        FB_SHUFFLE_TWO(grey, grey, 0, 0, 0, 0), FB_SHUFFLE_TWO(grey, grey, 1, 1, 1, 1),
+        FB_SHUFFLE_TWO(grey, grey, 2, 2, 2, 2), FB_SHUFFLE_TWO(grey, grey, 3, 3, 3, 3)};
     FB_UNROLL
     for (int k = 0; k < 4; k++)
       vec_store(rgba + k * FB_LANES,
-                pixels[k] + vec_keep(~FB_ALPHA_LANES, greys[k] - pixels[k]) * p.intensity);
+                pixels[k] + vec_where(~FB_ALPHA_LANES, greys[k] - pixels[k]) * p.intensity);
   }
 }
 
 static void grey(const float *values, float *rgba, int count) {
   for (int i = 0; i < count; i += FB_LANES) {
     const FbVec v = vec_load(values + i);
-    vec_store_channels(rgba + 4 * i, (FbVec[]){v, v, v, vec_splat(1)});
+    block_store(rgba + 4 * i, (FbVec[]){v, v, v, vec_splat(1)});
   }
 }
 

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 // Color Spread: depth, coverage, paint, frost.
+#include "core/spread/outside.h"
 #include "core/spread/paint.h"
 #include "core/stages/source.h"
-#include "core/vary/outside.h"
 
 static bool spread_uses_depth(const FbSettings *settings) {
   return true;

@@ -1,4 +1,4 @@
-core_sources += files('outside.c', 'vary-settings.c', 'vary.c')
+core_sources += files('vary-settings.c', 'vary.c')
 
 subdir('discs')
 subdir('layers')

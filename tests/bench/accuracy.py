@@ -50,7 +50,7 @@ def pictures(run, radius):
 
 def accuracy(run):
     worst = {}
-    for radius in run.radii(*np.geomspace(34, 400, 25)):
+    for radius in run.radii(*np.geomspace(38, 400, 25)):
         for kind, picture in pictures(run, radius):
             picture = padded(picture.astype("float32"))
             ours, exact = padded(picture), exact_blur(picture.astype(float), radius)
@@ -59,7 +59,7 @@ def accuracy(run):
             figures = (errors.max(), np.sqrt(np.mean((levels(ours) - levels(exact)) ** 2)),
                        (errors > 0.004).sum())
             worst[kind] = np.maximum(worst.get(kind, 0), figures)
-    run.report.section("Largest error, in thousandths of white, over 24 radii from 34 to 400")
+    run.report.section("Largest error, in thousandths of white, over 24 radii from 38 to 400")
     for kind, (largest, rms, count) in worst.items():
         run.report.row(kind, 1000 * largest, None,
                        f"RMS {rms:.2f} levels; {count:.0f} pixels over 4",

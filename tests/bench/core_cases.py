@@ -36,8 +36,8 @@ def blur(run):
     subject = Subject(run)
     run.report.section(f"Disc blur, 12 MP RGBA float (a copy takes {subject.copy_ms:.1f} ms)")
     curves = {}
-    # The method changes after 34, 56, 100 and 240, and the target at 64.
-    for radius in sorted([16, 34, 56, 64, 100, 241]
+    # The method changes after 38, 56, 100 and 240, and the target at 64.
+    for radius in sorted([16, 38, 56, 64, 100, 241]
                          + run.radii(1, 2, 3.5, 8, 16, 100, 240, 500, 2000)):
         times, ours = subject.peers(radius), subject.frost_ms(f"radius={radius}")
         factor = 2 if radius < 8 else 6 if radius < 64 else 20
@@ -200,7 +200,7 @@ def instruction_sets(run):
 def denormals(run):
     subject = Subject(run)
     run.report.section("Denormal values, 12 MP RGBA float")
-    radii = run.radii(1, 34, 1000)
+    radii = run.radii(1, 38, 1000)
     plain = [subject.frost_ms(f"radius={radius}") for radius in radii]
     subject.picture[..., :3] *= 1e-39
     for radius, ms in zip(radii, plain):

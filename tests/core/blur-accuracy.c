@@ -88,7 +88,7 @@ static void test_random_grids(void) {
 }
 
 static void test_hard_pictures(void) {
-  static const double radii[] = {4, 16, 34, 34.5, 46, 56.5, 64, 100, 100.5, 128, 240, 240.5};
+  static const double radii[] = {4, 16, 38, 38.5, 46, 56.5, 64, 100, 100.5, 128, 240, 240.5};
   const int width = 512;
   g_autoptr(FbPicture) rings = test_picture("RGB float", width, width, paint_zone_plate, &width);
   g_autoptr(FbPicture) shapes = test_picture("RGB float", 400, 300, paint_shapes, NULL);

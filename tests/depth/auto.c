@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 // Scenes of known depth, saved as each kind of ordinary depth file.
-#include "core/depth/sort.h"
+#include "core/base/sort.h"
 #include "core/depth/source/map.h"
 #include "tests/depth/writers.h"
 #include "tests/scene/scene.h"

@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "core/blur/exact/sweep-kernels.h"
 
-#include "core/base/simd.h"
+#include "core/base/block.h"
 
 // A block is as many vectors as leave the disc's three running values in registers.
 enum { WIDE = 4 };
-#define EACH_VECTOR(k) FB_UNROLL for (int k = 0; (k) < WIDE; (k)++) // NOLINT(*-parentheses)
 
 FB_INLINE void add_block(float *to, const FbVec sum[WIDE]) {
   EACH_VECTOR (k) {

@@ -3,25 +3,6 @@
 
 #include "core/base/simd.h"
 
-// A result stays within a hundredth of its neighbours' range, so that a bright disc gets no rings.
-// Only a true pit or peak, which has higher or lower ground on both sides, may go further.
-static void sharpen(const float *soft, ptrdiff_t stride, float across, float down, float *result,
-                    int count) {
-  for (int i = 0; i < 4 * count; i += FB_LANES) {
-    const float *at = soft + i;
-    const FbVec v = vec_load(at), left = vec_load(at - 4), right = vec_load(at + 4);
-    const FbVec up = vec_load(at - stride), below = vec_load(at + stride), size = vec_abs(v);
-    const FbVec sharp = v + (v + v - left - right) * across + (v + v - up - below) * down;
-    const FbVec low = vec_min(vec_min(vec_min(left, right), vec_min(up, below)), v);
-    const FbVec high = vec_max(vec_max(vec_max(left, right), vec_max(up, below)), v);
-    const FbVec far_up = vec_load(at - 2 * stride), far_below = vec_load(at + 2 * stride);
-    const FbVec floor = vec_min(low - vec_abs(low) * 0.01F, v + v - vec_min(far_up, far_below));
-    const FbVec ceiling = vec_max(high + vec_abs(high) * 0.01F, v + v - vec_max(far_up, far_below));
-    vec_store(result + i, vec_min(vec_max(sharp, vec_max(floor, v - size * 0.9F)),
-                                  vec_min(ceiling, v + size * 0.5F)));
-  }
-}
-
 static void lost_detail(const float *row, const int *middles, float *cells, int count) {
   const float most = 1e4F; // a ring subtracts, and more would leave a trace inside it
   for (int i = 0; i < count; i += FB_VEC_PIXELS) {
@@ -66,4 +47,4 @@ static void blend(const float *fine, const float *doubts, float low, float high,
   }
 }
 
-const FbReducedKernels FB_KERNELS(fb_reduced_kernels) = {sharpen, lost_detail, find_above, blend};
+const FbReducedKernels FB_KERNELS(fb_reduced_kernels) = {lost_detail, find_above, blend};

@@ -3,17 +3,12 @@
 
 #include "core/base/isa.h"
 
-#include <stddef.h>
-
 typedef struct {
   int first, count;
 } FbStretch;
 
 // Counts are in pixels.
 typedef struct {
-  // `soft` has a pixel more on each side, and two rows above and below.
-  void (*sharpen)(const float *soft, ptrdiff_t stride, float across, float down, float *result,
-                  int count);
   // Replaces each cell by its distance from pixel `middles[i]` of `row`, as opaque grey.
   void (*lost_detail)(const float *row, const int *middles, float *cells, int count);
   // From the first grey above `limit` to the last. Also lowers `*least` to the darkest.

@@ -8,9 +8,9 @@
 #include "core/blur/exact/exact.h"
 #include "core/blur/reduced/detail.h"
 #include "core/blur/reduced/refine.h"
-#include "core/blur/reduced/sharpen.h"
 #include "core/stages/cache.h"
 #include "core/stages/enlarge.h"
+#include "core/stages/sharpen.h"
 
 #include <math.h>
 
@@ -85,6 +85,7 @@ static FbStage *reduced(FbStage *endless, const Cells *cells) {
 
 static FbStage *summed(FbStage *input, const Cells *cells) {
   FbStage *sums = fb_exact_stage(input, fb_disc_sweep(cells->x.radius, cells->y.radius));
+  sums->tile_size.width = 256; // so that the sums stay in the cache until they are sharpened
   return fb_sharpen_stage(sums, size_of(cells), cells->sharpening);
 }
 

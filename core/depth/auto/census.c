@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "core/depth/auto/census.h"
 
+#include "core/base/sort.h"
 #include "core/depth/field/values.h"
-#include "core/depth/sort.h"
 #include "core/pixels/codec.h"
 
 FbDepthPatch fb_depth_patch_of(FbSize size, const float *values, float value) {

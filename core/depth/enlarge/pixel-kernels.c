@@ -108,7 +108,7 @@ FB_INLINE FbVec blend_surface(const float *texels, FbVec chosen, FbVec tolerance
     FB_UNROLL
     for (int i = 0; i < 4; i++) {
       const FbVec offset = texels[j * FB_BLOCK_STRIDE + i] - chosen;
-      const FbVec weight = vec_keep(vec_abs(offset) <= tolerance, across[i]);
+      const FbVec weight = vec_where(vec_abs(offset) <= tolerance, across[i]);
       row_sum += weight * offset;
       row_total += weight;
     }

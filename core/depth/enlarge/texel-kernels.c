@@ -5,7 +5,7 @@
 enum { FIRST = FB_DRAFT_MARGIN, REACH = FB_SETTLE_REACH };
 
 // Visits the block's texels of a draft, and `margin` more, a vector at a time.
-#define EACH_VECTOR(x, y, margin)                                                  \
+#define EACH_TEXEL_VECTOR(x, y, margin)                                            \
   for (int(y) = FIRST - (margin); (y) < FIRST + FB_BLOCK_TEXELS + (margin); (y)++) \
     for (int(x) = FIRST - (margin); (x) < FIRST + FB_BLOCK_TEXELS + (margin); (x) += FB_LANES)
 
@@ -34,7 +34,7 @@ static void smooth_terraces(FbDepthDraft *draft, float step, FbDepthRange range)
                  (ptrdiff_t)apart * FB_DRAFT_STRIDE, apart > 2, step, FB_BLOCK_TEXELS + 2 * margin);
     from = draft->spare[1];
   }
-  EACH_VECTOR (x, y, FB_SETTLE_MARGIN) {
+  EACH_TEXEL_VECTOR (x, y, FB_SETTLE_MARGIN) {
     const FbVec raw = vec_load(&draft->values[y][x]);
     const FbVec smooth = vec_min(vec_max(vec_load(&from[y][x]), raw - step), raw + step);
     const FbInts surface = (raw >= range.low) & (raw <= range.high);
@@ -59,13 +59,13 @@ FB_INLINE void spread_extreme(FbDraftPlane from, FbDraftPlane between, FbDraftPl
   for (int y = FIRST - REACH; y < FIRST + FB_BLOCK_TEXELS + REACH; y++)
     for (int x = FIRST; x < FIRST + FB_BLOCK_TEXELS; x += FB_LANES)
       vec_store(&between[y][x], extreme_along(&from[y][x], 1, highest));
-  EACH_VECTOR (x, y, 0)
+  EACH_TEXEL_VECTOR (x, y, 0)
     vec_store(&to[y][x], extreme_along(&between[0][0] + (ptrdiff_t)y * FB_DRAFT_STRIDE + x,
                                        FB_DRAFT_STRIDE, highest));
 }
 
 static bool find_edges(FbDepthDraft *draft, FbDepthJump jump) {
-  EACH_VECTOR (x, y, REACH) {
+  EACH_TEXEL_VECTOR (x, y, REACH) {
     const FbVec v = vec_load(&draft->values[y][x]);
     const FbVec left = vec_abs(vec_load(&draft->values[y][x - 1]) - v);
     const FbVec right = vec_abs(vec_load(&draft->values[y][x + 1]) - v);
@@ -78,7 +78,7 @@ static bool find_edges(FbDepthDraft *draft, FbDepthJump jump) {
   spread_extreme(draft->values, draft->spare[1], draft->low, false);
   spread_extreme(draft->values, draft->spare[1], draft->high, true);
   FbInts any = {0};
-  EACH_VECTOR (x, y, 0) {
+  EACH_TEXEL_VECTOR (x, y, 0) {
     const FbVec low = vec_load(&draft->low[y][x]), high = vec_load(&draft->high[y][x]);
     // Only a tall edge is worth moving. A plane, however steep, takes 2 · REACH equal steps.
     const FbInts edge = (high - low > 3 * least_jump(jump, low)) &
@@ -130,8 +130,8 @@ FB_INLINE FbVec survey_sides(const FbDepthDraft *draft, int x, int y, FbVec midd
       for (int c = 0; c < 3; c++)
         color[c] = vec_load(&draft->colors[c][j][i]) - vec_load(&draft->colors[c][y][x]);
       const FbInts surface = vec_load(&draft->slope[j][i]) <= steepest, above = v > middle;
-      add_to_side(upper, vec_keep(surface & above, nearness), color, v);
-      add_to_side(lower, vec_keep(surface & ~above, nearness), color, v);
+      add_to_side(upper, vec_where(surface & above, nearness), color, v);
+      add_to_side(lower, vec_where(surface & ~above, nearness), color, v);
       majority += vec_select(above, nearness, -nearness);
     }
   average(upper);
@@ -180,11 +180,11 @@ FB_INLINE void settle_vector(const FbDepthDraft *draft, int x, int y, bool may_s
   // A texel on the edge has some of each side's color, and would draw in pixels of both.
   for (int c = 0; c < 3; c++)
     texels->color[c] +=
-        vec_keep(edge, distinct * vec_select(is_upper, upper.color[c], lower.color[c]));
+        vec_where(edge, distinct * vec_select(is_upper, upper.color[c], lower.color[c]));
 }
 
 static void settle_edges(const FbDepthDraft *draft, bool may_sharpen, FbDepthBlock *block) {
-  EACH_VECTOR (x, y, 0) {
+  EACH_TEXEL_VECTOR (x, y, 0) {
     Texels texels = {vec_load(&draft->values[y][x]), vec_splat(1)};
     for (int c = 0; c < 3; c++)
       texels.color[c] = vec_load(&draft->colors[c][y][x]);

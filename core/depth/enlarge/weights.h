@@ -2,8 +2,8 @@
 // What the kernels for texels and for pixels share.
 #pragma once
 
+#include "core/base/block.h"
 #include "core/depth/enlarge/block.h"
-#include "core/depth/lanes.h"
 
 FB_INLINE FbVec least_jump(FbDepthJump jump, FbVec value) {
   return jump.fixed + jump.relative * vec_abs(value);

@@ -2,8 +2,8 @@
 #include "core/vary/layers/layer.h"
 
 #include "core/stages/enlarge.h"
+#include "core/stages/sharpen.h"
 #include "core/vary/discs/gather.h"
-#include "core/vary/discs/sharpen.h"
 #include "core/vary/layers/cell-shares.h"
 #include "core/vary/layers/members.h"
 
@@ -23,7 +23,7 @@ static FbStage *blurred(const FbLayer *layer, const FbCells *cells, FbStage *end
   FbStage *means = fb_gather_stage(endless, &layer->discs, layer->shares);
   if (fb_cells_are_pixels(cells))
     return means;
-  return fb_enlarge_stage(fb_sharpen_means_stage(means, cells->size), cells->size);
+  return fb_enlarge_stage(fb_sharpen_stage(means, cells->size, 0.38F), cells->size);
 }
 
 static FbStage *mean_of(const FbLayer *layer, const FbCells *cells, FbStage *picture,

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-#include "core/vary/outside.h"
+#include "core/spread/outside.h"
 
 #include "core/frost/mix.h"
 #include "core/pixels/codec-kernels.h"

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-#include "core/depth/sort.h"
+#include "core/base/sort.h"
 
 #include <glib.h>
 #include <stdint.h>
