@@ -12,6 +12,9 @@ typedef struct {
   int smoothness;            // samples across the grid, or FB_TRUE_DISC
   FbEdge edge;
   FbSize size; // of the picture
+  // The result will be divided by a weight, which magnifies its errors, so they must be small
+  // everywhere and the same for every picture.
+  bool is_divided;
 } FbBlur;
 
 // Premultiplied in and out.

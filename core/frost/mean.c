@@ -72,11 +72,13 @@ FbStage *fb_mean_stage(const FbJob *job, GError **error) {
   if (!sharp || frost->radius.value == 0 || frost->mix == 0)
     return g_steal_pointer(&sharp);
 
-  const FbBlur blur = fb_frost_blur(frost, job->view);
+  const bool opaque = !job->inputs->picture->format->alpha;
+  FbBlur blur = fb_frost_blur(frost, job->view);
+  blur.is_divided = fb_samples_selection(job) || job->inputs->lock_alpha ||
+                    (opaque && frost->edge == FB_EDGE_TRANSPARENT);
   FbStage *source = picture_stage(job, FB_PREMULTIPLIED, error);
   FbStage *mean = source && fb_samples_selection(job) ? mean_of_selected(source, job, blur, error)
                                                       : blurred(source, job, &blur, error);
-  const FbMix mix = {(float)(frost->mix / 100), !job->inputs->picture->format->alpha,
-                     job->inputs->lock_alpha};
+  const FbMix mix = {(float)(frost->mix / 100), opaque, job->inputs->lock_alpha};
   return fb_mix_stage(mean, g_steal_pointer(&sharp), mix);
 }

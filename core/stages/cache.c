@@ -52,7 +52,7 @@ static void store_tile(FbRect rect, FbScratch *scratch, void *data) {
 
 static bool continues(const Cache *self, FbRect rect) {
   const FbRect held = self->held;
-  // What is wanted is known only where rows are asked for.
+  // `wanted` can answer only for the columns that are being prepared.
   if (self->wanted && rect.width != held.width)
     return false;
   return rect.x >= held.x && fb_rect_right(rect) <= fb_rect_right(held) && rect.y >= held.y &&

@@ -159,6 +159,21 @@ static void test_strong_rings_that_match_the_disc(void) {
   }
 }
 
+static void paint_stripes(int x, int y, float rgba[4], const void *data) {
+  paint_grey(rgba, 0.5 + 0.5 * sin(2 * G_PI * (x + y) / *(const double *)data));
+}
+
+// Without alpha, the mean is of the little that lies inside, which magnifies any error.
+static void test_strips_with_transparent_edges(void) {
+  for (int i = 0; i < 12; i++) {
+    const double period = random_scale(3, 12);
+    const int thickness = g_test_rand_int_range(1, 17);
+    g_autoptr(FbPicture) strip = test_picture("Y float", i % 2 ? 400 : thickness,
+                                              i % 2 ? thickness : 400, paint_stripes, &period);
+    check(strip, random_scale(56, 130), 1, 100, "transparent", 100);
+  }
+}
+
 int main(int argc, char **argv) {
   test_init(&argc, &argv);
   test_add_for_each_isa("/blur/awkward-sizes", test_awkward_sizes);
@@ -170,5 +185,6 @@ int main(int argc, char **argv) {
   g_test_add_func("/blur/faint-rings-that-match-the-disc", test_faint_rings_that_match_the_disc);
   g_test_add_func("/blur/holes-that-match-the-disc", test_holes_that_match_the_disc);
   g_test_add_func("/blur/strong-rings-that-match-the-disc", test_strong_rings_that_match_the_disc);
+  g_test_add_func("/blur/strips-with-transparent-edges", test_strips_with_transparent_edges);
   return g_test_run();
 }

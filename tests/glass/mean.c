@@ -127,6 +127,23 @@ static void test_shape_is_scaled_and_trimmed(void) {
     g_assert_cmpfloat_with_epsilon(test_value(shape, x, y, 0), test_value(card, x, y, 3), 1e-4);
 }
 
+static void paint_opaque_noise(int x, int y, float rgba[4], const void *data) {
+  paint_random(x, y, rgba, data);
+  rgba[3] = 1;
+}
+
+// The picture's blur is divided by the selection's, so both must be made in the same way.
+static void test_opaque_stays_opaque(void) {
+  g_autoptr(FbPicture) picture = test_picture("RGBA float", 200, 200, paint_opaque_noise, NULL);
+  g_autoptr(FbPicture) box =
+      test_picture("Y float", 200, 200, paint_white_box, &(FbRect){50, 60, 90, 70});
+  g_autoptr(FbPicture) result =
+      glass(&(FbInputs){picture, .selection = box}, "sample=selection radius=%d", 70);
+  for (int y = 60; y < 130; y++)
+    for (int x = 50; x < 140; x++)
+      g_assert_cmpfloat(test_value(result, x, y, 3), ==, 1);
+}
+
 int main(int argc, char **argv) {
   test_init(&argc, &argv);
   test_add_for_each_isa("/glass/sample/subject-does-not-bleed", test_subject_does_not_bleed);
@@ -136,5 +153,6 @@ int main(int argc, char **argv) {
   test_add_for_each_isa("/glass/light/flat-stays-flat", test_perceptual_flat_stays_flat);
   test_add_for_each_isa("/glass/shape/only-cuts-alpha", test_shape_only_cuts_alpha);
   g_test_add_func("/glass/shape/scaled-and-trimmed", test_shape_is_scaled_and_trimmed);
+  g_test_add_func("/glass/sample/opaque-stays-opaque", test_opaque_stays_opaque);
   return g_test_run();
 }

@@ -3,6 +3,5 @@
 
 #include "core/blur/exact/sweep.h"
 
-// The sum that `sweep` describes, around each pixel. Takes over the sweep. `input` must have no
-// edge.
+// The sum that `sweep` describes, around each pixel. Takes over the sweep. `input` must be endless.
 FbStage *fb_exact_stage(FbStage *input, FbSweep sweep);

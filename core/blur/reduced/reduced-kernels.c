@@ -15,7 +15,7 @@ static void lost_detail(const float *row, const int *middles, float *cells, int 
   }
 }
 
-static FbStretch find_above(const float *greys, float limit, int count, float *least) {
+static FbStretch find_above(const float *greys, float limit, int count) {
   enum { STEP = 4 * FB_VEC_PIXELS }; // most rows have none, so it first looks at many at a time
   int first = 0, end = count;
   for (; first + STEP <= end; first += STEP) {
@@ -29,11 +29,14 @@ static FbStretch find_above(const float *greys, float limit, int count, float *l
     first++;
   while (first < end && greys[4 * (end - 1)] <= limit)
     end--;
-  if (end - first < count)
-    *least = 0;
-  for (int i = first; i<end && * least> limit; i++)
-    *least = MIN(*least, greys[4 * i]);
   return (FbStretch){first, end - first};
+}
+
+static bool all_above(const float *greys, float limit, int count) {
+  for (int i = 0; i < count; i++)
+    if (greys[4 * i] <= limit)
+      return false;
+  return true;
 }
 
 static void blend(const float *fine, const float *doubts, float low, float high, float *coarse,
@@ -47,4 +50,4 @@ static void blend(const float *fine, const float *doubts, float low, float high,
   }
 }
 
-const FbReducedKernels FB_KERNELS(fb_reduced_kernels) = {lost_detail, find_above, blend};
+const FbReducedKernels FB_KERNELS(fb_reduced_kernels) = {lost_detail, find_above, all_above, blend};

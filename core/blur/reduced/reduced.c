@@ -28,7 +28,7 @@ static double fine_width(double radius) {
 }
 
 static double fine_height(double radius) {
-  return radius > FB_LARGEST_EXACT_DISC && radius <= ROWS_ONLY ? radius / 48 + 0.42
+  return radius > FB_LARGEST_EXACT_DISC && radius <= ROWS_ONLY ? radius / 52 + 0.48
                                                                : fine_width(radius);
 }
 
@@ -97,6 +97,7 @@ static FbEllipse outline(const Cells *cells, double margin) {
 
 // How far a blur of `kept` can be off: the detail that its cells lose along the outline. The ring
 // takes in the cell that sharpening brightens, so that no coarse rim shows in a disc of light.
+// It reaches no further than sharpening does, so it reads no pixel that the blur does not.
 static FbStage *doubt(FbStage *kept, FbStage *endless, const Cells *cells) {
   const double area = G_PI * fmax(cells->x.radius, 2 / G_PI) * fmax(cells->y.radius, 2 / G_PI);
   FbStage *lost = repeated(fb_detail_stage(kept, endless, size_of(cells)), cells);
@@ -134,10 +135,8 @@ static FbStage *on_two_sizes(FbStage *endless, const Cells *coarse, const Cells 
 FbStage *fb_reduced_disc_stage(FbStage *endless, const FbBlur *blur) {
   const double rx = blur->radius_x, ry = blur->radius_y, radius = fmax(rx, ry);
   const Cells fine = cells_of(blur, fine_width(rx), fine_height(ry), 0.35F);
-  if (radius <= LEAST_COARSE)
-    return on_small_cells(endless, &fine);
-  if (radius > MOST_COARSE)
-    return on_large_cells(endless, &fine);
+  if (radius <= LEAST_COARSE || radius > MOST_COARSE || blur->is_divided)
+    return (radius <= ROWS_ONLY ? on_small_cells : on_large_cells)(endless, &fine);
   const Cells coarse = cells_of(blur, coarse_size(rx), coarse_size(ry), 0.24F);
   return on_two_sizes(endless, &coarse, &fine);
 }

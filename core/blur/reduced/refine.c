@@ -5,8 +5,6 @@
 #include "core/stages/cache.h"
 #include "core/stages/enlarge.h"
 
-#include <math.h>
-
 // On discs, rings and zone plates, the coarse blur's error is at most 0.6 times its doubt.
 static const float harmless = 0.006F, harmful = 0.009F;
 static const float rounding = 1e-6F; // how far a pixel's doubt can lie outside that of its cells
@@ -25,15 +23,15 @@ typedef struct {
 static Doubted doubted_in(const Refine *self, FbRect rect) {
   const FbRect cells = fb_cells_under(rect, self->coarse);
   FbRect found = {0};
-  float least = INFINITY;
+  bool all_fine = true;
   for (int y = cells.y; y < fb_rect_bottom(cells); y++) {
     const float *row = fb_cache_at(self->doubt->input, cells.x, y);
     const FbStretch stretch =
-        fb_reduced_kernels()->find_above(row, harmless - rounding, cells.width, &least);
+        fb_reduced_kernels()->find_above(row, harmless - rounding, cells.width);
+    all_fine = all_fine && fb_reduced_kernels()->all_above(row, harmful + rounding, cells.width);
     found = fb_rect_union(found, (FbRect){cells.x + stretch.first, y, stretch.count, 1});
   }
-  return (Doubted){fb_rect_intersect(fb_pixels_over(found, self->coarse), rect),
-                   least > harmful + rounding};
+  return (Doubted){fb_rect_intersect(fb_pixels_over(found, self->coarse), rect), all_fine};
 }
 
 static FbRect coarse_cells_wanted(FbRect cells, const void *data) {
