@@ -18,11 +18,14 @@ FbBlur fb_frost_blur(const FbFrostSettings *frost, FbView view) {
 }
 
 FbRect fb_mean_reads(const FbFrostSettings *frost, FbSize layer, FbRect rect) {
-  const FbBlur blur = fb_frost_blur(frost, (FbView){layer, layer});
+  FbBlur blur = fb_frost_blur(frost, (FbView){layer, layer});
   if (frost->vary.mode != FB_VARY_NONE)
     return fb_varying_reads(&blur, rect);
-  g_autoptr(FbStage) chain = fb_blur_stage(NULL, &blur);
-  return fb_rect_union(rect, fb_stage_reads(chain, rect));
+  g_autoptr(FbStage) plain = fb_blur_stage(NULL, &blur);
+  blur.is_divided = true; // only the layer and its selection can tell which it will be
+  g_autoptr(FbStage) divided = fb_blur_stage(NULL, &blur);
+  return fb_rect_union(rect,
+                       fb_rect_union(fb_stage_reads(plain, rect), fb_stage_reads(divided, rect)));
 }
 
 FbStage *fb_selection_stage(const FbJob *job, GError **error) {

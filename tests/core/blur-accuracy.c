@@ -170,7 +170,7 @@ static void test_strips_with_transparent_edges(void) {
     const int thickness = g_test_rand_int_range(1, 17);
     g_autoptr(FbPicture) strip = test_picture("Y float", i % 2 ? 400 : thickness,
                                               i % 2 ? thickness : 400, paint_stripes, &period);
-    check(strip, random_scale(56, 130), 1, 100, "transparent", 100);
+    check(strip, random_scale(38, 130), 1, 100, "transparent", 100);
   }
 }
 

@@ -23,13 +23,19 @@ enum {
 
 enum { BAND = 512 }; // rows of pixels, beside which those swept above and below are few
 
-static double fine_width(double radius) {
-  return radius <= ROWS_ONLY ? 1 : fmax(radius / 110 + 0.72, radius / 80);
+static double fine_size(double radius) {
+  return fmax(radius / 110 + 0.72, radius / 80);
 }
 
-static double fine_height(double radius) {
-  return radius > FB_LARGEST_EXACT_DISC && radius <= ROWS_ONLY ? radius / 52 + 0.48
-                                                               : fine_width(radius);
+// Fitted to the largest error, which is in the middle of rings of full contrast.
+static FbCellSize fine_cell(const FbBlur *blur) {
+  // Along a strip, the mean of a few pixels' width lets finer stripes through.
+  const bool strip = blur->is_divided && 2 * MIN(blur->size.width, blur->size.height) <
+                                             fmax(blur->radius_x, blur->radius_y);
+  const double rx = blur->radius_x * (strip ? 0.7 : 1), ry = blur->radius_y * (strip ? 0.7 : 1);
+  const double height = fmax(rx, ry) <= ROWS_ONLY ? ry / 52 + 0.48 : fine_size(ry);
+  return (FbCellSize){rx <= ROWS_ONLY ? 1 : fine_size(rx),
+                      ry <= FB_LARGEST_EXACT_DISC ? 1 : height};
 }
 
 // Large enough to make the sum a small part of the cost. With more than a 21st of the radius, the
@@ -60,9 +66,9 @@ static Axis axis_of(double radius, double cell, int length, FbEdge edge) {
   return (Axis){fitted, radius / (count == 1 ? cell : fitted), 0, count};
 }
 
-static Cells cells_of(const FbBlur *blur, double width, double height, float sharpening) {
-  return (Cells){axis_of(blur->radius_x, width, blur->size.width, blur->edge),
-                 axis_of(blur->radius_y, height, blur->size.height, blur->edge), blur->edge,
+static Cells cells_of(const FbBlur *blur, FbCellSize size, float sharpening) {
+  return (Cells){axis_of(blur->radius_x, size.x, blur->size.width, blur->edge),
+                 axis_of(blur->radius_y, size.y, blur->size.height, blur->edge), blur->edge,
                  sharpening};
 }
 
@@ -134,9 +140,9 @@ static FbStage *on_two_sizes(FbStage *endless, const Cells *coarse, const Cells 
 
 FbStage *fb_reduced_disc_stage(FbStage *endless, const FbBlur *blur) {
   const double rx = blur->radius_x, ry = blur->radius_y, radius = fmax(rx, ry);
-  const Cells fine = cells_of(blur, fine_width(rx), fine_height(ry), 0.35F);
+  const Cells fine = cells_of(blur, fine_cell(blur), 0.35F);
   if (radius <= LEAST_COARSE || radius > MOST_COARSE || blur->is_divided)
     return (radius <= ROWS_ONLY ? on_small_cells : on_large_cells)(endless, &fine);
-  const Cells coarse = cells_of(blur, coarse_size(rx), coarse_size(ry), 0.24F);
+  const Cells coarse = cells_of(blur, (FbCellSize){coarse_size(rx), coarse_size(ry)}, 0.24F);
   return on_two_sizes(endless, &coarse, &fine);
 }
