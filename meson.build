@@ -10,7 +10,6 @@ add_project_arguments(
   '-D_DEFAULT_SOURCE',
   '-DG_LOG_DOMAIN="Frostbloom"',
   '-DGETTEXT_PACKAGE="frostbloom"',
-  '-DFB_VERSION="@0@"'.format(meson.project_version()),
   cc.get_supported_arguments(
     '-Wshadow', '-Wmissing-prototypes', '-Wstrict-prototypes', '-Wvla', '-Wformat-security',
     '-Wno-unused-parameter', '-Wno-missing-field-initializers', '-fno-math-errno',
