@@ -27,11 +27,24 @@ FbCells fb_cells_of(FbSurvey *survey, int band) {
   FbCells cells = {survey, band, cell_for(least * blur->radius_x, least * blur->radius_y)};
   cells.folded = MAX(cells.size.x, cells.size.y) > 2 &&
                  (4 * reach.width > size.width || 4 * reach.height > size.height);
+  cells.folded_across = cells.folded && 8 * reach.width > size.width;
+  cells.folded_down = cells.folded && 8 * reach.height > size.height;
   // Cells must fit the picture exactly to repeat as it does.
   if (cells.folded && fb_edge_is_periodic(blur->edge))
     cells.size = (FbCellSize){size.width / ceil(size.width / cells.size.x),
                               size.height / ceil(size.height / cells.size.y)};
   return cells;
+}
+
+// The cells to which the edge mode is applied.
+static FbRect fold_of(const FbCells *cells, FbEdge edge) {
+  enum { ENDLESS = 1 << 28 };
+  const FbSize size = cells->survey->blur.size;
+  const FbRect all = {0, 0, (int)ceil(size.width / cells->size.x - 1e-6),
+                      (int)ceil(size.height / cells->size.y - 1e-6)};
+  const int margin = fb_edge_is_periodic(edge) ? 0 : 2; // as far as the tent shows the picture
+  return fb_rect_grow(all, cells->folded_across ? margin : ENDLESS,
+                      cells->folded_down ? margin : ENDLESS);
 }
 
 FbStage *fb_cells_stage(const FbCells *cells, FbStage *picture, FbEdge edge, FbSize reach,
@@ -44,10 +57,7 @@ FbStage *fb_cells_stage(const FbCells *cells, FbStage *picture, FbEdge edge, FbS
       fb_gate_stage(cells, fb_reduce_stage(stage, cells->size, FB_REDUCE_TENT), cells->size, reach);
   if (!cells->folded)
     return keep ? fb_cache_stage(stage) : stage;
-  const FbRect all = {0, 0, (int)ceil(size.width / cells->size.x - 1e-6),
-                      (int)ceil(size.height / cells->size.y - 1e-6)};
-  const int margin = fb_edge_is_periodic(edge) ? 0 : 2; // as far as the tent shows the picture
-  return fb_edge_stage(fb_cache_stage(stage), fb_rect_grow(all, margin, margin), edge);
+  return fb_edge_stage(fb_cache_stage(stage), fold_of(cells, edge), edge);
 }
 
 typedef struct {

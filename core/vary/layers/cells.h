@@ -10,6 +10,9 @@ typedef struct {
   int band;
   FbCellSize size;
   bool folded; // the discs are so large that the edge mode is best applied to the cells
+  // But not along an axis where they are short: a tile at one border could then have a cache hold
+  // every cell up to the other.
+  bool folded_across, folded_down;
 } FbCells;
 
 FbCells fb_cells_of(FbSurvey *survey, int band);
