@@ -8,14 +8,15 @@ enum { SIDE = FB_DENSE_REACH + 1 };
 // Takes in one more row. `sums` are those of the rows in progress, from the top; returns the one
 // that this row finishes.
 FB_INLINE FbVec take_row(int reach, FbVec weights[SIDE][SIDE], const float *middle, FbVec *sums) {
-  FbVec shares[SIDE];
+  // Starting from zero leaves the compiler one way to fuse products, so all rows round alike.
+  FbVec shares[SIDE] = {0};
   FB_UNROLL
   for (int x = 0; x <= reach; x++) {
     const FbVec pair =
         x == 0 ? vec_load(middle) : vec_load(middle - 4 * x) + vec_load(middle + 4 * x);
     FB_UNROLL
     for (int y = 0; y <= reach; y++)
-      shares[y] = x == 0 ? pair * weights[y][0] : shares[y] + pair * weights[y][x];
+      shares[y] += pair * weights[y][x];
   }
   const FbVec finished = sums[0] + shares[reach];
   FB_UNROLL

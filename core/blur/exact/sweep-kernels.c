@@ -86,9 +86,9 @@ FB_INLINE void comb_block(const FbSweep *plan, int n_steps, const float *middle,
   const FbTap *tap = (const FbTap *)plan->taps->data;
   const FbStep *step = (const FbStep *)plan->steps->data;
   for (const FbStep *end = step + n_steps; step < end; step++) {
-    FbVec sum[WIDE];
+    FbVec sum[WIDE] = {0};
     EACH_VECTOR (k) {
-      sum[k] = kept[k] * step->weight;
+      sum[k] += kept[k] * step->weight;
     }
     for (int n = step->n_taps; n > 0; n--, tap++) {
       const float *left = middle - channels * tap->column, *right = middle + channels * tap->column;
