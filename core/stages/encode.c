@@ -32,7 +32,7 @@ static bool copy_verbatim(const FbPicture *source, const FbPicture *target) {
 }
 
 FbSize fb_encode_piece_size(const FbStage *chain) {
-  const int widest = 8192, most_pixels = 4 << 20;
+  const int widest = chain->strip ? MIN(chain->strip, 8192) : 8192, most_pixels = 4 << 20;
   const int height = fb_round_up(MAX(chain->tile_size.height, chain->band), FB_HOST_TILE);
   return (FbSize){MIN(widest, fb_round_up(most_pixels / height, 8 * FB_HOST_TILE)), height};
 }

@@ -26,7 +26,8 @@ struct FbStage {
   FbStage *second; // owned; another chain, of which the stage reads the pixels that it fills
   // What the chain up to here works best in; at first, the input's.
   FbSize tile_size;
-  int band; // the rows to prepare at a time, if more than a tile's
+  int band;  // the rows to prepare at a time, if more than a tile's
+  int strip; // the most columns to prepare at a time, in whole host tiles; 0 for any number
   int other_owners;
 };
 

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 // What holds for any picture, map and settings.
+#include "core/vary/layers/strip.h"
 #include "tests/vary/common.h"
 
 static const char *const modes[] = {"vary=gradient start-x=5 start-y=10 end-x=80 end-y=90",
@@ -45,6 +46,33 @@ static void test_part_is_as_whole(void) {
     g_autoptr(FbPicture) part = test_render_view(&settings, &inputs, size, random_part(size));
     test_assert_same_pixels(part, whole);
   }
+}
+
+// Their cells are folded along one axis only.
+static void test_thin_discs(void) {
+  g_autoptr(FbPicture) shapes = test_picture("RGB float", 700, 400, paint_shapes, NULL);
+  g_autoptr(FbPicture) white = boxed(shapes->size, shapes->area, 1, 1);
+  g_autoptr(RefImage) source = ref_image_of(shapes);
+  static const char *const discs[] = {"radius=6 aspect=100", "radius=900 aspect=0.01"};
+  for (int i = 0; i < 8; i++) {
+    const char *disc = discs[i / 4], *edge = test_edges[i % 4];
+    g_autoptr(FbPicture) result = frost_by(shapes, white, "vary=map %s edge=%s", disc, edge);
+    g_assert_cmpfloat(error_in(result, source, shapes->area, 40, "%s edge=%s", disc, edge), <,
+                      0.01);
+  }
+}
+
+static int strip_for(double radius_x, double radius_y) {
+  const FbBlur blur = {radius_x, radius_y, 100, FB_EDGE_WRAP, {6000, 4000}};
+  FbSurvey survey = {.blur = blur, .with_depth = true, .bands = fb_bands_of(&blur, true)};
+  return fb_strip_width(&survey, (FbSize){256, 128});
+}
+
+static void test_strips_only_where_they_help(void) {
+  g_assert_cmpint(strip_for(30, 3000), >=, 256);
+  g_assert_cmpint(strip_for(30, 3000), <=, 1024);
+  g_assert_cmpint(strip_for(300, 300), ==, 0);
+  g_assert_cmpint(strip_for(10000, 100), ==, 0);
 }
 
 static void test_flat_stays_flat(void) {
@@ -125,6 +153,8 @@ static void test_scaled_view(void) {
 int main(int argc, char **argv) {
   test_init(&argc, &argv);
   test_add_for_each_isa("/vary/part-is-as-whole", test_part_is_as_whole);
+  g_test_add_func("/vary/thin-discs", test_thin_discs);
+  g_test_add_func("/vary/strips-only-where-they-help", test_strips_only_where_they_help);
   g_test_add_func("/vary/flat-stays-flat", test_flat_stays_flat);
   g_test_add_func("/vary/wild-values-leave-no-trace", test_wild_values_leave_no_trace);
   g_test_add_func("/vary/reads-enough", test_reads_enough);

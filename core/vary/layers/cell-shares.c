@@ -6,18 +6,13 @@
 #include "core/vary/layers/band-kernels.h"
 #include "core/vary/layers/members.h"
 
-// Smaller cells are quicker to work out again than to keep.
-static bool weights_are_kept(const FbCells *cells) {
-  return cells->folded || MAX(cells->size.x, cells->size.y) >= 8;
-}
-
 FbStage *fb_cell_weights_stage(const FbCells *cells) {
   const FbSurvey *survey = cells->survey;
   // With depth, what lies past the border has the depth of what the edge mode shows there.
   const FbEdge edge = survey->blur.edge;
   const bool repeats = survey->with_depth && fb_edge_is_periodic(edge);
   return fb_cells_stage(cells, fb_weights_stage(survey, cells->band),
-                        repeats ? edge : FB_EDGE_EXTEND, (FbSize){0}, weights_are_kept(cells));
+                        repeats ? edge : FB_EDGE_EXTEND, (FbSize){0}, fb_cells_keep_weights(cells));
 }
 
 typedef struct {
@@ -54,7 +49,7 @@ static void cell_shares_clear(FbShares *shares) {
 static FbStage *smeared(const FbCells *cells, FbStage *weights, FbSize beyond) {
   const FbCellSize group = {beyond.width + 2, beyond.height + 2};
   FbStage *stage = fb_reduce_stage(weights, group, FB_REDUCE_TENT);
-  if (!weights_are_kept(cells)) {
+  if (!fb_cells_keep_weights(cells)) {
     const FbCellSize size = {group.x * cells->size.x, group.y * cells->size.y};
     const FbSize tent = {(int)cells->size.x, (int)cells->size.y};
     stage = fb_cache_stage(fb_gate_stage(cells, stage, size, tent));

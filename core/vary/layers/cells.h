@@ -21,8 +21,16 @@ static inline bool fb_cells_are_pixels(const FbCells *cells) {
   return cells->size.x * cells->size.y <= 1 && !cells->folded;
 }
 
-// `picture` in cells and without end, good within `reach` pixels of the band. Folded cells are kept
-// whatever `keep` says.
+// Smaller cells would take much memory, and are soon worked out again.
+static inline bool fb_cells_keep_colors(const FbCells *cells) {
+  return cells->folded || cells->size.x * cells->size.y > 4.5;
+}
+
+static inline bool fb_cells_keep_weights(const FbCells *cells) {
+  return cells->folded || MAX(cells->size.x, cells->size.y) >= 8;
+}
+
+// `picture` in cells and without end, good within `reach` pixels of the band.
 FbStage *fb_cells_stage(const FbCells *cells, FbStage *picture, FbEdge edge, FbSize reach,
                         bool keep);
 

@@ -28,8 +28,7 @@ static FbStage *blurred(const FbLayer *layer, const FbCells *cells, FbStage *end
 
 static FbStage *mean_of(const FbLayer *layer, const FbCells *cells, FbStage *picture,
                         FbSize reach) {
-  // Smaller cells would take much memory, and are soon worked out again.
-  const bool keep = cells->size.x * cells->size.y > 4.5;
+  const bool keep = fb_cells_keep_colors(cells);
   return blurred(layer, cells,
                  fb_cells_stage(cells, picture, cells->survey->blur.edge, reach, keep));
 }

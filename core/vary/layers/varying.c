@@ -2,6 +2,7 @@
 #include "core/vary/layers/varying.h"
 
 #include "core/vary/layers/compose.h"
+#include "core/vary/layers/strip.h"
 #include "core/vary/shares/cached.h"
 #include "core/vary/shares/outline.h"
 
@@ -77,9 +78,10 @@ FbStage *fb_varying_stage(FbStage *source, FbShares *shares, const FbBlur *blur,
   stage->tile_size = (FbSize){256, blur->radius_y <= 6 ? 32 : 128};
   if (with_depth)
     shares = fb_cached_shares(fb_outlined_shares(shares, blur->size), blur->size);
-  return fb_survey_init(&self->survey, source, shares, blur, with_depth, error)
-             ? g_steal_pointer(&stage)
-             : NULL;
+  if (!fb_survey_init(&self->survey, source, shares, blur, with_depth, error))
+    return NULL;
+  stage->strip = fb_strip_width(&self->survey, stage->tile_size);
+  return g_steal_pointer(&stage);
 }
 
 FbRect fb_varying_reads(const FbBlur *blur, FbRect rect) {
