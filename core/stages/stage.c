@@ -20,6 +20,8 @@ void *fb_stage_alloc_joining(size_t size, const FbStageClass *class, FbStage *in
   }
   FbStage *stage = fb_stage_alloc(size, class, input);
   stage->second = second;
+  if (!stage->strip)
+    stage->strip = second->strip;
   return stage;
 }
 
