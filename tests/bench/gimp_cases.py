@@ -65,10 +65,12 @@ def script_fu(run):
         report.section("Peak memory of the plug-in, 24 MP RGBA 8-bit")
         for name, words, depth, depth_mb in [
             ("frosted-glass", "radius=30", "-1", 0),
+            ("frosted-glass", "radius=57 aspect=0.1", "-1", 0),
             ("frosted-glass", "radius=101 edge=wrap", "-1", 0),
             ("frosted-glass", "radius=1200 smoothness=50", "-1", 0),
             ("frosted-glass", "radius=130 vary=gradient", "-1", 0),
             ("frosted-glass", "radius=100 vary=depth", "large", 48),
+            ("frosted-glass", "radius=30 aspect=100 vary=depth", "large", 48),
             ("color-spread", "", "large", 48),
         ]:
             peak, limit = gimp.peak_mb(call(name, words, depth)), 96 + depth_mb + 150

@@ -9,6 +9,7 @@
 #include "core/blur/reduced/detail.h"
 #include "core/blur/reduced/refine.h"
 #include "core/stages/cache.h"
+#include "core/stages/encode.h"
 #include "core/stages/enlarge.h"
 #include "core/stages/sharpen.h"
 
@@ -110,6 +111,23 @@ static FbStage *doubt(FbStage *kept, FbStage *endless, const Cells *cells) {
   return fb_exact_stage(lost, fb_ring_sweep(outline(cells, 0.75), outline(cells, -1.75), area));
 }
 
+// How many cells of each column of pixels a cache of `rows` holds.
+static double cells_in(double rows, const Cells *cells) {
+  return rows / (cells->x.cell * cells->y.cell);
+}
+
+static double rows_reached(const Cells *cells) {
+  return BAND + 2 * cells->y.radius * cells->y.cell;
+}
+
+// Has the chain prepared in bands, and in strips narrow enough to bound its caches.
+static FbStage *paced(FbStage *stage, double cells_in_a_column) {
+  const double most_cells = 3.5e6; // 75 MB
+  stage->band = BAND;
+  stage->strip = fb_round_up((int)fmin(most_cells / cells_in_a_column, 1e6), FB_HOST_TILE);
+  return stage;
+}
+
 // Small cells are too many to be worth keeping, so each large tile works out its own.
 static FbStage *on_small_cells(FbStage *endless, const Cells *cells) {
   FbStage *stage = fb_enlarge_stage(summed(reduced(endless, cells), cells), size_of(cells));
@@ -120,8 +138,7 @@ static FbStage *on_small_cells(FbStage *endless, const Cells *cells) {
 static FbStage *on_large_cells(FbStage *endless, const Cells *cells) {
   FbStage *kept = repeated(fb_cache_stage(reduced(endless, cells)), cells);
   FbStage *stage = fb_enlarge_stage(fb_cache_stage(summed(kept, cells)), size_of(cells));
-  stage->band = BAND;
-  return stage;
+  return paced(stage, cells_in(rows_reached(cells) + BAND, cells));
 }
 
 static FbStage *on_two_sizes(FbStage *endless, const Cells *coarse, const Cells *fine) {
@@ -134,8 +151,7 @@ static FbStage *on_two_sizes(FbStage *endless, const Cells *coarse, const Cells 
   FbStage *stage =
       fb_refine_stage((FbCellStage){summed(repeated(kept, coarse), coarse), size_of(coarse)},
                       (FbCellStage){fine_sums, size_of(fine)}, doubts);
-  stage->band = BAND;
-  return stage;
+  return paced(stage, cells_in(rows_reached(coarse) + 2 * BAND, coarse) + cells_in(BAND, fine));
 }
 
 FbStage *fb_reduced_disc_stage(FbStage *endless, const FbBlur *blur) {
