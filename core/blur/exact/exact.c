@@ -94,9 +94,9 @@ static float opaque_sum(const Exact *self, FbScratch *scratch) {
   return sum.tile.pixels[0];
 }
 
-// A tall grid adds to too many rows at a time for the caches, unless each block's lie together.
+// A grid adds to too many rows at a time for the caches, unless each block's lie together.
 static FbSums sums_for(const Exact *self, FbScratch *scratch, const FbTile *tile) {
-  if (self->sweep.kind == FB_SWEEP_DISC || self->reach.height <= 8)
+  if (self->sweep.kind == FB_SWEEP_DISC)
     return (FbSums){*tile, FB_SWEEP_BLOCK};
   const int height = tile->rect.height,
             floats = fb_round_up(4 * tile->rect.width, FB_SWEEP_BLOCK) * height;

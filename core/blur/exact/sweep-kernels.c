@@ -82,6 +82,9 @@ FB_INLINE void disc_block(Walk w, const Route *r, const float *middle, float *to
 // One block of input row `y`, through its first `n_steps` steps.
 FB_INLINE void comb_block(const FbSweep *plan, int n_steps, const float *middle, ptrdiff_t channels,
                           int y, FbTile to) {
+  // Rows above the first wrap round to huge numbers.
+  const size_t level = (size_t)(y - to.rect.y) * FB_SWEEP_BLOCK;
+  const size_t all = (size_t)to.rect.height * FB_SWEEP_BLOCK;
   FbVec kept[WIDE] = {0};
   const FbTap *tap = (const FbTap *)plan->taps->data;
   const FbStep *step = (const FbStep *)plan->steps->data;
@@ -98,11 +101,11 @@ FB_INLINE void comb_block(const FbSweep *plan, int n_steps, const float *middle,
         sum[k] += pair * tap->weight;
       }
     }
-    const int row = step->row;
-    if (fb_rect_has_row(to.rect, y - row))
-      add_block(fb_tile_row(&to, y - row), sum);
-    if (fb_rect_has_row(to.rect, y + row))
-      add_block(fb_tile_row(&to, y + row), sum);
+    const size_t away = (size_t)step->row * FB_SWEEP_BLOCK;
+    if (level - away < all)
+      add_block(to.pixels + (level - away), sum);
+    if (level + away < all)
+      add_block(to.pixels + (level + away), sum);
   }
 }
 

@@ -9,7 +9,8 @@ enum {
   FB_SWEEP_BLOCK = 32, // floats
 };
 
-// Each row of sums is cut into blocks, which need not follow each other in memory.
+// Each row of sums is cut into blocks, which need not follow each other in memory. For combs,
+// each block is followed by the one below it.
 typedef struct {
   FbTile tile; // of the first block of each row
   ptrdiff_t block_stride;
