@@ -15,8 +15,8 @@ def operations(run):
     gegl.gegl_load_module_directory(bytes(run.build / "plug-in/gegl"))
     picture = run.core.picture(SIZE, "uint8")
     run.report.section("GEGL operation, 12 MP RGBA 8-bit")
-    # 16 is the peers' best radius, and 100 the dearest of ours.
-    for radius in sorted([16, 100] + run.radii(16, 60, 300)):
+    # 16 is the peers' best radius, and 38 the dearest of ours.
+    for radius in sorted([16, 38] + run.radii(16, 60, 300)):
         ours = best_ms(run, f"frostbloom:frosted-glass radius={radius}", picture, 5)
         lens = best_ms(run, f"gegl:lens-blur radius={radius}", picture, 1 if radius > 32 else 2)
         gaussian = best_ms(run, f"gegl:gaussian-blur std-dev-x={radius / 2} std-dev-y={radius / 2}",

@@ -38,7 +38,7 @@ def script_fu(run):
     with start(run) as gimp:
         load_scene(run, gimp)
         report.section("Script-Fu in GIMP 3, 24 MP RGBA 8-bit")
-        for radius in sorted([30] + run.radii(1, 16, 256, 3000)):
+        for radius in sorted([30, 38] + run.radii(1, 16, 256, 3000)):
             ours, copy, gauss = gimp.race_ms(
                 [call("frosted-glass", f"#:radius {radius}"), COPY, gaussian(radius)])
             report.within(f"Frosted Glass, r = {radius}", ours, "copy", copy, 1.5)

@@ -41,7 +41,7 @@ def script_fu(run):
     with Gimp.version_2(run) as gimp:
         load_scene(run, gimp)
         report.section("Script-Fu in GIMP 2.10, 24 MP RGBA 8-bit")
-        for radius in sorted([30, 64, 100] + run.radii(1, 16, 256, 10000)):
+        for radius in sorted([30, 38, 56, 64, 100] + run.radii(1, 16, 256, 10000)):
             ours, copy, gauss = gimp.race_ms(
                 [call("frosted-glass", f"radius={radius}"), COPY, gaussian(radius)])
             report.within(f"Frosted Glass, r = {radius}", ours, "copy", copy, 1.5)
