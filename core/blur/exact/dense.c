@@ -41,8 +41,8 @@ static FbRect dense_needs(const FbStage *stage, FbRect rect) {
 
 static void dense_fill(const FbStage *stage, FbScratch *scratch, const FbTile *tile) {
   const FbRect rect = tile->rect;
-  const int rows =
-      stage->tile_size.height; // so that a tall tile is read in pieces that fit the cache
+  // A tall tile is read in pieces that fit the cache.
+  const int rows = stage->tile_size.height;
   FbTile around = fb_tile_new(scratch, dense_needs(stage, (FbRect){0, 0, rect.width, rows}));
   for (int y = rect.y; y < fb_rect_bottom(rect); y += rows) {
     const FbTile part =
