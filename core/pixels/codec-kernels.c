@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "core/pixels/codec-kernels.h"
 
-#include "core/base/simd.h"
+#include "core/base/block.h"
 
 #include <float.h>
 
@@ -144,7 +144,7 @@ static void apply_curves(const FbCurveTable *table, float *rgba, int count) {
 FB_INLINE FbVec ready_for_averaging(FbVec straight) {
   const float largest = 1e30F; // a sum over a whole disc of these still fits a float
   const FbVec v = vec_premultiply(straight);
-  return (FbVec)((FbInts)vec_clamp(v, -largest, largest) & (vec_abs(v) <= FLT_MAX));
+  return vec_where(vec_abs(v) <= FLT_MAX, vec_clamp(v, -largest, largest));
 }
 
 static void premultiply(float *rgba, int count) {

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "core/stages/resample-kernels.h"
 
-#include "core/base/simd.h"
+#include "core/base/block.h"
 
 enum { WIDE = 4 }; // vectors in flight, to hide the latency of a chain of sums
 
@@ -87,8 +87,8 @@ static bool unpremultiply(float *rgba, int count, bool opaque) {
                 last = FB_SHUFFLE_TWO(v[2], v[3], 3, 3, 3, 3);
     const FbVec alpha = FB_SHUFFLE_TWO(first, last, 0, 2, 0, 2);
     const FbInts has_weight = alpha > weightless;
-    const FbVec factor = (FbVec)((FbInts)(1 / alpha) & has_weight);
-    const FbVec kept = (FbVec)((FbInts)vec_select(alpha < solid, alpha, vec_splat(1)) & has_weight);
+    const FbVec factor = vec_where(has_weight, 1 / alpha);
+    const FbVec kept = vec_where(has_weight, vec_select(alpha < solid, alpha, vec_splat(1)));
     all_have_weight &= has_weight;
 #define STORE_STRAIGHT(k)                                                                        \
   vec_store(at + (k)*FB_LANES, vec_with_alpha(v[k] * FB_SHUFFLE_TWO(factor, factor, k, k, k, k), \

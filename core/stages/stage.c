@@ -6,12 +6,12 @@ static const FbSize plain_tile_size = {4096, 3};
 
 void *fb_stage_alloc(size_t size, const FbStageClass *class, FbStage *input) {
   FbStage *stage = g_malloc0(size);
-  *stage = (FbStage){class,
-                     input,
-                     NULL,
-                     input ? input->tile_size : plain_tile_size,
-                     input ? input->band : 0,
-                     input ? input->strip : 0};
+  *stage = (FbStage){class, input, .tile_size = plain_tile_size};
+  if (input) {
+    stage->tile_size = input->tile_size;
+    stage->band = input->band;
+    stage->strip = input->strip;
+  }
   return stage;
 }
 

@@ -2,6 +2,7 @@
 #include "core/vary/layers/cells.h"
 
 #include "core/stages/cache.h"
+#include "core/stages/enlarge.h"
 
 #include <math.h>
 
@@ -69,12 +70,7 @@ typedef struct {
 } Gate;
 
 static FbRect surroundings(const Gate *self, FbRect cells) {
-  // A cell's tent reaches half a cell past it.
-  const int x = (int)floor((cells.x - 0.5) * self->cell.x);
-  const int y = (int)floor((cells.y - 0.5) * self->cell.y);
-  const FbRect pixels = {x, y, (int)ceil((fb_rect_right(cells) + 0.5) * self->cell.x) - x,
-                         (int)ceil((fb_rect_bottom(cells) + 0.5) * self->cell.y) - y};
-  return fb_rect_grow(pixels, self->reach.width, self->reach.height);
+  return fb_rect_grow(fb_pixels_over(cells, self->cell), self->reach.width, self->reach.height);
 }
 
 static bool is_open(const Gate *self, FbRect cells) {
