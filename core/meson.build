@@ -13,28 +13,15 @@ core_sources = files(
   'stages/blend.c', 'stages/cache.c', 'stages/edge.c', 'stages/graph.c', 'stages/picture.c',
   'stages/resample.c',
   'filter/job.c', 'filter/settings.c', 'filter/shape.c',
-  'blur/aperture.c', 'blur/composite.c', 'blur/convolve.c', 'blur/gather.c', 'blur/layers.c',
-  'blur/occupancy.c', 'blur/plan.c', 'blur/refine.c', 'blur/sweep.c',
-  'depth/alignment.c', 'depth/auto.c', 'depth/calibrate.c', 'depth/color-map.c',
-  'depth/color-scales.c', 'depth/cues.c', 'depth/depth.c', 'depth/field.c', 'depth/holes.c',
-  'depth/import.c', 'depth/keys.c', 'depth/layout.c', 'depth/map.c', 'depth/photo.c',
-  'depth/read.c', 'depth/source.c', 'depth/stored-map.c', 'depth/subject.c', 'depth/surface.c',
-  'depth/upsample.c',
-  'frost/bevel.c', 'frost/distance-field.c', 'frost/finish.c', 'frost/frost.c', 'frost/keys.c',
-  'frost/mean.c', 'frost/scatter.c',
-  'spread/coverage.c', 'spread/keys.c', 'spread/pace.c', 'spread/sphere.c', 'spread/spread.c',
   'presets/presets.c', 'presets/store.c',
   'render.c',
 )
 kernel_sources = files(
   'pixels/codec-kernels.c', 'stages/blend-kernels.c', 'stages/resample-kernels.c',
-  'blur/convolve-kernels.c', 'blur/gather-kernels.c', 'blur/layer-kernels.c',
-  'blur/refine-kernels.c', 'depth/map-kernels.c', 'depth/upsample-kernels.c',
-  'frost/bevel-kernels.c', 'frost/finish-kernels.c', 'frost/mean-kernels.c',
-  'frost/scatter-kernels.c', 'spread/coverage-kernels.c', 'spread/paint-kernels.c',
 )
-subdir('io')
-subdir('model')
+foreach module : ['io', 'blur', 'model', 'movie', 'depth', 'lens', 'frost', 'spread']
+  subdir(module)
+endforeach
 
 # Each kernel file is compiled once for each instruction set; base/isa.h picks one at run time.
 instruction_sets = {'baseline': []}

@@ -14,12 +14,13 @@ FbStage *fb_render_graph(const FbJob *job, GError **error) {
   const bool has_depth = fb_has_depth(job->settings, job->inputs->depth.picture);
   if (!fb_settings_check(job->settings, job->view.layer, has_depth, error))
     return NULL;
-  // Aiming prepares the depth too, which a memo spares doing twice.
-  g_autoptr(FbMemo) own_memo = job->memo ? NULL : fb_memo_new();
+  g_autoptr(FbMemo) own_memo = NULL;
   FbSettings settings = *job->settings;
   FbJob aimed = *job;
   aimed.settings = &settings;
   if (has_depth && settings.depth.aim == FB_AIM_SUBJECT && fb_depth_use(&settings) != FB_USES_MAP) {
+    // Aiming prepares the depth too, which a memo spares doing twice.
+    own_memo = job->memo ? NULL : fb_memo_new();
     aimed.memo = job->memo ? job->memo : own_memo;
     g_autoptr(FbDepth) depth = fb_depth_prepare(&aimed, error);
     if (!depth || !fb_settings_aim(&settings, depth, NULL, false, error))
@@ -29,8 +30,4 @@ FbStage *fb_render_graph(const FbJob *job, GError **error) {
   if (graph)
     fb_stage_fit_budget(graph, job->view.size);
   return graph;
-}
-
-bool fb_render(FbStage *graph, const FbPicture *target, GCancellable *cancellable, GError **error) {
-  return fb_encode(graph, target, cancellable, error);
 }

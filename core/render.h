@@ -15,8 +15,5 @@ FbRect fb_render_reads(const FbSettings *settings, FbSize layer, bool has_depth,
 
 // Checks the settings and prepares the whole-picture pieces, or finds them in the memo. The graph
 // serves any number of renders, one at a time; going from top to bottom repeats the least work.
+// fb_encode() fills any rectangle of the view from it.
 FbStage *fb_render_graph(const FbJob *job, GError **error);
-
-// Fills `target->area`, which is in the view's coordinates. The target may have any format in the
-// picture's color space; a gray one takes red.
-bool fb_render(FbStage *graph, const FbPicture *target, GCancellable *cancellable, GError **error);

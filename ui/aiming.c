@@ -3,8 +3,8 @@
 
 #include <string.h>
 
-static uint64_t bit_of(const FbSettings *settings, const FbKey *key) {
-  return UINT64_C(1) << fb_filter_key_index(settings->filter, key);
+static int index_of(const FbSettings *settings, const FbKey *key) {
+  return fb_filter_key_index(settings->filter, key);
 }
 
 static bool is_position(const FbKey *key) {
@@ -13,7 +13,7 @@ static bool is_position(const FbKey *key) {
 }
 
 bool fb_aiming_has_fitted(const FbOrder *order, const FbKey *key) {
-  return order->aiming.fitted & bit_of(&order->settings, key);
+  return order->aiming.fitted.has[index_of(&order->settings, key)];
 }
 
 bool fb_aiming_is_by_hand(const FbOrder *order) {
@@ -32,10 +32,9 @@ static size_t field_size(const FbKey *key) {
 }
 
 static void take_back(FbSettings *settings, const FbSettings *beneath, const FbKey *key) {
-  const uint64_t bit = bit_of(settings, key);
+  const int index = index_of(settings, key);
   memcpy(fb_key_field(key, settings), fb_key_field(key, beneath), field_size(key));
-  settings->given = (settings->given & ~bit) | (beneath->given & bit);
-  settings->preset |= settings->given & bit;
+  settings->preset.has[index] = settings->given.has[index] = beneath->given.has[index];
 }
 
 static void take_all_back(FbOrder *order) {
@@ -43,7 +42,7 @@ static void take_all_back(FbOrder *order) {
     if (fb_aiming_has_fitted(order, key))
       take_back(&order->settings, &order->aiming.beneath, key);
   }
-  order->aiming.fitted = 0;
+  order->aiming.fitted = (FbKeySet){0};
 }
 
 FbSettings fb_aiming_look(const FbOrder *order) {
@@ -58,7 +57,7 @@ FbSettings fb_aiming_look(const FbOrder *order) {
 void fb_aiming_release_look(FbSettings *settings) {
   FB_FOR_EACH_KEY (key, settings->filter) {
     if (key->scope == FB_SCOPE_LOOK)
-      settings->preset |= settings->given & bit_of(settings, key);
+      settings->preset.has[index_of(settings, key)] = fb_settings_given(settings, key->name);
   }
 }
 
@@ -68,7 +67,7 @@ static void forget_distance(FbOrder *order) {
   if (!key)
     return;
   fb_settings_reset(&order->settings, key);
-  order->aiming.fitted &= ~bit_of(&order->settings, key);
+  order->aiming.fitted.has[index_of(&order->settings, key)] = false;
 }
 
 void fb_aiming_renew(FbOrder *order) {
@@ -85,7 +84,7 @@ void fb_aiming_renew(FbOrder *order) {
 }
 
 void fb_aiming_begin(FbOrder *order) {
-  if (!order->aiming.fitted)
+  if (fb_key_set_is_empty(&order->aiming.fitted))
     fb_aiming_renew(order);
 }
 
@@ -120,7 +119,7 @@ void fb_aiming_fit(FbOrder *order, const FbDepth *depth) {
     fb_settings_aim(settings, depth, NULL, false, NULL);
   FB_FOR_EACH_KEY (key, settings->filter) {
     if (fb_settings_named(settings, key->name) && !fb_settings_named(&aiming->beneath, key->name)) {
-      aiming->fitted |= bit_of(settings, key);
+      aiming->fitted.has[index_of(settings, key)] = true;
       round_fitted(settings, key);
     }
   }
@@ -179,7 +178,7 @@ static bool is_unchanged(const FbSettings *now, const FbSettings *before, const 
 void fb_aiming_follow(FbOrder *order, const FbOrder *before) {
   FB_FOR_EACH_KEY (key, order->settings.filter) {
     if (fb_aiming_has_fitted(order, key) && !is_unchanged(&order->settings, &before->settings, key))
-      order->aiming.fitted &= ~bit_of(&order->settings, key);
+      order->aiming.fitted.has[index_of(&order->settings, key)] = false;
   }
   if (order->target != before->target ||
       fb_frosts_below(&order->settings) != fb_frosts_below(&before->settings))

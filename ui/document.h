@@ -34,7 +34,7 @@ typedef struct {
   bool due;     // the next frame that has depth makes a fit
   bool clicked; // it is to the object at `click`, and not to the main subject
   FbClick click;
-  uint64_t fitted;    // a bit for each key that has a fit's value, as in FbSettings.given
+  FbKeySet fitted;    // the keys that have a fit's value
   FbSettings beneath; // what those keys were before
   FbOutline outline;
 } FbAiming;
@@ -84,6 +84,7 @@ struct FbDocument {
 
   const char *photo_file;  // that the active image was opened from; may be NULL
   bool has_embedded_depth; // that file has
+  bool as_lens;            // the dialog was opened as Depth of Field
 };
 
 GPtrArray *fb_layers_new(void);

@@ -65,6 +65,9 @@ static const FbChoice origins[] = {
     {"photo", N_("From the photo")},
     {0},
 };
+static const FbChoice edges[] = {
+    {"auto", N_("Automatic")}, {"matte", N_("Follow hair and fur")}, {"hard", N_("Hard")}, {0}};
+
 static const FbChoice aims[] = {
     {"point", N_("At a point")}, {"subject", N_("At the subject")}, {0}};
 
@@ -131,6 +134,15 @@ const FbKey fb_depth_keys[] = {
       "given."),
    FB_KEY_CHOICE, FB_FIELD(depth.aim), "point", .choices = aims,
    .active = with_distances, .scope = FB_SCOPE_PICTURE},
+  {"depth-edges", N_("Outlines"),
+   N_("A matte takes each pixel on an outline as part near and part far, which keeps hair. Hard "
+      "gives each pixel one depth. Automatic mattes unless the map is as sharp as the picture."),
+   FB_KEY_CHOICE, FB_FIELD(depth.edges), "auto", .choices = edges,
+   .active = with_distances, .scope = FB_SCOPE_PICTURE},
+  {"depth-strokes", N_("Corrections"),
+   N_("Brush strokes that say what belongs to the subject and what to the background. The radius is "
+      "in percent of the longer side, and points in percent of the width and the height."),
+   FB_KEY_STROKES, FB_FIELD(depth.strokes), "", .active = with_distances, .scope = FB_SCOPE_PICTURE},
   {0},
 };
 // clang-format on

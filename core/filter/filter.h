@@ -6,6 +6,8 @@
 #include "core/keys/keys.h"
 #include "core/stages/stages.h"
 
+#include <string.h>
+
 // ---- How depth is read. Its keys are in depth/.
 
 typedef enum {
@@ -28,6 +30,7 @@ typedef enum {
   FB_DEPTH_FROM_PHOTO
 } FbDepthOrigin;
 typedef enum { FB_AIM_POINT, FB_AIM_SUBJECT } FbAim;
+typedef enum { FB_EDGES_AUTO, FB_EDGES_MATTE, FB_EDGES_HARD } FbDepthEdges;
 
 // How the numbers in a depth map become distances.
 typedef struct {
@@ -46,6 +49,8 @@ typedef struct {
   FbDepthOrigin origin;
   const char *model; // in place of the installed one
   FbAim aim;
+  FbDepthEdges edges;
+  const char *strokes; // corrections; see fb_strokes_parse()
 } FbDepthSettings;
 
 // ---- Settings (settings.c)
@@ -65,13 +70,22 @@ typedef enum {
 // Under `source=below` the layer is a card, and what is filtered is the image below it.
 typedef enum { FB_SOURCE_LAYER, FB_SOURCE_BELOW } FbSource;
 
-enum { FB_MAX_KEYS = 64 };
+enum { FB_MAX_KEYS = 128 };
+
+// Some of a filter's keys, by fb_filter_key_index().
+typedef struct {
+  bool has[FB_MAX_KEYS];
+} FbKeySet;
+
+static inline bool fb_key_set_is_empty(const FbKeySet *set) {
+  return !memchr(set->has, true, sizeof set->has);
+}
 
 // Everything that one call of a filter is told. A plain value: copy it freely.
 struct FbSettings {
   const FbFilter *filter;
-  uint64_t given;  // a bit for each key that was set, rather than left to its default
-  uint64_t preset; // and for those of them that a preset set, rather than the call itself
+  FbKeySet given;  // the keys that were set, rather than left to their defaults
+  FbKeySet preset; // and those of them that a preset set, rather than the call itself
   FbUnits units;
   FbOutput output;
   FbDepthSettings depth;
@@ -84,7 +98,7 @@ struct FbSettings {
 
   union {
     max_align_t alignment;
-    unsigned char bytes[512];
+    unsigned char bytes[3072];
   } own; // holds the filter's own structure
 };
 
@@ -244,6 +258,8 @@ typedef struct {
   const char *name;  // for scripts: once released, it never changes
   const char *label; // to be translated
   const char *words;
+  const char *group; // to be translated; the presets of a group follow one another
+  bool pane;         // it is meant for what is below a card or text
 } FbBuiltInPreset;
 
 typedef struct FbDepth FbDepth; // see depth/depth.h

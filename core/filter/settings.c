@@ -27,10 +27,11 @@ const FbKey *fb_filter_find_key(const FbFilter *filter, const char *name) {
   return NULL;
 }
 
-static uint64_t bit_of(const FbSettings *settings, const FbKey *key) {
+static void mark_given(FbSettings *settings, const FbKey *key, bool given) {
   const int index = fb_filter_key_index(settings->filter, key);
   g_assert(index < FB_MAX_KEYS);
-  return UINT64_C(1) << index;
+  settings->given.has[index] = given;
+  settings->preset.has[index] = false;
 }
 
 void fb_settings_reset(FbSettings *settings, const FbKey *key) {
@@ -39,8 +40,7 @@ void fb_settings_reset(FbSettings *settings, const FbKey *key) {
   if (!fb_key_parse(units_key, &defaults, units_key->fallback, FB_PIXELS, NULL) ||
       !fb_key_parse(key, settings, key->fallback, defaults.units, NULL))
     g_critical("The default of %s is not allowed", key->name);
-  settings->given &= ~bit_of(settings, key);
-  settings->preset &= settings->given;
+  mark_given(settings, key, false);
 }
 
 FbSettings fb_settings_defaults(const FbFilter *filter) {
@@ -55,7 +55,7 @@ FbSettings fb_settings_defaults(const FbFilter *filter) {
 
 bool fb_settings_given(const FbSettings *settings, const char *name) {
   const FbKey *key = fb_filter_find_key(settings->filter, name);
-  return key && settings->given & bit_of(settings, key);
+  return key && settings->given.has[fb_filter_key_index(settings->filter, key)];
 }
 
 static bool refuse_filter_key(const FbFilter *filter, const FbKey *others, const char *name,
@@ -76,8 +76,7 @@ bool fb_settings_set(FbSettings *settings, const char *name, const char *text, G
     return refuse_filter_key(settings->filter, NULL, name, error);
   if (!fb_key_parse(key, settings, text, settings->units, error))
     return false;
-  settings->given |= bit_of(settings, key);
-  settings->preset &= ~bit_of(settings, key);
+  mark_given(settings, key, true);
   return true;
 }
 
@@ -87,13 +86,13 @@ void fb_settings_set_number(FbSettings *settings, const char *name, double value
     *(FbLength *)fb_key_field(key, settings) = (FbLength){value, units};
   else
     *(double *)fb_key_field(key, settings) = CLAMP(value, key->range.min, key->range.max);
-  settings->given |= bit_of(settings, key);
-  settings->preset &= ~bit_of(settings, key);
+  mark_given(settings, key, true);
 }
 
 bool fb_settings_named(const FbSettings *settings, const char *name) {
   const FbKey *key = fb_filter_find_key(settings->filter, name);
-  return key && settings->given & ~settings->preset & bit_of(settings, key);
+  return fb_settings_given(settings, name) &&
+         !settings->preset.has[fb_filter_key_index(settings->filter, key)];
 }
 
 // Units come before the rest, wherever they stand, because lengths are read in them.
@@ -151,12 +150,12 @@ bool fb_settings_check(const FbSettings *settings, FbSize layer, bool has_depth,
 
 void fb_settings_convert(FbSettings *settings, FbUnits units, FbRuler ruler) {
   FB_FOR_EACH_KEY (key, settings->filter) {
-    FbLength *length = fb_key_field(key, settings);
-    if (key->kind == FB_KEY_LENGTH)
+    FbLength *length = NULL;
+    for (int i = 0; (length = fb_key_length(key, settings, i)); i++)
       *length = (FbLength){fb_length_in(*length, units, ruler), units};
   }
   if (settings->units != units)
-    settings->given |= bit_of(settings, fb_filter_find_key(settings->filter, "units"));
+    mark_given(settings, fb_filter_find_key(settings->filter, "units"), true);
   settings->units = units;
 }
 
@@ -172,7 +171,7 @@ char *fb_settings_format(const FbSettings *settings, FbRuler ruler) {
   fb_settings_convert(&uniform, settings->units, ruler);
   GString *words = g_string_new(NULL);
   FB_FOR_EACH_KEY (key, settings->filter) {
-    if (!(settings->given & bit_of(settings, key)))
+    if (!fb_settings_given(settings, key->name))
       continue;
     g_autofree char *value = fb_key_format(key, &uniform);
     g_autofree char *quoted = needs_quotes(value) ? g_shell_quote(value) : g_strdup(value);

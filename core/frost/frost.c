@@ -29,6 +29,10 @@ static bool frost_check(const FbSettings *settings, FbSize layer, bool has_depth
     return fb_fail(error, FB_ERROR_SETTING,
                    _("“radius” times “aspect” comes to %.0f pixels. The most is %d."),
                    ceil(blur.aperture.radius_y), FB_MAX_BLUR_RADIUS);
+  const int64_t blades = fb_frost(settings)->lens.blades;
+  if (blades == 1 || blades == 2)
+    return fb_fail(error, FB_ERROR_SETTING,
+                   _("“blades” must be 0, for a round aperture, or from 3 to 16."));
   const FbVarySettings *vary = &fb_frost(settings)->vary;
   if (vary->mode == FB_VARY_GRADIENT &&
       hypot(vary->end_x - vary->start_x, vary->end_y - vary->start_y) < 1e-6)
@@ -100,7 +104,7 @@ const FbFilter fb_frosted_glass = {
     .menu_label = N_("F_rosted Glass..."),
     .canvas_title = N_("Frosted Glass on Canvas"),
     .menu = "Blur",
-    .key_tables = (const FbKey *const[]){fb_frost_keys, fb_depth_keys, NULL},
+    .key_tables = (const FbKey *const[]){fb_frost_keys, fb_depth_keys, fb_lens_keys, NULL},
     .presets = fb_frost_presets,
     .depth_use = frost_depth_use,
     .reads_selection = frost_reads_selection,

@@ -4,6 +4,7 @@
 
 #include "core/blur/blur.h"
 #include "core/depth/depth.h"
+#include "core/lens/lens.h"
 
 extern const FbFilter fb_frosted_glass;
 
@@ -30,6 +31,7 @@ typedef struct {
   FbSample sample;
   FbLight light;
   FbVarySettings vary;
+  FbLensSettings lens;
 
   FbColor tint;
   double tint_opacity, saturation, brightness, grain; // in %

@@ -3,8 +3,6 @@
 
 enum { MAX_SHIFT = 1000 }; // pixels; a tile is worked out with this much around it
 
-#define FROST_FIELD(member) FB_OWN_FIELD(FbFrostSettings, member)
-
 static bool with_one_radius(const FbSettings *settings, bool has_depth) {
   return fb_frost(settings)->vary.mode == FB_VARY_NONE;
 }
@@ -199,6 +197,8 @@ const FbBuiltInPreset fb_frost_presets[] = {
    "units=percent radius=3 vary=gradient dither=true"},
   {"portrait", N_("Portrait"),
    "units=percent radius=1.2 vary=depth focus-range=20 dither=true"},
+  {"night-lights", N_("Night lights"),
+   "units=percent radius=2 vary=depth focus-range=20 highlights=70 blades=7 dither=true"},
   {"light-frost", N_("Light frost"), "units=percent radius=0.6"},
   {"heavy-frost", N_("Heavy frost"), "units=percent radius=6"},
   {"soft-focus", N_("Soft focus"), "units=percent radius=1.5 mix=45"},

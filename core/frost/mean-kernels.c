@@ -15,7 +15,7 @@ static void defocus(const void *params, FbRect row, float *z) {
   for (int i = 0; i < row.width; i += FB_LANES) {
     const FbVec behind = lens.focus - 1 / vec_load(z + i);
     const FbVec coc = vec_clamp((vec_abs(behind) - lens.sharp) * lens.gain, 0, 1);
-    vec_store(z + i, vec_select(behind < 0, -coc, coc));
+    vec_store(z + i, vec_select(behind < 0, coc * -lens.near, coc));
   }
 }
 

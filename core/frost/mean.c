@@ -58,7 +58,8 @@ static FbStage *lens_coc(const FbJob *job, GError **error) {
   const float furthest =
       fmaxf(fmaxf(1 / info->nearest - focus, focus - 1 / info->farthest), focus * 1e-3F);
   const float sharp = furthest * (float)(fb_frost(job->settings)->vary.focus_range / 100);
-  const FbLens lens = {focus, sharp, 1 / (furthest - sharp)};
+  const FbLens lens = {focus, sharp, 1 / (furthest - sharp),
+                       (float)(fb_frost(job->settings)->lens.near_blur / 100)};
   return fb_point_stage(fb_depth_stage(depth, job->view), fb_coc_kernels()->defocus, &lens,
                         sizeof lens);
 }
@@ -68,7 +69,10 @@ static FbStage *lens_coc(const FbJob *job, GError **error) {
 FbBlur fb_frost_blur(const FbFrostSettings *frost, FbView view) {
   const double radius = fb_layer_pixels(frost->radius, view);
   const FbVaryMode mode = frost->vary.mode;
-  return (FbBlur){{radius / fb_view_step_x(view), radius * frost->aspect / fb_view_step_y(view)},
+  const bool is_grid = frost->smoothness < FB_TRUE_DISC && mode == FB_VARY_NONE;
+  return (FbBlur){{radius / fb_view_step_x(view), radius * frost->aspect / fb_view_step_y(view),
+                   is_grid || frost->lens.blades < 3 ? 0 : (int)frost->lens.blades,
+                   frost->lens.blade_angle},
                   (int)frost->smoothness,
                   frost->edge,
                   view.size,
@@ -77,14 +81,13 @@ FbBlur fb_frost_blur(const FbFrostSettings *frost, FbView view) {
                                           : FB_COC_FLAT};
 }
 
-// Passes on a NULL source.
-static FbStage *blurred(FbStage *source, const FbJob *job, const FbBlur *blur, GError **error) {
+// NULL, with no error, if the radius is the same everywhere.
+static FbStage *coc_stage(const FbJob *job, GError **error) {
   const FbVarySettings *vary = &fb_frost(job->settings)->vary;
-  FbStage *coc = !source || vary->mode == FB_VARY_NONE ? NULL
-                 : vary->mode == FB_VARY_GRADIENT      ? gradient_coc(vary, job->view)
-                 : vary->mode == FB_VARY_MAP           ? fb_stored_map_stage(job, error)
-                                                       : lens_coc(job, error);
-  return fb_blur_stage(source, coc, blur);
+  return vary->mode == FB_VARY_NONE       ? NULL
+         : vary->mode == FB_VARY_GRADIENT ? gradient_coc(vary, job->view)
+         : vary->mode == FB_VARY_MAP      ? fb_stored_map_stage(job, error)
+                                          : lens_coc(job, error);
 }
 
 static FbStage *picture_in_light(const FbJob *job, FbAlphaForm form, GError **error) {
@@ -100,12 +103,13 @@ static FbStage *picture_in_light(const FbJob *job, FbAlphaForm form, GError **er
 }
 
 // Normalized convolution: each pixel counts as much as it is selected.
-static FbStage *mean_of_selected(FbStage *source, const FbJob *job, FbBlur blur, GError **error) {
+static FbStage *mean_of_selected(FbStage *source, FbStage *coc, const FbJob *job, FbBlur blur,
+                                 GError **error) {
   const FbBlendKernels *weigh = fb_blend_kernels();
   const FbPicture *mask = fb_selection_in_view(job);
   FbStage *selected =
       fb_weigh_stage(source, fb_selection_stage(job, error), weigh->multiply, mask, (FbSize){0});
-  FbStage *sum = blurred(selected, job, &blur, error);
+  FbStage *sum = fb_blur_stage(selected, fb_stage_ref(coc), &blur);
   // Without alpha, the fourth channel is free to carry the weight.
   if (!sum || !job->inputs->picture->format->alpha)
     return sum;
@@ -114,7 +118,8 @@ static FbStage *mean_of_selected(FbStage *source, const FbJob *job, FbBlur blur,
     blur.edge = FB_EDGE_EXTEND;
   // Around a large disc, looking through the selection would take longer than dividing by it.
   const FbSize reach = fb_blur_reach(&blur);
-  return fb_weigh_stage(sum, blurred(fb_selection_stage(job, error), job, &blur, error),
+  return fb_weigh_stage(sum,
+                        fb_blur_stage(fb_selection_stage(job, error), fb_stage_ref(coc), &blur),
                         weigh->divide, MAX(reach.width, reach.height) < 256 ? mask : NULL, reach);
 }
 
@@ -128,9 +133,17 @@ FbStage *fb_mean_stage(const FbJob *job, GError **error) {
   FbBlur blur = fb_frost_blur(frost, job->view);
   blur.is_divided = fb_samples_selection(job) || job->inputs->lock_alpha ||
                     (opaque && frost->edge == FB_EDGE_TRANSPARENT);
+  g_autoptr(FbStage) coc = coc_stage(job, error);
+  if (!coc && blur.coc != FB_COC_NONE)
+    return NULL;
   FbStage *source = picture_in_light(job, FB_PREMULTIPLIED, error);
-  FbStage *mean = source && fb_samples_selection(job) ? mean_of_selected(source, job, blur, error)
-                                                      : blurred(source, job, &blur, error);
+  if (source)
+    source = fb_highlights_stage(source, fb_stage_ref(coc), &blur, &frost->lens, job, error);
+  FbStage *mean = source && fb_samples_selection(job)
+                      ? mean_of_selected(source, coc, job, blur, error)
+                      : fb_blur_stage(source, fb_stage_ref(coc), &blur);
   const FbMix mix = {(float)(frost->mix / 100), opaque, job->inputs->lock_alpha};
-  return fb_mix_stage(mean, g_steal_pointer(&sharp), mix);
+  FbStage *mixed = fb_mix_stage(mean, g_steal_pointer(&sharp), mix);
+  return mixed ? fb_photo_grain_stage(mixed, fb_stage_ref(coc), &blur, &frost->lens, job, error)
+               : NULL;
 }

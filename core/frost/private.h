@@ -5,7 +5,9 @@
 
 #include "core/frost/frost.h"
 
-extern const FbKey fb_frost_keys[];
+#define FROST_FIELD(member) FB_OWN_FIELD(FbFrostSettings, member)
+
+extern const FbKey fb_frost_keys[], fb_lens_keys[];
 extern const FbBuiltInPreset fb_frost_presets[];
 
 // Are there pixels that `sample=selection` keeps out?
@@ -31,9 +33,10 @@ FbBlur fb_frost_blur(const FbFrostSettings *frost, FbView view);
 // settings name.
 FbStage *fb_mean_stage(const FbJob *job, GError **error);
 
-// The CoC is how far 1/z is past `sharp` from `focus`, times `gain`.
+// The CoC is how far 1/z is past `sharp` from `focus`, times `gain`, or in front of the focus times
+// `near` as well.
 typedef struct {
-  float focus, sharp, gain;
+  float focus, sharp, gain, near;
 } FbLens;
 
 typedef struct {

@@ -95,6 +95,69 @@ static bool parse_fraction(const char *text, FbFraction *fraction) {
   return parsed;
 }
 
+// Positions may lie well outside the layer, as a sphere's center may.
+static const FbRange positions = {-500, 600};
+
+static bool parse_circles(const char *text, FbUnits units, FbCircles *circles) {
+  g_auto(GStrv) items = g_strsplit(text, ";", -1);
+  memset(circles, 0, sizeof *circles);
+  for (char **item = items; *item; item++) {
+    if (!*g_strstrip(*item))
+      continue;
+    g_auto(GStrv) fields = g_strsplit(*item, ",", -1);
+    if (circles->count == FB_MAX_CIRCLES || g_strv_length(fields) != 3)
+      return false;
+    FbCircle *circle = &circles->items[circles->count++];
+    if (!parse_number(g_strstrip(fields[0]), positions, "%", &circle->x) ||
+        !parse_number(g_strstrip(fields[1]), positions, "%", &circle->y) ||
+        !parse_length(g_strstrip(fields[2]), (FbRange){0, INFINITY}, units, &circle->radius))
+      return false;
+  }
+  return true;
+}
+
+static char *format_circles(const FbCircles *circles) {
+  GString *text = g_string_new(NULL);
+  for (int i = 0; i < circles->count; i++) {
+    g_autofree char *x = fb_format_number(circles->items[i].x);
+    g_autofree char *y = fb_format_number(circles->items[i].y);
+    g_autofree char *radius = fb_format_number(circles->items[i].radius.value);
+    g_string_append_printf(text, "%s%s,%s,%s", i > 0 ? ";" : "", x, y, radius);
+  }
+  return g_string_free(text, FALSE);
+}
+
+GPtrArray *fb_strokes_parse(const char *text) {
+  g_autoptr(GPtrArray) strokes = g_ptr_array_new_with_free_func(g_free);
+  g_auto(GStrv) items = g_strsplit(text ? text : "", ";", -1);
+  for (char **item = items; *item; item++) {
+    if (!*g_strstrip(*item))
+      continue;
+    g_auto(GStrv) fields = g_strsplit(*item, ",", -1);
+    const int numbers = (int)g_strv_length(fields) - 2;
+    if (numbers < 2 || numbers % 2)
+      return NULL;
+    FbStroke *stroke = g_malloc(sizeof *stroke + sizeof(double) * (size_t)numbers);
+    g_ptr_array_add(strokes, stroke);
+    stroke->subject = same_word(g_strstrip(fields[0]), "subject");
+    stroke->count = numbers / 2;
+    bool valid = (stroke->subject || same_word(fields[0], "background")) &&
+                 parse_number(g_strstrip(fields[1]), (FbRange){0, 100, true}, "%", &stroke->radius);
+    for (int i = 0; valid && i < numbers; i++)
+      valid = parse_number(g_strstrip(fields[i + 2]), positions, "%", &stroke->points[i]);
+    if (!valid)
+      return NULL;
+  }
+  return g_steal_pointer(&strokes);
+}
+
+FbLength *fb_key_length(const FbKey *key, const void *values, int index) {
+  FbCircles *circles = fb_key_field(key, values);
+  if (key->kind == FB_KEY_CIRCLES)
+    return index < circles->count ? &circles->items[index].radius : NULL;
+  return key->kind == FB_KEY_LENGTH && index == 0 ? fb_key_field(key, values) : NULL;
+}
+
 // A field of any kind.
 typedef union {
   double number;
@@ -104,6 +167,7 @@ typedef union {
   int choice;
   FbColor color;
   FbFraction fraction;
+  FbCircles circles;
   const char *text;
 } Value;
 
@@ -129,6 +193,12 @@ static size_t parse_value(const FbKey *key, const char *text, FbUnits units, Val
     return sizeof value->choice * parse_choice(text, key->choices, &value->choice);
   case FB_KEY_COLOR: return sizeof value->color * parse_color(text, &value->color);
   case FB_KEY_FRACTION: return sizeof value->fraction * parse_fraction(text, &value->fraction);
+  case FB_KEY_CIRCLES: return sizeof value->circles * parse_circles(text, units, &value->circles);
+  case FB_KEY_STROKES: {
+    g_autoptr(GPtrArray) strokes = fb_strokes_parse(text);
+    value->text = strokes && strokes->len > 0 ? g_intern_string(text) : NULL;
+    return strokes ? sizeof value->text : 0;
+  }
   case FB_KEY_LAYER:
   case FB_KEY_FILE: {
     g_autofree char *whole = key->kind == FB_KEY_FILE ? fb_path_expand_home(text) : g_strdup(text);
@@ -173,6 +243,8 @@ char *fb_key_format(const FbKey *key, const void *values) {
   case FB_KEY_CHOICE: return g_strdup(key->choices[*(const int *)field].name);
   case FB_KEY_COLOR: return g_strdup_printf("#%02x%02x%02x", color->red, color->green, color->blue);
   case FB_KEY_FRACTION: return g_strdup_printf("%u/%u", fraction->numerator, fraction->denominator);
+  case FB_KEY_CIRCLES: return format_circles(field);
+  case FB_KEY_STROKES:
   case FB_KEY_LAYER:
   case FB_KEY_FILE: return g_strconcat("", *(const char *const *)field, NULL);
   }
@@ -213,6 +285,13 @@ char *fb_key_describe_values(const FbKey *key) {
   case FB_KEY_FRACTION: return g_strdup(_("a part and the number of parts, such as 2/8"));
   case FB_KEY_LAYER: return g_strdup(_("the name of a layer"));
   case FB_KEY_FILE: return g_strdup(_("the path of a file"));
+  case FB_KEY_CIRCLES:
+    return g_strdup_printf(
+        _("up to %d of x,y,radius with semicolons between, such as 30,40,10;70,55,8"),
+        FB_MAX_CIRCLES);
+  case FB_KEY_STROKES:
+    return g_strdup(_("strokes with semicolons between, each being subject or background, a radius "
+                      "and points, such as subject,1,30,40,32,41"));
   default: break;
   }
   g_autofree char *range = describe_range(key);

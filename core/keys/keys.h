@@ -32,6 +32,31 @@ typedef struct {
   unsigned numerator, denominator;
 } FbFraction;
 
+// Circles on the picture, written as `x,y,radius;x,y,radius`.
+enum { FB_MAX_CIRCLES = 32 };
+
+typedef struct {
+  double x, y; // in percent of the width and of the height
+  FbLength radius;
+} FbCircle;
+
+typedef struct {
+  int count;
+  FbCircle items[FB_MAX_CIRCLES];
+} FbCircles;
+
+// A stroke of a round brush, written as `subject,radius,x,y,x,y…` or `background,radius,x,y…`.
+// Semicolons part one from the next, and a later one wins.
+typedef struct {
+  bool subject;
+  double radius; // in percent of the longer side
+  int count;
+  double points[]; // x and y of each in turn, in percent of the width and of the height
+} FbStroke;
+
+// Of FbStroke, or NULL if the text is malformed. NULL is no strokes.
+GPtrArray *fb_strokes_parse(const char *text);
+
 // The kind fixes the type of the field.
 typedef enum {
   FB_KEY_NUMBER,   // double; NAN stands for "auto", where that is the default
@@ -43,6 +68,8 @@ typedef enum {
   FB_KEY_FRACTION, // FbFraction
   FB_KEY_LAYER,    // an interned name, or NULL
   FB_KEY_FILE,     // an interned path, or NULL; a leading ~/ is the home folder
+  FB_KEY_CIRCLES,  // FbCircles
+  FB_KEY_STROKES,  // interned text for fb_strokes_parse(), or NULL
 } FbKeyKind;
 
 typedef enum {
@@ -79,6 +106,9 @@ typedef struct {
 static inline void *fb_key_field(const FbKey *key, const void *values) {
   return (char *)values + key->offset;
 }
+
+// The lengths that the key's field holds, counted from 0. NULL past the last.
+FbLength *fb_key_length(const FbKey *key, const void *values, int index);
 
 // In a table that ends with an empty key. Ignores letter case, and gives NULL if there is none.
 const FbKey *fb_keys_find(const FbKey *table, const char *name);

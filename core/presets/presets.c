@@ -261,13 +261,14 @@ bool fb_settings_parse_beside(FbSettings *settings, const char *words, const FbK
   }
   // The preset's lengths carry their units with them.
   const FbKey *units = fb_filter_find_key(settings->filter, "units");
-  const uint64_t units_bit = UINT64_C(1) << fb_filter_key_index(settings->filter, units);
+  const int units_index = fb_filter_key_index(settings->filter, units);
   parsed.units = settings->units;
-  parsed.given = (parsed.given & ~units_bit) | (settings->given & units_bit);
+  parsed.given.has[units_index] = settings->given.has[units_index];
   // A preset replaces the whole look.
   FB_FOR_EACH_KEY (key, settings->filter) {
+    const int index = fb_filter_key_index(settings->filter, key);
     if (split->len < count && is_look(key))
-      parsed.preset |= parsed.given & UINT64_C(1) << fb_filter_key_index(settings->filter, key);
+      parsed.preset.has[index] = parsed.given.has[index];
   }
   if (!fb_settings_apply(&parsed, split, others, error))
     return false;

@@ -233,18 +233,15 @@ static void coverage_clear(FbStage *stage) {
   fb_free((void *)((Coverage *)stage)->verdicts);
 }
 
-FbStage *fb_coverage_stage(const FbJob *job, const FbSphere *sphere, GError **error) {
+FbStage *fb_coverage_stage(const FbJob *job, const FbSphere *sphere, FbStage *z, GError **error) {
   static const FbStageClass class = {.fill = coverage_fill, .clear = coverage_clear};
   const FbSpreadSettings *spread = fb_spread(job->settings);
   const FbView view = job->view;
+  Coverage *self = z ? fb_stage_new(Coverage, &class, z) : fb_stage_new_source(Coverage, &class);
+  g_autoptr(FbStage) stage = &self->stage;
   FbPace progress;
   if (!fb_pace_at_frame(&progress, job->settings, sphere, error))
     return NULL;
-
-  Coverage *self = sphere->depth
-                       ? fb_stage_new(Coverage, &class, fb_depth_stage(sphere->depth, view))
-                       : fb_stage_new_source(Coverage, &class);
-  g_autoptr(FbStage) stage = &self->stage;
   stage->channels = 1;
   self->view = view;
   self->front = (FbFront){

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "core/spread/private.h"
 
-#define SPREAD_FIELD(member) FB_OWN_FIELD(FbSpreadSettings, member)
-
 static bool with_color(const FbSettings *settings, bool has_depth) {
   return settings->output < FB_OUTPUT_MASK;
 }
@@ -34,6 +32,9 @@ static bool with_frames(const FbSettings *settings, bool has_depth) {
 
 static const FbChoice spread_units[] = {
     {"pixels", N_("Pixels")}, {"percent", N_("Percent")}, {"scene", N_("Scene units")}, {0}};
+
+static const FbChoice paths[] = {
+    {"straight", N_("Straight")}, {"surface", N_("Along surfaces")}, {0}};
 
 static const FbChoice spaces[] = {{"volume", N_("Volume")}, {"ground", N_("Ground")}, {0}};
 
@@ -129,6 +130,14 @@ const FbKey fb_spread_keys[] = {
   {"reverse", N_("Reverse"), N_("Plays the animation backwards, so that the sphere shrinks."),
    FB_KEY_BOOLEAN, SPREAD_FIELD(reverse), "false",
    .active = with_frames, .scope = FB_SCOPE_HOST},
+
+  {"path", N_("Path"),
+   N_("Color goes straight through space, or flows along surfaces and does not jump a gap."),
+   FB_KEY_CHOICE, SPREAD_FIELD(path), "straight", .choices = paths},
+  {"also", N_("Also"), N_("Further spheres that keep their color."),
+   FB_KEY_CIRCLES, SPREAD_FIELD(also), "", .scope = FB_SCOPE_PICTURE},
+  {"except", N_("Except"), N_("Spheres that are taken away from the others."),
+   FB_KEY_CIRCLES, SPREAD_FIELD(except), "", .scope = FB_SCOPE_PICTURE},
   {0},
 };
 

@@ -4,7 +4,9 @@
 
 #include "core/spread/spread.h"
 
-extern const FbKey fb_spread_keys[];
+#define SPREAD_FIELD(member) FB_OWN_FIELD(FbSpreadSettings, member)
+
+extern const FbKey fb_spread_keys[], fb_animation_keys[];
 extern const FbBuiltInPreset fb_spread_presets[];
 
 // A length as a float: at most far beyond any scene, and still finite when squared.
@@ -66,8 +68,10 @@ typedef struct {
 } FbFront;
 
 // A plane of how much of its color each pixel keeps: 1 inside the sphere, and 0 beyond its soft
-// edge. On the sky, which has no boundary, it is negated.
-FbStage *fb_coverage_stage(const FbJob *job, const FbSphere *sphere, GError **error);
+// edge. On the sky, which has no boundary, it is negated. It takes over `z`, which is NULL without
+// depth, and has bounds for fb_depth_stage_bounds(). On an outline that may be the z of either
+// side.
+FbStage *fb_coverage_stage(const FbJob *job, const FbSphere *sphere, FbStage *z, GError **error);
 
 typedef struct {
   FbRect rect;
@@ -86,7 +90,11 @@ typedef struct {
 
 FB_DECLARE_KERNELS(FbCoverageKernels, fb_coverage_kernels)
 
-// ---- Paint (spread.c)
+// ---- Paint (paint.c)
+
+// The filtered picture with straight alpha, or under a mask's `output` the coverage as gray.
+FbStage *fb_paint_stage(const FbJob *job, const FbSphere *sphere, GError **error);
+FbRect fb_paint_reads(const FbSettings *settings, FbSize layer, FbRect rect);
 
 typedef struct {
   float luminance[4];

@@ -7,6 +7,7 @@
 
 extern const FbFilter fb_color_spread;
 
+typedef enum { FB_PATH_STRAIGHT, FB_PATH_SURFACE } FbPath;
 typedef enum { FB_NOISE_VOLUME, FB_NOISE_GROUND } FbNoiseSpace;
 typedef enum { FB_BOUNDARY_BAND, FB_BOUNDARY_GLOW } FbBoundaryStyle;
 typedef enum { FB_EASE_SMOOTH, FB_EASE_LINEAR, FB_EASE_IN, FB_EASE_OUT } FbEasing;
@@ -19,6 +20,9 @@ typedef struct {
   double intensity;          // % of the effect in the result
   bool invert;               // drains the inside, and keeps the outside
   FbLength outside_blur;     // the radius of the frost where there is no color
+
+  FbPath path;
+  FbCircles also, except; // further spheres, each on the surface at its place
 
   FbLength noise, noise_size; // how deep blotches eat into the radius, and how wide they are
   FbNoiseSpace noise_space;

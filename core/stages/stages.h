@@ -108,7 +108,8 @@ FbStage *fb_decode_stage(const FbPicture *picture, FbAlphaForm form);
 // The same, with no curve applied.
 FbStage *fb_decode_stored_stage(const FbPicture *picture, FbAlphaForm form);
 
-// Fills `target->area` from a graph that ends in straight alpha, on all threads.
+// Fills `target->area` from a graph that ends in straight alpha, on all threads. The target may
+// have any format in the picture's color space; a gray one takes red.
 bool fb_encode(FbStage *graph, const FbPicture *target, GCancellable *cancellable, GError **error);
 
 enum { FB_HOST_TILE = 128 }; // GIMP moves pixels in squares of this size, and pieces are multiples

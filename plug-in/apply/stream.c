@@ -43,7 +43,7 @@ static void render_pieces(Stream *stream, FbStage *graph) {
     for (int y = top; y < fb_rect_bottom(area); y += step.height) {
       const FbRect rect = fb_rect_intersect((FbRect){x, y, step.width, step.height}, area);
       g_autoptr(FbPicture) piece = piece_for(stream, rect, largest);
-      if (!piece || !fb_render(graph, piece, stream->job->cancellable, &stream->error))
+      if (!piece || !fb_encode(graph, piece, stream->job->cancellable, &stream->error))
         return;
       g_async_queue_push(stream->rendered, g_steal_pointer(&piece));
     }

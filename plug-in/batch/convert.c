@@ -66,7 +66,7 @@ static bool filter(FbPictureFile *file, const FbTask *task, FbSettings settings,
   g_autoptr(FbStage) graph = fb_render_graph(&job, error);
   g_autoptr(FbPicture) result =
       graph ? fb_picture_new(picture->format, picture->size, picture->area, error) : NULL;
-  if (!result || !fb_render(graph, result, NULL, error))
+  if (!result || !fb_encode(graph, result, NULL, error))
     return false;
   fb_file_encode(file, picture, result);
   return true;

@@ -47,7 +47,7 @@ static bool render(FbStage *graph, const FbSetup *setup, FbRect rect, GeglBuffer
     for (int y = rect.y; y < fb_rect_bottom(rect); y += step.height) {
       piece->area = fb_rect_intersect((FbRect){x, y, step.width, step.height}, rect);
       piece->stride = (size_t)piece->area.width * (size_t)setup->format->bytes_per_pixel;
-      if (!fb_render(graph, piece, NULL, error))
+      if (!fb_encode(graph, piece, NULL, error))
         return false;
       fb_picture_write(piece, output, setup->layer);
     }

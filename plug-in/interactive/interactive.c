@@ -10,7 +10,7 @@
 static FbOrder first_order(FbDocument *document, const FbCall *call, GError **damage) {
   const bool listed = fb_document_layer(document, call->depth) != NULL;
   FbOrder order = {call->settings, call->drawable, listed ? call->depth : FB_NO_LAYER};
-  if (order.settings.given)
+  if (!fb_key_set_is_empty(&order.settings.given))
     fb_pair_layers(document, &order);
   else
     fb_recall_order(document, &order, damage);

@@ -8,7 +8,7 @@
 
 // The target, its depth and the settings. Then the keys that were fitted, the settings beneath
 // them, the click if there was one, and the outline.
-#define ORDER_TYPE "(iistsbiiiid)"
+#define ORDER_TYPE "(iisssbiiiid)"
 
 static char *key_of(const FbOrder *order) {
   return g_strconcat("frostbloom-last-", order->settings.filter->name, NULL);
@@ -27,11 +27,17 @@ static bool recall_last(const FbFilter *filter, FbOrder *last) {
   FbAiming *aiming = &last->aiming;
   g_autofree char *words = NULL;
   g_autofree char *beneath = NULL;
+  g_autofree char *fitted = NULL;
   gboolean clicked = FALSE;
-  g_variant_get(stored, ORDER_TYPE, &last->target, &last->depth, &words, &aiming->fitted, &beneath,
+  g_variant_get(stored, ORDER_TYPE, &last->target, &last->depth, &words, &fitted, &beneath,
                 &clicked, &aiming->click.x, &aiming->click.y, &aiming->outline.middle.x,
                 &aiming->outline.middle.y, &aiming->outline.share);
   aiming->clicked = clicked;
+  g_auto(GStrv) names = g_strsplit(fitted, " ", -1);
+  FB_FOR_EACH_KEY (fit, filter) {
+    aiming->fitted.has[fb_filter_key_index(filter, fit)] =
+        g_strv_contains((const char *const *)names, fit->name);
+  }
   return fb_settings_parse(&last->settings, words, NULL) &&
          fb_settings_parse(&aiming->beneath, beneath, NULL);
 }
@@ -99,10 +105,15 @@ bool fb_remember_order(const FbOrder *order, FbRuler ruler, GError **error) {
   g_autofree char *key = key_of(order);
   g_autofree char *words = fb_settings_format(&order->settings, ruler);
   const FbAiming *aiming = &order->aiming;
+  g_autoptr(GString) fitted = g_string_new(NULL);
+  FB_FOR_EACH_KEY (fit, order->settings.filter) {
+    if (fb_aiming_has_fitted(order, fit))
+      g_string_append_printf(fitted, "%s ", fit->name);
+  }
   g_autofree char *beneath =
-      aiming->fitted ? fb_settings_format(&aiming->beneath, ruler) : g_strdup("");
+      fitted->len ? fb_settings_format(&aiming->beneath, ruler) : g_strdup("");
   g_autoptr(GVariant) stored = g_variant_ref_sink(
-      g_variant_new(ORDER_TYPE, order->target, order->depth, words, aiming->fitted, beneath,
+      g_variant_new(ORDER_TYPE, order->target, order->depth, words, fitted->str, beneath,
                     (gboolean)aiming->clicked, aiming->click.x, aiming->click.y,
                     aiming->outline.middle.x, aiming->outline.middle.y, aiming->outline.share));
   g_autofree char *text = g_variant_print(stored, FALSE);

@@ -72,6 +72,8 @@ GParamSpec *fb_property_new(const FbFilter *filter, const FbKey *key) {
     return gegl_param_spec_color_from_string(name, label, help, key->fallback, flags);
   case FB_KEY_FILE: return gegl_param_spec_file_path(name, label, help, FALSE, TRUE, "", flags);
   case FB_KEY_FRACTION:
+  case FB_KEY_CIRCLES:
+  case FB_KEY_STROKES:
   case FB_KEY_LAYER: break;
   }
   return g_param_spec_string(name, label, help, key->fallback, flags);

@@ -78,7 +78,7 @@ void bridge_render(const char *filter, const char *words, const BridgeArray *pic
   const FbJob job = {&settings, &inputs, {source->size, source->size}, memo};
   g_autoptr(FbStage) chain =
       fb_settings_parse(&settings, words, &error) ? fb_render_graph(&job, &error) : NULL;
-  if (!chain || !fb_render(chain, target, NULL, &error))
+  if (!chain || !fb_encode(chain, target, NULL, &error))
     g_error("%s", error->message);
 }
 

@@ -57,7 +57,7 @@ static void test_pieces_in_any_order(void) {
       const int top = i < 11 ? i * FB_HOST_TILE : g_test_rand_int_range(0, size.height);
       const FbRect rect = fb_rect_intersect((FbRect){i / 12, top, 200, FB_HOST_TILE}, whole->area);
       g_autoptr(FbPicture) piece = fb_picture_new(picture->format, size, rect, NULL);
-      g_assert_true(fb_render(graph, piece, NULL, NULL));
+      g_assert_true(fb_encode(graph, piece, NULL, NULL));
       test_assert_same_pixels(piece, whole);
     }
   }
@@ -94,8 +94,8 @@ static void test_cancel(void) {
   g_autoptr(FbStage) graph =
       fb_render_graph(&(FbJob){&settings, &inputs, {picture->size, picture->size}}, NULL);
   g_autoptr(FbPicture) result = part_of(picture, picture->area);
-  g_assert_false(fb_render(graph, result, cancellable, NULL));
-  g_assert_true(fb_render(graph, result, NULL, NULL));
+  g_assert_false(fb_encode(graph, result, cancellable, NULL));
+  g_assert_true(fb_encode(graph, result, NULL, NULL));
   g_autoptr(FbPicture) expected = test_try_render(&settings, &inputs, NULL);
   test_assert_same_pixels(result, expected);
 }
@@ -129,7 +129,7 @@ static void test_kept_view_equals_fresh_view(void) {
     g_autoptr(FbPicture) kept = fb_picture_new(picture->format, size, fresh->area, NULL);
     g_autoptr(FbStage) graph =
         fb_render_graph(&(FbJob){&settings, &inputs, {picture->size, size}, memo}, NULL);
-    g_assert_true(fb_render(graph, kept, NULL, NULL));
+    g_assert_true(fb_encode(graph, kept, NULL, NULL));
     for (int x = 0; x < width; x++)
       g_assert_cmpfloat_with_epsilon(test_value(kept, x, 7, 1), test_value(fresh, x, 7, 1), 1e-4);
   }
@@ -146,7 +146,7 @@ static void test_kept_view_of_a_part(void) {
   g_autoptr(FbMemo) memo = fb_memo_new();
   g_autoptr(FbStage) graph =
       fb_render_graph(&(FbJob){&settings, &inputs, {part->size, size}, memo}, NULL);
-  g_assert_true(fb_render(graph, kept, NULL, NULL));
+  g_assert_true(fb_encode(graph, kept, NULL, NULL));
   for (int y = 0; y < size.height; y++)
     for (int x = 0; x < size.width; x++)
       g_assert_cmpfloat_with_epsilon(test_value(kept, x, y, 3), test_value(fresh, x, y, 3), 1e-5);

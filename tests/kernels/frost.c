@@ -21,12 +21,13 @@ static void defocus(const void *params, FbRect row, float *z) {
   const FbLens *lens = params;
   for (int i = 0; i < row.width; i++) {
     const double behind = lens->focus - 1.0 / z[i];
-    z[i] = copysign(unit((fabs(behind) - lens->sharp) * lens->gain), behind);
+    z[i] = copysign(unit((fabs(behind) - lens->sharp) * lens->gain), behind) *
+           (behind < 0 ? lens->near : 1);
   }
 }
 
 static void check_defocus(Trial *t) {
-  const FbLens lens = {0.4F, 0.05F, 2.5F};
+  const FbLens lens = {0.4F, 0.05F, 2.5F, 0.7F};
   float *z = random_floats(t, t->width, 0.5, 6);
   SPRINKLE(t, z, t->width, 1, 2.5F, 1e-30F, INFINITY);
   RUN(t, fb_coc_kernels, defocus, &lens, row_of(t), z);

@@ -4,8 +4,8 @@
 #include "tests/kernels/harness.h"
 #include "tests/support/support.h"
 
-static const Table *const modules[] = {pixels_tables, stages_tables, blur_tables,
-                                       depth_tables,  frost_tables,  spread_tables};
+static const Table *const modules[] = {pixels_tables, stages_tables, blur_tables,  depth_tables,
+                                       matte_tables,  lens_tables,   frost_tables, spread_tables};
 
 typedef struct {
   const Table *table;

@@ -22,6 +22,7 @@ from job import Job, quoted, run_jobs, start_gimp  # noqa: E402
 from tap import real_pictures, run_in_folders  # noqa: E402
 
 MODULE, PLUG_IN = map(os.path.abspath, sys.argv[1:3])
+GIMP_3 = sys.argv[3] == "3"
 HELPER = os.environ["FROSTBLOOM_DEPTH_HELPER"]
 AIMED = "depth-source=photo aim=subject"
 
@@ -66,12 +67,11 @@ def assert_only_the_ball(path, x):
 
 def script(path, words, result, before=""):
     """Without a path, it filters the image that is open."""
-    three = sys.argv[3] == "3"
-    load = quoted(str(path)) + ("" if three else ' ""')
+    load = quoted(str(path)) + ("" if GIMP_3 else ' ""')
     image = f"(car (gimp-file-load RUN-NONINTERACTIVE {load}))" if path else "1"
-    call = (f"#:image image #:drawables (vector layer) #:settings {quoted(words)}" if three
+    call = (f"#:image image #:drawables (vector layer) #:settings {quoted(words)}" if GIMP_3
             else f"RUN-NONINTERACTIVE image layer -1 {quoted(words)}")
-    save = quoted(result) if three else f'layer {quoted(result)} ""'
+    save = quoted(result) if GIMP_3 else f'layer {quoted(result)} ""'
     return (f"(let* ((image {image})"
             f"       (layer (car (gimp-image-flatten image))))"
             f"  {before} (plug-in-color-spread {call}) (gimp-file-save RUN-NONINTERACTIVE image {save}))")
@@ -106,9 +106,8 @@ def test_script_uses_the_phones_map_until_a_crop():
              "cropped.png": "(gimp-image-crop image 600 800 0 0)"}
     # GIMP 3 knows the file of an image that its user opens, but not of one that a script loads.
     # There, the script has to name it.
-    three = sys.argv[3] == "3"
-    with mock.patch.dict(os.environ, GIMP_OPEN=str(photo) if three else ""):
-        log = "".join(gimp(script(None if three else photo, AIMED, name, edit))
+    with mock.patch.dict(os.environ, GIMP_OPEN=str(photo) if GIMP_3 else ""):
+        log = "".join(gimp(script(None if GIMP_3 else photo, AIMED, name, edit))
                       for name, edit in edits.items())
     log += gimp(script(photo, f"depth-file={shlex.quote(str(photo))} aim=subject", "named.png"))
     assert Path("flipped.png").exists() and "--setup" in log and not Path("cropped.png").exists(), log

@@ -45,7 +45,7 @@ static void assert_refused(const FbFilter *filter, const char *words, const char
   FbSettings settings = fb_settings_defaults(filter);
   g_assert_false(fb_settings_parse(&settings, words, &error));
   test_assert_error_says(error, says);
-  g_assert_cmpuint(settings.given, ==, 0);
+  g_assert_true(fb_key_set_is_empty(&settings.given));
 }
 
 static void test_built_in(void) {
@@ -53,7 +53,7 @@ static void test_built_in(void) {
     for (const FbBuiltInPreset *preset = (*filter)->presets; preset->name; preset++) {
       g_autofree char *words = g_strconcat("preset=", preset->name, NULL);
       const FbSettings settings = test_settings(*filter, words);
-      g_assert_cmpuint(settings.given, !=, 0);
+      g_assert_false(fb_key_set_is_empty(&settings.given));
       FB_FOR_EACH_KEY (key, *filter) {
         g_assert_true(key->scope == FB_SCOPE_LOOK || !fb_settings_given(&settings, key->name));
       }
@@ -177,7 +177,7 @@ static void test_last_values(void) {
   put_file("color-spread-last-values.ini", NULL);
   FbSettings loaded = fb_settings_defaults(&fb_color_spread);
   g_assert_true(fb_last_values_load(&loaded, NULL));
-  g_assert_cmpuint(loaded.given, ==, 0);
+  g_assert_true(fb_key_set_is_empty(&loaded.given));
   const FbSettings used = test_settings(
       &fb_color_spread, "units=pixels fade=7 output=layer center-x=3 depth-file=a noise-layer=b");
   g_assert_true(fb_last_values_save(&used, ruler, NULL));

@@ -85,7 +85,7 @@ static FbPicture *render_view(const FbSettings *settings, const FbInputs *inputs
   const FbJob job = {settings, inputs, {inputs->picture->size, size}};
   g_autoptr(FbStage) graph = fb_render_graph(&job, error);
   g_autoptr(FbPicture) result = fb_picture_new(inputs->picture->format, size, area, NULL);
-  return graph && fb_render(graph, result, NULL, error) ? g_steal_pointer(&result) : NULL;
+  return graph && fb_encode(graph, result, NULL, error) ? g_steal_pointer(&result) : NULL;
 }
 
 FbPicture *test_try_render(const FbSettings *settings, const FbInputs *inputs, GError **error) {

@@ -113,7 +113,7 @@ cairo_surface_t *fb_screen_render(FbScreen *screen, const FbJob *job, FbStage *g
   const char *encoding = as_stored ? "RGBA u8" : managed ? "R~G~B~A u8" : "R'G'B'A u8";
   g_autoptr(FbPicture) picture =
       fb_picture_new(fb_format_named(encoding, space), job->view.size, area, error);
-  if (!picture || !fb_render(graph, picture, job->cancellable, error))
+  if (!picture || !fb_encode(graph, picture, job->cancellable, error))
     return NULL;
   return pack(picture, managed ? transform_from(screen, space) : NULL, !own->alpha, error);
 }

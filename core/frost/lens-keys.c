@@ -1,0 +1,35 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "core/frost/private.h"
+
+static bool with_true_disc(const FbSettings *settings, bool has_depth) {
+  const FbFrostSettings *frost = fb_frost(settings);
+  return frost->smoothness == FB_TRUE_DISC || frost->vary.mode != FB_VARY_NONE;
+}
+
+static bool with_blades(const FbSettings *settings, bool has_depth) {
+  return with_true_disc(settings, has_depth) && fb_frost(settings)->lens.blades > 0;
+}
+
+static bool with_foreground(const FbSettings *settings, bool has_depth) {
+  return fb_frost(settings)->vary.mode == FB_VARY_DEPTH;
+}
+
+// clang-format off
+const FbKey fb_lens_keys[] = {
+  {"highlights", N_("Highlights"),
+   N_("How much light a clipped highlight is taken to have had. More makes lamps into bright discs."),
+   FB_KEY_NUMBER, FROST_FIELD(lens.highlights), "0", {0, 100}},
+  {"blades", N_("Blades"), N_("0 makes lights round, and 3 to 16 makes them polygons."),
+   FB_KEY_WHOLE, FROST_FIELD(lens.blades), "0", {0, 16}, .active = with_true_disc},
+  {"blade-angle", N_("Blade angle"), N_("Turns the polygon. At 0, a corner is up."),
+   FB_KEY_NUMBER, FROST_FIELD(lens.blade_angle), "0", {-360, 360}, {0, 120}, "°",
+   .active = with_blades},
+  {"near-blur", N_("Foreground blur"), N_("How much of its blur the foreground keeps."),
+   FB_KEY_NUMBER, FROST_FIELD(lens.near_blur), "100", {0, 100}, .unit = "%",
+   .active = with_foreground},
+  {"photo-grain", N_("Photo's grain"),
+   N_("How much of the photo's own grain the blurred areas get back. Sharp areas get none."),
+   FB_KEY_NUMBER, FROST_FIELD(lens.photo_grain), "0", {0, 200}, .unit = "%"},
+  {0},
+};
+// clang-format on

@@ -1,0 +1,4 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "tests/kernels/harness.h"
+
+const Table matte_tables[] = {{0}};
