@@ -10,7 +10,7 @@ static bool with_blades(const FbSettings *settings, bool has_depth) {
   return with_true_disc(settings, has_depth) && fb_frost(settings)->lens.blades > 0;
 }
 
-static bool with_foreground(const FbSettings *settings, bool has_depth) {
+static bool with_focus_by_depth(const FbSettings *settings, bool has_depth) {
   return fb_frost(settings)->vary.mode == FB_VARY_DEPTH;
 }
 
@@ -26,10 +26,14 @@ const FbKey fb_lens_keys[] = {
    .active = with_blades},
   {"near-blur", N_("Foreground blur"), N_("How much of its blur the foreground keeps."),
    FB_KEY_NUMBER, FROST_FIELD(lens.near_blur), "100", {0, 100}, .unit = "%",
-   .active = with_foreground},
+   .active = with_focus_by_depth},
   {"photo-grain", N_("Photo's grain"),
    N_("How much of the photo's own grain the blurred areas get back. Sharp areas get none."),
    FB_KEY_NUMBER, FROST_FIELD(lens.photo_grain), "0", {0, 200}, .unit = "%"},
+  {"focus-z", N_("Focus Z"),
+   N_("The distance to focus at, in scene units. 0 focuses on the surface at the focus point."),
+   FB_KEY_NUMBER, FROST_FIELD(lens.focus_z), "0", {0, INFINITY}, {0, 100},
+   .active = with_focus_by_depth, .scope = FB_SCOPE_PICTURE},
   {0},
 };
 // clang-format on

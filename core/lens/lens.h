@@ -11,7 +11,13 @@ typedef struct {
   double blade_angle; // in degrees
   double near_blur;   // % of its blur that the foreground keeps
   double photo_grain; // % of the photo's own grain that blurred areas get back
+  double focus_z;     // 0 is the surface at the focus point
 } FbLensSettings;
+
+// Lamps and grain are found in the whole picture, however small a part of it is rendered.
+static inline bool fb_lens_reads_all(const FbLensSettings *lens) {
+  return lens->highlights > 0 || lens->photo_grain > 0;
+}
 
 // What the blur is to read in place of `source`. Both are premultiplied, in the job's light, and
 // hold no cache. `coc` is as for fb_blur_stage(), and NULL for one radius. Takes over both stages.
