@@ -12,8 +12,7 @@ typedef struct {
   GCancellable *overtaken;
   const FbCardPixels *card;
   FbJob job;
-  FbRect area;   // of the job's view
-  bool coverage; // the target is a mask or a channel
+  FbRect area; // of the job's view
 } Work;
 
 static FbPatch draw(const Work *work, FbStage *graph, bool as_stored, GError **error) {
@@ -21,9 +20,12 @@ static FbPatch draw(const Work *work, FbStage *graph, bool as_stored, GError **e
     return (FbPatch){0};
   FbJob job = work->job;
   job.cancellable = work->overtaken;
-  return (FbPatch){fb_screen_render(work->studio->screen, &job, graph, work->area,
-                                    as_stored || work->coverage, error),
-                   job.view.size, work->area};
+  const FbLayer *target =
+      fb_document_layer(work->studio->document, work->frame->request.order.target);
+  const bool coverage = target->kind >= FB_LAYER_MASK && !work->card->face;
+  return (FbPatch){
+      fb_screen_render(work->studio->screen, &job, graph, work->area, as_stored || coverage, error),
+      job.view.size, work->area};
 }
 
 static FbPatch draw_original(const Work *work, GError **error) {
@@ -120,9 +122,12 @@ static void draw_all(const Work *work, int coarseness) {
 
 void fb_studio_set_memo(FbStudio *studio, FbMemo *memo) {
   fb_memo_free(studio->draft_memo);
+  fb_memo_free(studio->thumbnail_memo);
   fb_memo_free(studio->memo);
   studio->memo = memo;
   studio->draft_memo = memo ? fb_memo_new_over(memo) : NULL;
+  studio->thumbnail_memo = memo ? fb_memo_new_over(memo) : NULL;
+  studio->pixels = (FbPixels){0};
 }
 
 // Checks the order, and sees to it that preparing its depth will not wait for the model.
@@ -146,7 +151,7 @@ FbFrame *fb_frame_render(FbStudio *studio, const FbRequest *request, int coarsen
   FbDocument *document = studio->document;
   FbFrame *frame = g_memdup2(&(FbFrame){*request, .coarseness = 1}, sizeof(FbFrame));
   const FbOrder *order = &frame->request.order;
-  FbPixels pixels = {0};
+  FbPixels pixels = studio->pixels = (FbPixels){0};
   fb_preparer_keep_only(studio->preparer, order);
   document->read(document, order, &pixels, studio->closing, &frame->error);
   if (!pixels.inputs.picture)
@@ -158,14 +163,39 @@ FbFrame *fb_frame_render(FbStudio *studio, const FbRequest *request, int coarsen
   if (!frame->error)
     admit_order(studio, frame, &job);
   job.memo = studio->memo;
-  const bool coverage =
-      fb_document_layer(document, order->target)->kind >= FB_LAYER_MASK && !frame->has_card;
-  const Work work = {studio, frame, overtaken, &pixels.card, job, request->area, coverage};
+  if (!frame->awaits_depth) {
+    studio->order = *order;
+    studio->pixels = pixels;
+  }
+  const Work work = {studio, frame, overtaken, &pixels.card, job, request->area};
   if (!fb_rect_is_empty(request->area))
     draw_all(&work, coarseness);
   else if (!frame->error && !frame->awaits_depth)
     examine_order(&work, NULL);
   return frame;
+}
+
+cairo_surface_t *fb_thumbnail_render(FbStudio *studio, const FbRequest *request,
+                                     GCancellable *cancellable) {
+  g_autoptr(FbFrame) frame = g_memdup2(&(FbFrame){*request}, sizeof(FbFrame));
+  FbOrder *order = &frame->request.order;
+  const FbOrder *last = &studio->order;
+  order->target = last->target;
+  order->settings.source = last->settings.source;
+  order->depth = fb_order_depth_drawable(last);
+  order->settings.depth = last->settings.depth;
+  if (!fb_order_has_distances(last)) // else the model might be run
+    order->settings.depth.origin = FB_DEPTH_GIVEN;
+  if (!studio->pixels.inputs.picture)
+    return NULL;
+  const FbView view = {fb_order_size(studio->document, order), request->size};
+  const FbJob job = {&order->settings, &studio->pixels.inputs, view, studio->thumbnail_memo,
+                     cancellable};
+  const Work work = {studio, frame, cancellable, &studio->pixels.card, job, request->area};
+  const bool drawable =
+      fb_settings_check(&order->settings, view.layer, fb_order_has_depth(order), NULL) &&
+      examine_order(&work, NULL);
+  return drawable ? draw_filtered(&work, NULL).surface : NULL;
 }
 
 void fb_frame_free(FbFrame *frame) {

@@ -11,6 +11,21 @@ static const int64_t no_patience = 0, some_patience = 100 * G_TIME_SPAN_MILLISEC
 // Before work that can wait, the processors are left to the window for this long.
 static const int64_t breather = 20 * G_TIME_SPAN_MILLISECOND;
 
+// Thumbnails wait longer than the gaps in a drag, because a fit cannot be stopped half way.
+static const int64_t quiet_time = 100 * G_TIME_SPAN_MILLISECOND;
+
+typedef struct {
+  FbRequest request;
+  cairo_surface_t *surface;
+} Thumbnail;
+
+typedef struct {
+  Thumbnail *items;
+  int count, drawn, delivered;
+  FbThumbnailFunc func;
+  void *data;
+} Thumbnails;
+
 struct FbRenderer {
   FbStudio studio;
   GThread *thread;
@@ -26,6 +41,8 @@ struct FbRenderer {
   int64_t deadline;      // from then on, a request stops what is running
   FbDrafting drafting;
   FbFrame *finished;
+  Thumbnails thumbnails;
+  bool drawing_thumbnail; // that is what is running
 };
 
 static bool is_closing(const FbRenderer *self) {
@@ -105,14 +122,48 @@ static void answer_next(FbRenderer *self) {
     draft_and_refine(self, &request);
 }
 
+// Any request stops it at once, and it is then begun again later.
+static void draw_thumbnail(FbRenderer *self) {
+  Thumbnails *thumbnails = &self->thumbnails;
+  const FbRequest request = thumbnails->items[thumbnails->drawn].request;
+  g_autoptr(GCancellable) overtaken = g_cancellable_new();
+  self->running = overtaken;
+  self->deadline = 0;
+  self->drawing_thumbnail = true;
+  g_mutex_unlock(&self->mutex);
+  cairo_surface_t *surface = fb_thumbnail_render(&self->studio, &request, overtaken);
+  g_mutex_lock(&self->mutex);
+  self->running = NULL;
+  self->drawing_thumbnail = false;
+  g_cond_broadcast(&self->changed);
+  if (g_cancellable_is_cancelled(overtaken)) {
+    cairo_surface_destroy(surface);
+    return;
+  }
+  thumbnails->items[thumbnails->drawn++].surface = surface;
+  g_source_set_ready_time(self->delivery, 0);
+}
+
+static bool owes_thumbnail(const FbRenderer *self) {
+  return !self->paused && self->thumbnails.drawn < self->thumbnails.count &&
+         self->studio.pixels.inputs.picture;
+}
+
 static void *work(void *data) {
   FbRenderer *self = data;
   g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->mutex);
+  int64_t lull = 0; // when the preview will have been at rest for long enough
   while (!is_closing(self))
-    if (self->has_next && !self->paused)
+    if (self->has_next && !self->paused) {
       answer_next(self);
-    else
+      lull = g_get_monotonic_time() + quiet_time;
+    } else if (!owes_thumbnail(self)) {
       g_cond_wait(&self->changed, &self->mutex);
+    } else if (g_get_monotonic_time() < lull) {
+      g_cond_wait_until(&self->changed, &self->mutex, lull);
+    } else {
+      draw_thumbnail(self);
+    }
   return NULL;
 }
 
@@ -124,6 +175,21 @@ static void take_up_depth(void *data) {
   g_cond_broadcast(&self->changed);
 }
 
+// The receiver may ask for other thumbnails as it gets one.
+static void deliver_thumbnails(FbRenderer *self) {
+  Thumbnails *thumbnails = &self->thumbnails;
+  g_mutex_lock(&self->mutex);
+  while (thumbnails->delivered < thumbnails->drawn) {
+    const int index = thumbnails->delivered++;
+    cairo_surface_t *surface = g_steal_pointer(&thumbnails->items[index].surface);
+    g_mutex_unlock(&self->mutex);
+    thumbnails->func(index, surface, thumbnails->data);
+    cairo_surface_destroy(surface);
+    g_mutex_lock(&self->mutex);
+  }
+  g_mutex_unlock(&self->mutex);
+}
+
 static gboolean deliver(GSource *source, GSourceFunc unused, void *data) {
   FbRenderer *self = data;
   g_mutex_lock(&self->mutex);
@@ -132,6 +198,7 @@ static gboolean deliver(GSource *source, GSourceFunc unused, void *data) {
   g_mutex_unlock(&self->mutex);
   if (frame && self->func)
     self->func(g_steal_pointer(&frame), self->data);
+  deliver_thumbnails(self);
   return G_SOURCE_CONTINUE;
 }
 
@@ -158,6 +225,7 @@ void fb_renderer_free(FbRenderer *self) {
   g_mutex_unlock(&self->mutex);
   g_thread_join(self->thread);
   fb_preparer_free(self->studio.preparer);
+  fb_renderer_request_thumbnails(self, NULL, 0, NULL, NULL);
 
   g_source_destroy(self->delivery);
   g_source_unref(self->delivery);
@@ -181,6 +249,20 @@ void fb_renderer_request(FbRenderer *self, const FbRequest *request) {
   self->has_next = true;
   if (self->running && g_get_monotonic_time() >= self->deadline)
     g_cancellable_cancel(self->running);
+  g_cond_broadcast(&self->changed);
+}
+
+void fb_renderer_request_thumbnails(FbRenderer *self, const FbRequest *requests, int count,
+                                    FbThumbnailFunc func, void *data) {
+  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->mutex);
+  if (self->drawing_thumbnail)
+    g_cancellable_cancel(self->running);
+  for (int i = 0; i < self->thumbnails.count; i++)
+    cairo_surface_destroy(self->thumbnails.items[i].surface);
+  g_free(self->thumbnails.items);
+  self->thumbnails = (Thumbnails){g_new0(Thumbnail, count), count, .func = func, .data = data};
+  for (int i = 0; i < count; i++)
+    self->thumbnails.items[i].request = requests[i];
   g_cond_broadcast(&self->changed);
 }
 
