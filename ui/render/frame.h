@@ -18,6 +18,7 @@ typedef struct {
   unsigned serial;
   int64_t time;     // monotonic
   unsigned attempt; // see fb_preparer_poll()
+  bool focus;       // what is in focus is to be marked
 } FbRequest;
 
 // A part of the target, drawn at some scale.
