@@ -70,6 +70,25 @@ typedef enum {
 // Under `source=below` the layer is a card, and what is filtered is the image below it.
 typedef enum { FB_SOURCE_LAYER, FB_SOURCE_BELOW } FbSource;
 
+typedef enum {
+  FB_FRAMES_AUTO,
+  FB_FRAMES_FULL,
+  FB_FRAMES_2160P,
+  FB_FRAMES_1080P,
+  FB_FRAMES_720P,
+  FB_FRAMES_480P,
+} FbFrameSize;
+
+// How an animation's frames are sized, played and saved. See movie/movie.h.
+typedef struct {
+  FbFrameSize size;
+  int64_t width;                // in pixels, in place of `size`; or 0
+  int64_t hold_start, hold_end; // in milliseconds, on top of the first and the last frame's time
+  bool there_and_back;
+  const char *file; // to export to, in place of a new image; or NULL
+  int64_t quality;
+} FbMovieSettings;
+
 enum { FB_MAX_KEYS = 128 };
 
 // Some of a filter's keys, by fb_filter_key_index().
@@ -95,6 +114,7 @@ struct FbSettings {
   double card_opacity;        // the most that a card keeps, in %
   int64_t frames, frame_time; // in milliseconds
   int frame;                  // not a key: which of the frames to render, from 0
+  FbMovieSettings movie;
 
   union {
     max_align_t alignment;
