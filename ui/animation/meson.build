@@ -1,0 +1,1 @@
+ui_sources += files()
