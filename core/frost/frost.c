@@ -104,7 +104,8 @@ const FbFilter fb_frosted_glass = {
     .menu_label = N_("F_rosted Glass..."),
     .canvas_title = N_("Frosted Glass on Canvas"),
     .menu = "Blur",
-    .key_tables = (const FbKey *const[]){fb_frost_keys, fb_depth_keys, fb_lens_keys, NULL},
+    .key_tables =
+        (const FbKey *const[]){fb_frost_keys, fb_depth_keys, fb_lens_keys, fb_surface_keys, NULL},
     .presets = fb_frost_presets,
     .depth_use = frost_depth_use,
     .reads_selection = frost_reads_selection,

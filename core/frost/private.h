@@ -7,7 +7,7 @@
 
 #define FROST_FIELD(member) FB_OWN_FIELD(FbFrostSettings, member)
 
-extern const FbKey fb_frost_keys[], fb_lens_keys[];
+extern const FbKey fb_frost_keys[], fb_lens_keys[], fb_surface_keys[];
 extern const FbBuiltInPreset fb_frost_presets[];
 
 // Are there pixels that `sample=selection` keeps out?
@@ -29,15 +29,12 @@ static inline bool fb_light_is_perceptual(const FbJob *job) {
 
 FbBlur fb_frost_blur(const FbFrostSettings *frost, FbView view);
 
+// Each pixel's circle of confusion. NULL, with no error, if the radius is the same everywhere.
+FbStage *fb_coc_stage(const FbJob *job, GError **error);
+
 // The mean of each pixel's disc, mixed with the picture. Straight alpha, in the light that the
 // settings name.
 FbStage *fb_mean_stage(const FbJob *job, GError **error);
-
-// The CoC is how far 1/z is past `sharp` from `focus`, times `gain`, or in front of the focus times
-// `near` as well.
-typedef struct {
-  float focus, sharp, gain, near;
-} FbLens;
 
 typedef struct {
   // Pixel x gets `offset` + x · `slope`, from 0 to 1.
