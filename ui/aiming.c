@@ -12,6 +12,10 @@ static bool is_position(const FbKey *key) {
          g_str_has_suffix(key->name, "-z");
 }
 
+bool fb_aiming_is_due(const FbOrder *order) {
+  return order->aiming.due;
+}
+
 bool fb_aiming_has_fitted(const FbOrder *order, const FbKey *key) {
   return order->aiming.fitted.has[index_of(&order->settings, key)];
 }

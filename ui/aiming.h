@@ -6,6 +6,8 @@
 
 #include "ui/document.h"
 
+// Is the next frame that has depth to fit anything?
+bool fb_aiming_is_due(const FbOrder *order);
 // Has the user put the center or the focus somewhere by hand?
 bool fb_aiming_is_by_hand(const FbOrder *order);
 // Does the key have the value that a fit gave it?
