@@ -3,6 +3,7 @@
 
 #include "ui/applying.h"
 #include "ui/controls/panel.h"
+#include "ui/controls/undo-buttons.h"
 #include "ui/mnemonic.h"
 #include "ui/preview/preview.h"
 
@@ -12,7 +13,7 @@ typedef struct {
   GtkDialog *dialog;
   FbModel *model;
   const FbDesktop *desktop;
-  GtkWidget *body, *progress, *copy;
+  GtkWidget *body, *history, *progress, *copy;
   GCancellable *closing;
   int wish; // a response that waits for the preview to catch up; 0 for none
   bool applied;
@@ -55,6 +56,7 @@ static void copy_script(Dialog *self) {
 
 static void set_busy(Dialog *self, bool busy) {
   gtk_widget_set_sensitive(self->body, !busy);
+  gtk_widget_set_sensitive(self->history, !busy);
   gtk_widget_set_opacity(self->progress, busy);
   refresh(GTK_WIDGET(self->dialog));
 }
@@ -137,7 +139,12 @@ static void add_buttons(Dialog *self) {
                                 GTK_ALIGN_CENTER, "margin-start", 4, "margin-end", 12, NULL);
   atk_object_set_name(gtk_widget_get_accessible(self->progress), _("Progress"));
   gtk_button_box_set_child_non_homogeneous(GTK_BUTTON_BOX(buttons), self->copy, TRUE);
-  gtk_box_pack_start(GTK_BOX(gtk_widget_get_parent(buttons)), self->progress, TRUE, TRUE, 0);
+  g_autoptr(GtkAccelGroup) shortcuts = gtk_accel_group_new();
+  gtk_window_add_accel_group(GTK_WINDOW(self->dialog), shortcuts);
+  self->history = fb_undo_buttons_new(self->model, shortcuts);
+  GtkBox *bar = GTK_BOX(gtk_widget_get_parent(buttons));
+  gtk_box_pack_start(bar, self->history, FALSE, FALSE, 0);
+  gtk_box_pack_start(bar, self->progress, TRUE, TRUE, 0);
 }
 
 // Most of the screen, leaving room for the window's frame.

@@ -13,6 +13,7 @@ static void finalize(GObject *object) {
   g_clear_pointer(&self->frame, fb_frame_free);
   g_free(self->refusal);
   g_free(self->notice);
+  fb_history_clear(&self->history);
   G_OBJECT_CLASS(fb_model_parent_class)->finalize(object);
 }
 
@@ -33,6 +34,12 @@ static void fb_model_class_init(FbModelClass *class) {
 static void fb_model_init(FbModel *self) {
 }
 
+static void announce(FbModel *self) {
+  self->reacting++;
+  g_signal_emit(self, changed_signal, 0);
+  self->reacting--;
+}
+
 static void set_layers(FbModel *self, FbOrder order, const char *key, const char *text);
 
 // A phone's map that no longer lines up leaves only the model. Without that, the picture is flat.
@@ -45,7 +52,9 @@ static void take_frame(FbFrame *frame, void *data) {
   FbModel *self = data;
   if (lacks_model(self, frame)) {
     fb_frame_free(frame);
+    self->reacting++;
     set_layers(self, self->order, NULL, NULL);
+    self->reacting--;
     return;
   }
   g_clear_pointer(&self->frame, fb_frame_free);
@@ -54,7 +63,7 @@ static void take_frame(FbFrame *frame, void *data) {
     self->order = frame->request.order;
   if (frame->has_sphere && frame->request.order.target == self->order.target)
     self->ruler = frame->sphere.ruler;
-  g_signal_emit(self, changed_signal, 0);
+  announce(self);
 }
 
 FbModel *fb_model_new(FbDocument *document, FbRenderer *renderer, const FbOrder *order) {
@@ -82,18 +91,18 @@ static void request_frame(FbModel *self) {
                              self->attempt};
   if (self->renderer && !fb_rect_is_empty(request.area))
     fb_renderer_request(self->renderer, &request);
-  g_signal_emit(self, changed_signal, 0);
+  announce(self);
 }
 
 // Lengths that were given are kept in the units shown, so that a script says just what is seen.
 // The others keep their exact defaults.
 static void convert_given_lengths(FbSettings *settings, FbRuler ruler) {
   FB_FOR_EACH_KEY (key, settings->filter) {
-    FbLength *length = fb_key_field(key, settings);
-    if (key->kind == FB_KEY_LENGTH && length->units != settings->units &&
-        fb_settings_given(settings, key->name))
-      *length = (FbLength){fb_round_digits(fb_length_in(*length, settings->units, ruler), 5),
-                           settings->units};
+    FbLength *length = NULL;
+    for (int i = 0; (length = fb_key_length(key, settings, i)); i++)
+      if (length->units != settings->units && fb_settings_given(settings, key->name))
+        *length = (FbLength){fb_round_digits(fb_length_in(*length, settings->units, ruler), 5),
+                             settings->units};
   }
 }
 
@@ -105,11 +114,7 @@ static void leave_scene(FbSettings *settings) {
     fb_settings_reset(settings, fb_filter_find_key(settings->filter, "center-z"));
 }
 
-static void set_order(FbModel *self, FbOrder order) {
-  if (fb_order_has_depth(&self->order) && !fb_order_has_depth(&order))
-    leave_scene(&order.settings);
-  fb_aiming_follow(&order, &self->order);
-  convert_given_lengths(&order.settings, self->ruler);
+static void show_order(FbModel *self, FbOrder order) {
   const bool new_target =
       order.target != self->order.target ||
       fb_frosts_below(&order.settings) != fb_frosts_below(&self->order.settings);
@@ -120,6 +125,67 @@ static void set_order(FbModel *self, FbOrder order) {
   }
   g_clear_pointer(&self->refusal, g_free);
   request_frame(self);
+}
+
+static void set_order(FbModel *self, FbOrder order) {
+  if (self->restoring)
+    return;
+  if (fb_order_has_depth(&self->order) && !fb_order_has_depth(&order))
+    leave_scene(&order.settings);
+  fb_aiming_follow(&order, &self->order);
+  convert_given_lengths(&order.settings, self->ruler);
+  if (!self->reacting && !self->joining &&
+      fb_history_record(&self->history, &self->order, &order)) {
+    self->step++;
+    self->joining = self->in_step;
+    self->restored = false;
+  }
+  show_order(self, order);
+}
+
+void fb_model_begin_step(FbModel *self) {
+  fb_model_resume_step(self, 0);
+}
+
+void fb_model_resume_step(FbModel *self, unsigned step) {
+  self->in_step = true;
+  self->joining = step > 0 && step == self->step;
+}
+
+unsigned fb_model_end_step(FbModel *self) {
+  const unsigned step = self->joining ? self->step : 0;
+  self->in_step = self->joining = false;
+  return step;
+}
+
+static void restore(FbModel *self, bool (*travel)(FbHistory *history, FbOrder *order)) {
+  FbOrder order = self->order;
+  if (self->in_step || self->paused || !travel(&self->history, &order))
+    return;
+  self->step++;
+  self->asked_origin = FB_DEPTH_GIVEN;
+  self->restoring = self->restored = true;
+  show_order(self, order);
+  self->restoring = false;
+}
+
+void fb_model_undo(FbModel *self) {
+  if (self->refusal)
+    fb_model_refuse(self, NULL);
+  else
+    restore(self, fb_history_undo);
+}
+
+void fb_model_redo(FbModel *self) {
+  restore(self, fb_history_redo);
+}
+
+bool fb_model_can_undo(const FbModel *self) {
+  return self->refusal || self->history.past.length > 0;
+}
+
+bool fb_model_can_redo(const FbModel *self) {
+  return self->history.future.length > 0;
 }
 
 static FbOrder order_with(const FbModel *self, const FbSettings *settings) {
@@ -205,12 +271,12 @@ void fb_model_set_photo_depth(FbModel *self, FbDepthOrigin origin) {
   if (embedded || fb_pair_missing_bytes(&order) == 0)
     set_layers(self, order, key->name, key->choices[origin].name);
   else
-    g_signal_emit(self, changed_signal, 0);
+    announce(self);
 }
 
 void fb_model_stop_asking(FbModel *self) {
   self->asked_origin = FB_DEPTH_GIVEN;
-  g_signal_emit(self, changed_signal, 0);
+  announce(self);
 }
 
 void fb_model_swap_layers(FbModel *self) {
@@ -278,7 +344,7 @@ void fb_model_resume(FbModel *self) {
 static void set_text(FbModel *self, char **field, const char *text) {
   g_free(*field);
   *field = g_strdup(text);
-  g_signal_emit(self, changed_signal, 0);
+  announce(self);
 }
 
 void fb_model_refuse(FbModel *self, const char *text) {

@@ -2,6 +2,7 @@
 // The state of one dialog. Widgets change it and watch it, and never speak to each other.
 #pragma once
 
+#include "ui/history.h"
 #include "ui/render/renderer.h"
 
 #define FB_TYPE_MODEL fb_model_get_type()
@@ -24,6 +25,14 @@ struct _FbModel {
   FbRuler ruler;   // from the last frame that knew it
   char *refusal;   // why what is being typed cannot be taken
   char *notice;    // trouble that does not stop the filter
+
+  FbHistory history;
+  unsigned step;  // numbers the newest step; undo and redo take a number too
+  bool in_step;   // between fb_model_begin_step() and fb_model_end_step()
+  bool joining;   // and the newest step is the one that changes go to
+  int reacting;   // while above 0, a change follows from the last one and is no step of its own
+  bool restoring; // watchers are being told of an undo or a redo, and cannot change the order
+  bool restored;  // the order is as undo or redo left it
 };
 
 // The document and the renderer must outlive the model.
@@ -51,6 +60,21 @@ void fb_model_set_look(FbModel *self, const FbSettings *settings);
 // Fits the filter to the object at `click`, or with NULL to the main subject, as soon as there is
 // depth. False, with nothing changed, if the click is known to be on sky.
 bool fb_model_aim(FbModel *self, const FbClick *click);
+
+// Each change of the order is a step that can be undone, together with all that follows from it: a
+// fit, and whatever watchers change in answer. All changes between these two calls are one step.
+// They do not nest, and a step in which nothing changes leaves no trace.
+void fb_model_begin_step(FbModel *self);
+// Returns the step's number, or 0 if nothing changed.
+unsigned fb_model_end_step(FbModel *self);
+// Begins a step that is part of the one with this number, if that is still the newest.
+void fb_model_resume_step(FbModel *self, unsigned step);
+
+// A value that was refused is the first thing to be undone. Within a step, these do nothing.
+void fb_model_undo(FbModel *self);
+void fb_model_redo(FbModel *self);
+bool fb_model_can_undo(const FbModel *self);
+bool fb_model_can_redo(const FbModel *self);
 
 void fb_model_set_view(FbModel *self, FbSize size, FbRect area);
 void fb_model_set_show(FbModel *self, FbShow show);

@@ -11,6 +11,7 @@ typedef struct {
   bool refreshing, typing, refused;
   double typed;   // the value that the typing has left
   double stretch; // of the slider's usual range, to make room around a fitted value
+  unsigned step;  // for undo: the one that this drag or this typing has made; 0 for none
 } Number;
 
 static bool is_automatic(const FbKey *key) {
@@ -54,7 +55,8 @@ static void refresh(GtkWidget *box) {
   GtkRange *slider = GTK_RANGE(self->slider);
   self->refreshing = true;
   self->typing &= value == self->typed || isnan(value);
-  self->refused &= self->model->refusal != NULL;
+  if (self->model->restoring || (self->refused && !self->model->refusal))
+    self->typing = self->refused = false;
   // The knob stays under the hand while the value that it rounds to is the same.
   if (fb_taper_value(taper, gtk_range_get_value(slider)) != value)
     gtk_range_set_value(slider, isnan(value) ? 0 : fb_taper_position(taper, value));
@@ -66,6 +68,22 @@ static void refresh(GtkWidget *box) {
   self->refreshing = false;
 }
 
+static void set_text(Number *self, const char *text) {
+  fb_model_resume_step(self->model, self->step);
+  fb_model_set(self->model, self->key->name, text);
+  self->step = fb_model_end_step(self->model);
+}
+
+static void set_value(Number *self, double value) {
+  g_autofree char *text = fb_format_number(value);
+  set_text(self, text);
+}
+
+static gboolean end_step(Number *self) {
+  self->step = 0;
+  return GDK_EVENT_PROPAGATE;
+}
+
 static void slide(Number *self) {
   if (self->refreshing)
     return;
@@ -73,7 +91,7 @@ static void slide(Number *self) {
   const double value = fb_taper_value(taper_of(self), position);
   self->typing = false;
   if (value != fb_model_number(self->model, self->key))
-    fb_model_set_number(self->model, self->key->name, value);
+    set_value(self, value);
 }
 
 // g_strtod() takes the locale's decimal mark as well as a point. Full-width digits become plain.
@@ -98,7 +116,7 @@ static bool take_text(Number *self, bool finished) {
   self->typed = fb_key_number(self->key, &trial, self->model->ruler);
   self->refused = !allowed && (finished || !is_unfinished(typed));
   if (allowed || self->refused)
-    fb_model_set(self->model, self->key->name, text);
+    set_text(self, text);
   return allowed;
 }
 
@@ -117,7 +135,7 @@ static gboolean leave(Number *self) {
     self->typing = self->refused = false;
     fb_model_refuse(self->model, NULL);
   }
-  return GDK_EVENT_PROPAGATE;
+  return end_step(self);
 }
 
 // By 1, or by less where that would be a leap.
@@ -131,7 +149,7 @@ static void step(Number *self, int steps) {
   const double next = CLAMP(value + steps * size, key->range.min, key->range.max);
   self->typing = false;
   if (next > key->range.min || !key->range.above_min)
-    fb_model_set_number(self->model, key->name, fb_round_digits(next, 10));
+    set_value(self, fb_round_digits(next, 10));
 }
 
 static gboolean press_key(Number *self, const GdkEventKey *event) {
@@ -168,6 +186,8 @@ GtkWidget *fb_number_new(FbModel *model, const FbKey *key, GtkWidget **focus) {
   gtk_widget_set_name(self->slider, name);
   fb_widget_describe(self->slider, _(key->label), _(key->help));
   fb_on(self->slider, "value-changed", slide, self);
+  fb_on(self->slider, "button-press-event", end_step, self);
+  fb_on(self->slider, "focus-out-event", end_step, self);
   gtk_container_add(GTK_CONTAINER(box), self->slider);
   gtk_container_add(GTK_CONTAINER(box), self->entry);
   gtk_container_add(GTK_CONTAINER(box), self->unit);
