@@ -28,9 +28,9 @@ static void *work(void *data) {
   return NULL;
 }
 
-bool fb_apply_with_progress(FbModel *model, GtkProgressBar *bar, GCancellable *cancellable,
-                            GError **error) {
-  Run run = {model->document, fb_model_final_order(model), cancellable, error};
+bool fb_apply_with_progress(FbModel *model, const FbOrder *order, GtkProgressBar *bar,
+                            GCancellable *cancellable, GError **error) {
+  Run run = {model->document, *order, cancellable, error};
   fb_model_pause(model);
   GThread *thread = g_thread_new("apply", work, &run);
   while (!run.finished) {

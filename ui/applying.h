@@ -3,7 +3,7 @@
 
 #include "ui/widgets.h"
 
-// Has the document carry out the model's order on another thread, and runs the main loop until it
+// Has the document carry out the order on another thread, and runs the main loop until it
 // is done, so that the window answers all along. The model must be answered, and is left paused.
-bool fb_apply_with_progress(FbModel *model, GtkProgressBar *bar, GCancellable *cancellable,
-                            GError **error);
+bool fb_apply_with_progress(FbModel *model, const FbOrder *order, GtkProgressBar *bar,
+                            GCancellable *cancellable, GError **error);

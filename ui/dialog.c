@@ -66,9 +66,10 @@ static void apply(Dialog *self) {
   FbModel *model = self->model;
   g_autoptr(GError) error = NULL;
   GtkWidget *focus = gtk_window_get_focus(GTK_WINDOW(self->dialog));
+  const FbOrder order = fb_model_final_order(model);
   set_busy(self, true);
-  self->applied =
-      fb_apply_with_progress(model, GTK_PROGRESS_BAR(self->progress), self->closing, &error);
+  self->applied = fb_apply_with_progress(model, &order, GTK_PROGRESS_BAR(self->progress),
+                                         self->closing, &error);
   if (self->applied || g_cancellable_is_cancelled(self->closing))
     return;
   set_busy(self, false);

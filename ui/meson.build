@@ -2,7 +2,7 @@ ui_deps = [core_dep, dependency('gtk+-3.0', version: '>= 3.24', include_type: 's
 ui_sources = files('aiming.c', 'applying.c', 'desktop.c', 'dialog.c', 'document.c', 'history.c',
   'mnemonic.c', 'model.c', 'pairing.c', 'sidecars.c', 'widgets.c')
 
-foreach folder : ['render', 'preview', 'controls', 'filters']
+foreach folder : ['render', 'preview', 'controls', 'filters', 'animation']
   subdir(folder)
 endforeach
 

@@ -88,7 +88,8 @@ static void request_frame(FbModel *self) {
                              self->view_area,
                              ++self->serial,
                              g_get_monotonic_time(),
-                             self->attempt};
+                             self->attempt,
+                             self->show_focus};
   if (self->renderer && !fb_rect_is_empty(request.area))
     fb_renderer_request(self->renderer, &request);
   announce(self);
@@ -127,7 +128,8 @@ static void show_order(FbModel *self, FbOrder order) {
   request_frame(self);
 }
 
-static void set_order(FbModel *self, FbOrder order) {
+void fb_model_set_order(FbModel *self, const FbOrder *wanted) {
+  FbOrder order = *wanted;
   if (self->restoring)
     return;
   if (fb_order_has_depth(&self->order) && !fb_order_has_depth(&order))
@@ -200,14 +202,15 @@ static FbOrder order_with(const FbModel *self, const FbSettings *settings) {
 }
 
 void fb_model_set_settings(FbModel *self, const FbSettings *settings) {
-  set_order(self, order_with(self, settings));
+  const FbOrder order = order_with(self, settings);
+  fb_model_set_order(self, &order);
 }
 
 void fb_model_set_look(FbModel *self, const FbSettings *settings) {
   FbOrder order = order_with(self, settings);
   fb_aiming_follow(&order, &self->order);
   fb_aiming_renew(&order);
-  set_order(self, order);
+  fb_model_set_order(self, &order);
 }
 
 bool fb_model_aim(FbModel *self, const FbClick *click) {
@@ -218,7 +221,7 @@ bool fb_model_aim(FbModel *self, const FbClick *click) {
     return false;
   FbOrder order = self->order;
   fb_aiming_start(&order, click);
-  set_order(self, order);
+  fb_model_set_order(self, &order);
   return true;
 }
 
@@ -252,7 +255,7 @@ static void set_layers(FbModel *self, FbOrder order, const char *key, const char
   if (key)
     fb_settings_set(&order.settings, key, text, NULL);
   fb_aiming_renew(&order);
-  set_order(self, order);
+  fb_model_set_order(self, &order);
 }
 
 void fb_model_set_depth(FbModel *self, int layer, const char *file) {
@@ -311,6 +314,10 @@ static void set_flag(FbModel *self, bool *flag, bool value) {
 
 void fb_model_set_split(FbModel *self, bool split) {
   set_flag(self, &self->split, split);
+}
+
+void fb_model_set_show_focus(FbModel *self, bool show_focus) {
+  set_flag(self, &self->show_focus, show_focus);
 }
 
 void fb_model_set_peeking(FbModel *self, bool peeking) {

@@ -15,7 +15,7 @@ struct _FbModel {
   FbRenderer *renderer;
   FbOrder order;
   FbShow show;
-  bool split, peeking, paused;
+  bool split, show_focus, peeking, paused;
   FbDepthOrigin asked_origin; // what the user last chose of the photo's depth, if that still holds
   unsigned attempt;           // counts the tries at depth that failed
   FbSize view_size;
@@ -43,6 +43,8 @@ FbModel *fb_model_new(FbDocument *document, FbRenderer *renderer, const FbOrder 
   (g_signal_connect_object(model, "changed", G_CALLBACK(func), object, G_CONNECT_SWAPPED), \
    (func)(object))
 
+void fb_model_set_order(FbModel *self, const FbOrder *wanted);
+// The same, and finds depth for settings that have come to want it.
 void fb_model_set_settings(FbModel *self, const FbSettings *settings);
 // A value that the key does not allow becomes the refusal. A length is in the present units.
 bool fb_model_set(FbModel *self, const char *key, const char *text);
@@ -79,6 +81,7 @@ bool fb_model_can_redo(const FbModel *self);
 void fb_model_set_view(FbModel *self, FbSize size, FbRect area);
 void fb_model_set_show(FbModel *self, FbShow show);
 void fb_model_set_split(FbModel *self, bool split);
+void fb_model_set_show_focus(FbModel *self, bool show_focus);
 void fb_model_set_peeking(FbModel *self, bool peeking);
 
 // Tries a failed frame again, for when its cause may have been put right in GIMP.

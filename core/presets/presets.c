@@ -8,7 +8,8 @@ static bool is_look(const FbKey *key) {
 }
 
 static bool is_look_or_output(const FbKey *key) {
-  return is_look(key) || (key->scope == FB_SCOPE_HOST && key->kind != FB_KEY_LAYER);
+  return is_look(key) ||
+         (key->scope == FB_SCOPE_HOST && key->kind != FB_KEY_LAYER && key->kind != FB_KEY_FILE);
 }
 
 static char *format_some(FbSettings settings, FbRuler ruler, bool (*wanted)(const FbKey *key)) {

@@ -15,8 +15,9 @@ static inline bool fb_order_may_read_map(const FbOrder *order) {
   { key, .shown = fb_order_may_read_map }
 
 // The rest of the depth keys.
-#define FB_DEPTH_ROWS                                                                        \
-  FB_ROWS({"fov"}, FB_MAP_ROW("depth-type"), FB_MAP_ROW("depth-invert"), FB_MAP_ROW("near"), \
-          FB_MAP_ROW("far"), FB_MAP_ROW("depth-scale"), FB_MAP_ROW("depth-min"),             \
-          FB_MAP_ROW("depth-max"), FB_MAP_ROW("depth-zero"), FB_MAP_ROW("depth-sky"),        \
-          FB_MAP_ROW("depth-radial"), FB_MAP_ROW("depth-curve"), FB_MAP_ROW("depth-fit"))
+#define FB_DEPTH_ROWS                                                                     \
+  FB_ROWS({"depth-edges"}, {"fov"}, FB_MAP_ROW("depth-type"), FB_MAP_ROW("depth-invert"), \
+          FB_MAP_ROW("near"), FB_MAP_ROW("far"), FB_MAP_ROW("depth-scale"),               \
+          FB_MAP_ROW("depth-min"), FB_MAP_ROW("depth-max"), FB_MAP_ROW("depth-zero"),     \
+          FB_MAP_ROW("depth-sky"), FB_MAP_ROW("depth-radial"), FB_MAP_ROW("depth-curve"), \
+          FB_MAP_ROW("depth-fit"))

@@ -12,18 +12,23 @@ static bool has_handles(const FbOrder *order) {
 
 // clang-format off
 static const FbGroup groups[] = {
-  {NULL, FB_ROWS({"radius"}, {"units"}, {"smoothness"}, {"mix"}, {"source"},
-                 {.build = fb_card_offer_new}, WHEN_ACTIVE("card-opacity"), {"vary"},
+  {NULL, FB_ROWS({"radius"}, {"units"}, {"mix"}, {"source"}, {.build = fb_card_offer_new},
+                 WHEN_ACTIVE("card-opacity"), {"output"}, {"vary"},
                  {.build = fb_depth_chooser_new}, WHEN_ACTIVE("focus-range"))},
-  {N_("Position"), FB_ROWS(WHEN_ACTIVE("start-x"), WHEN_ACTIVE("start-y"), WHEN_ACTIVE("end-x"),
-                           WHEN_ACTIVE("end-y"), WHEN_ACTIVE("focus-x"), WHEN_ACTIVE("focus-y")),
-   has_handles},
-  {N_("Depth and camera"), FB_DEPTH_ROWS, fb_order_has_depth},
+  {N_("Patterned glass"), FB_ROWS({"pattern"}, WHEN_ACTIVE("pattern-layer"), {"pattern-size"},
+                                  {"pattern-depth"}, {"pattern-gloss"}, {"pattern-angle"})},
   {N_("Color"), FB_ROWS({"tint-opacity"}, {"tint"}, {"saturation"}, {"brightness"}, {"light"})},
+  {N_("Edge and shadow"), FB_ROWS({"rim"}, {"edge-shade"}, {"rim-width"}, {"refraction"}, {"bevel"},
+                                  {"dispersion"}, {"shadow"}, {"shadow-size"}, {"shadow-offset"},
+                                  {"light-angle"})},
   {N_("Surface"), FB_ROWS({"grain"}, {"scatter"}, {"scatter-size"}, {"dither"}, {"seed"})},
-  {N_("Rim and bevel"), FB_ROWS({"rim"}, {"rim-width"}, {"light-angle"}, {"refraction"}, {"bevel"},
-                                {"dispersion"})},
-  {N_("Sampling and output"), FB_ROWS({"aspect"}, {"edge"}, {"sample"}, {"output"})},
+  {N_("Lens"), FB_ROWS({"highlights"}, {"blades"}, {"blade-angle"}, {"aspect"}, {"near-blur"},
+                       {"photo-grain"})},
+  {N_("Position"), FB_ROWS(WHEN_ACTIVE("start-x"), WHEN_ACTIVE("start-y"), WHEN_ACTIVE("end-x"),
+                           WHEN_ACTIVE("end-y"), WHEN_ACTIVE("focus-x"), WHEN_ACTIVE("focus-y"),
+                           WHEN_ACTIVE("focus-z")), has_handles},
+  {N_("Depth and camera"), FB_DEPTH_ROWS, fb_order_has_depth},
+  {N_("Advanced"), FB_ROWS({"sample"}, {"edge"}, {"smoothness"})},
   {0},
 };
 // clang-format on

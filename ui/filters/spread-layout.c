@@ -5,16 +5,16 @@
 // clang-format off
 static const FbGroup groups[] = {
   {NULL, FB_ROWS({.build = fb_depth_chooser_new}, {"radius"}, {"fade"}, {"noise"}, {"intensity"},
-                 {"outside-blur"}, {"invert"})},
+                 {"outside-blur"}, {"path"}, {"invert"}, {"output"})},
   {N_("Boundary"), FB_ROWS({"boundary-opacity"}, {"boundary-style"}, {"boundary-color"},
                            {"boundary-brightness"})},
+  {N_("Animation"), FB_ROWS({"frames"}, {.build = fb_playback_new}, {"frame-time"}, {"hold-start"},
+                            {"hold-end"}, {"there-and-back"}, {"easing"}, {"reverse"},
+                            {"frame-size"}, {"frame-width"}, {"export-quality"})},
   {N_("Noise pattern"), FB_ROWS({"noise-size"}, {"seed"}, {"noise-space"}, {"noise-layer"},
                                 {"pitch"})},
   {N_("Center and units"), FB_ROWS({"center-x"}, {"center-y"}, {"center-z"}, {"units"})},
   {N_("Depth and camera"), FB_DEPTH_ROWS},
-  {N_("Animation"), FB_ROWS({"frames"}, {.build = fb_playback_new}, {"frame-time"}, {"easing"},
-                            {"reverse"})},
-  {N_("Output"), FB_ROWS({"output"})},
   {0},
 };
 // clang-format on
