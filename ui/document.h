@@ -20,6 +20,9 @@ typedef struct {
   int owner;     // of a mask: its layer
   FbSize canvas; // of its image
   bool alpha;
+  // These are found out only for the active layer.
+  bool photo;   // it looks like one, and not like a shape or text
+  bool frosted; // it is a card that has its frost
 } FbLayer;
 
 // A fitted sphere may be far larger than its object, and centered well off it, so as to miss what
@@ -65,6 +68,9 @@ typedef struct {
   void *data;
 } FbProgress;
 
+// What Depth of Field goes by in place of its filter's name: as a procedure, a window and a file.
+#define FB_LENS_NAME "depth-of-field"
+
 typedef struct FbDocument FbDocument;
 
 struct FbDocument {
@@ -99,6 +105,12 @@ FbSize fb_order_size(const FbDocument *document, const FbOrder *order);
 
 static inline bool fb_order_has_depth(const FbOrder *order) {
   return fb_has_depth(&order->settings, order->depth != FB_NO_LAYER);
+}
+
+// Does it vary by a depth or a map that has yet to be chosen? That is no mistake of the user's.
+static inline bool fb_order_lacks_depth(const FbOrder *order) {
+  const FbDepthUse use = fb_depth_use(&order->settings);
+  return (use == FB_USES_MAP || use == FB_USES_DISTANCES) && !fb_order_has_depth(order);
 }
 
 // A map of radii is read as depth is, but holds none.

@@ -135,15 +135,29 @@ bool fb_pair_could_be_card(const FbDocument *document, int target) {
   const FbLayer *layer = fb_document_layer(document, target);
   if (layer->kind == FB_LAYER_MASK)
     layer = fb_document_layer(document, layer->owner);
-  if (layer->kind == FB_LAYER_CHANNEL ||
-      (!layer->alpha && fb_rect_contains(layer->bounds, fb_rect_of_size(layer->canvas))))
+  if (layer->frosted)
+    return true;
+  // A layer's mask is listed straight after it.
+  const unsigned next = place_of(document, layer) + 1;
+  const FbLayer *mask = next < document->layers->len ? document->layers->pdata[next] : NULL;
+  const bool see_through = layer->alpha || (mask && mask->kind == FB_LAYER_MASK);
+  if (layer->kind == FB_LAYER_CHANNEL || layer->photo ||
+      (!see_through && fb_rect_contains(layer->bounds, fb_rect_of_size(layer->canvas))))
     return false;
-  for (unsigned i = place_of(document, layer) + 1; i < document->layers->len; i++) {
+  for (unsigned i = next; i < document->layers->len; i++) {
     const FbLayer *other = document->layers->pdata[i];
     if (other->kind == FB_LAYER_PLAIN && other->visible && overlap(other, layer))
       return true;
   }
   return false;
+}
+
+void fb_pair_with_preset(const FbDocument *document, int target, const char *name,
+                         FbSettings *settings) {
+  for (const FbBuiltInPreset *preset = settings->filter->presets; preset->name; preset++)
+    if (preset->pane && g_str_equal(preset->name, name) && !document->as_lens &&
+        fb_pair_could_be_card(document, target))
+      fb_settings_set(settings, "source", "below", NULL);
 }
 
 bool fb_pair_can_swap(const FbDocument *document, const FbOrder *order) {

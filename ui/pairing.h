@@ -18,8 +18,13 @@ bool fb_pair_is_photo(const FbDocument *document, const FbOrder *order);
 // What must be downloaded before the order's depth can be estimated; 0 if no download would help.
 uint64_t fb_pair_missing_bytes(const FbOrder *order);
 
-// Does it leave room for a picture to show, and is there one beneath it?
+// Is it a shape or text that leaves room for a picture to show, and is there one beneath it?
 bool fb_pair_could_be_card(const FbDocument *document, int target);
+
+// For when the preset `name` has just been applied to `settings`. If it is a pane and the target
+// could be a card, this has it frost what is below.
+void fb_pair_with_preset(const FbDocument *document, int target, const char *name,
+                         FbSettings *settings);
 
 // Could the depth be filtered, with the target as its depth?
 bool fb_pair_can_swap(const FbDocument *document, const FbOrder *order);

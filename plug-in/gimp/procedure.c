@@ -1,15 +1,47 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "plug-in/gimp/procedure.h"
 
-char *fb_procedure_name(const FbFilter *filter) {
-  return g_strconcat("plug-in-", filter->name, NULL);
+#include "ui/document.h"
+
+const FbMenuEntry *fb_menu_entries(void) {
+  static GArray *entries;
+  if (entries)
+    return (const FbMenuEntry *)entries->data;
+  entries = g_array_new(TRUE, TRUE, sizeof(FbMenuEntry));
+  for (const FbFilter *const *filter = fb_filters; *filter; filter++) {
+    const FbMenuEntry plain = {(*filter)->name, *filter, (*filter)->blurb, (*filter)->menu_label};
+    g_array_append_val(entries, plain);
+  }
+  const FbMenuEntry lens = {
+      .name = FB_LENS_NAME,
+      .filter = &fb_frosted_glass,
+      .blurb = N_("Keeps the subject sharp, and blurs the rest of a photo as a lens would."),
+      .menu_label = N_("_Depth of Field..."),
+      .look = "preset=portrait",
+      .scripted = "depth-source=photo aim=subject",
+      .as_lens = true,
+  };
+  return (const FbMenuEntry *)g_array_append_val(entries, lens)->data;
 }
 
-const FbFilter *fb_procedure_filter(const char *name) {
-  const FbFilter *const *filter = fb_filters;
-  while (*filter && !g_str_has_suffix(name, (*filter)->name))
-    filter++;
-  return *filter;
+char *fb_procedure_name(const FbMenuEntry *entry) {
+  return g_strconcat("plug-in-", entry->name, NULL);
+}
+
+const FbMenuEntry *fb_procedure_entry(const char *name) {
+  for (const FbMenuEntry *entry = fb_menu_entries(); entry->name; entry++)
+    if (g_str_has_suffix(name, entry->name))
+      return entry;
+  return NULL;
+}
+
+char *fb_procedure_help(const FbMenuEntry *entry) {
+  g_autofree char *help = fb_filter_help(entry->filter);
+  if (!entry->look)
+    return g_steal_pointer(&help);
+  // Translators: the name of a filter, two lists of settings, and that filter's own help.
+  return g_strdup_printf(_("This is %s, with “%s %s” in front of the settings.\n\n%s"),
+                         _(entry->filter->title), entry->look, entry->scripted, help);
 }
 
 char *fb_menu_path(const FbFilter *filter) {
@@ -17,9 +49,15 @@ char *fb_menu_path(const FbFilter *filter) {
 }
 
 bool fb_call_parse(FbCall *call, const FbArguments *arguments, GError **error) {
+  const FbMenuEntry *entry = fb_procedure_entry(arguments->procedure);
   *call = (FbCall){arguments->image, arguments->drawable, arguments->depth,
-                   fb_settings_defaults(fb_procedure_filter(arguments->procedure))};
-  return fb_settings_parse(&call->settings, arguments->settings, error);
+                   fb_settings_defaults(entry->filter)};
+  const bool scripted = arguments->mode == GIMP_RUN_NONINTERACTIVE;
+  // Repeat has no use for the caller's words.
+  const bool repeats = arguments->mode == GIMP_RUN_WITH_LAST_VALS;
+  return fb_settings_parse(&call->settings, entry->look, error) &&
+         fb_settings_parse(&call->settings, scripted ? entry->scripted : NULL, error) &&
+         fb_settings_parse(&call->settings, repeats ? NULL : arguments->settings, error);
 }
 
 GimpPDBStatusType fb_procedure_status(const GError *error) {

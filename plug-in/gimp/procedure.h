@@ -18,9 +18,23 @@ typedef struct {
   const char *settings;
 } FbArguments;
 
-char *fb_procedure_name(const FbFilter *filter);
+// A procedure in the Filters menu. One filter may have several, each with defaults of its own.
+typedef struct {
+  const char *name; // as in plug-in-NAME
+  const FbFilter *filter;
+  const char *blurb, *menu_label; // to be translated
+  const char *look;               // words that it starts from
+  const char *scripted;           // and words for what the dialog would find out by itself
+  bool as_lens;                   // see FbDocument
+} FbMenuEntry;
+
+// Ends with an empty one.
+const FbMenuEntry *fb_menu_entries(void);
+
+char *fb_procedure_name(const FbMenuEntry *entry);
 // NULL if the procedure is not a filter's.
-const FbFilter *fb_procedure_filter(const char *name);
+const FbMenuEntry *fb_procedure_entry(const char *name);
+char *fb_procedure_help(const FbMenuEntry *entry);
 
 // Neither is translated: GIMP does that.
 char *fb_menu_path(const FbFilter *filter);

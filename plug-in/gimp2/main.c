@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-// Registers both filters with GIMP 2.10, and answers its calls.
+// Registers the procedures with GIMP 2.10, and answers its calls.
 #include "core/render.h"
 #include "plug-in/batch/batch.h"
 #include "plug-in/gimp/run.h"
@@ -31,13 +31,13 @@ static void query(void) {
 
   g_autofree char *locale = fb_language_init();
   gimp_plugin_domain_register(GETTEXT_PACKAGE, locale);
-  for (const FbFilter *const *filter = fb_filters; *filter; filter++) {
-    g_autofree char *name = fb_procedure_name(*filter);
-    g_autofree char *help = fb_filter_help(*filter);
-    gimp_install_procedure(name, (*filter)->blurb, help, FB_AUTHORS, FB_COPYRIGHT, FB_DATE,
-                           (*filter)->menu_label, FB_IMAGE_TYPES, GIMP_PLUGIN,
-                           G_N_ELEMENTS(arguments), G_N_ELEMENTS(results), arguments, results);
-    g_autofree char *menu = fb_menu_path(*filter);
+  for (const FbMenuEntry *entry = fb_menu_entries(); entry->name; entry++) {
+    g_autofree char *name = fb_procedure_name(entry);
+    g_autofree char *help = fb_procedure_help(entry);
+    gimp_install_procedure(name, entry->blurb, help, FB_AUTHORS, FB_COPYRIGHT, FB_DATE,
+                           entry->menu_label, FB_IMAGE_TYPES, GIMP_PLUGIN, G_N_ELEMENTS(arguments),
+                           G_N_ELEMENTS(results), arguments, results);
+    g_autofree char *menu = fb_menu_path(entry->filter);
     gimp_plugin_menu_register(name, menu);
   }
   install_batch(&arguments[0]);

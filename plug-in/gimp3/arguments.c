@@ -57,7 +57,8 @@ static const char *all_words(GimpProcedure *procedure, const GimpValueArray *val
                              GError **error) {
   g_autoptr(GString) words =
       g_string_new(g_value_get_string(gimp_value_array_index(values, SETTINGS_ARGUMENT)));
-  FbSettings trial = fb_settings_defaults(fb_procedure_filter(gimp_procedure_get_name(procedure)));
+  FbSettings trial =
+      fb_settings_defaults(fb_procedure_entry(gimp_procedure_get_name(procedure))->filter);
   if (!fb_settings_parse(&trial, words->str, error)) // an open quote would swallow what follows
     return NULL;
   int count = 0;

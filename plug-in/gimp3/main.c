@@ -57,8 +57,8 @@ G_DEFINE_FINAL_TYPE(FbPlugIn, fb_plug_in, GIMP_TYPE_PLUG_IN)
 static GList *query_procedures(GimpPlugIn *plug_in) {
   GList *names = g_list_append(NULL, g_strdup(FB_BATCH_PROCEDURE));
   names = g_list_append(names, g_strdup(FB_WATCHDOG_PROCEDURE));
-  for (const FbFilter *const *filter = fb_filters; *filter; filter++)
-    names = g_list_append(names, fb_procedure_name(*filter));
+  for (const FbMenuEntry *entry = fb_menu_entries(); entry->name; entry++)
+    names = g_list_append(names, fb_procedure_name(entry));
   return names;
 }
 
@@ -72,16 +72,16 @@ static void describe_batch(GimpProcedure *procedure) {
                                        G_PARAM_READWRITE);
 }
 
-static void describe_filter(GimpProcedure *procedure, const FbFilter *filter) {
-  g_autofree char *help = fb_filter_help(filter);
-  gimp_procedure_set_documentation(procedure, _(filter->blurb), help, NULL);
+static void describe_filter(GimpProcedure *procedure, const FbMenuEntry *entry) {
+  g_autofree char *help = fb_procedure_help(entry);
+  gimp_procedure_set_documentation(procedure, _(entry->blurb), help, NULL);
   gimp_procedure_set_image_types(procedure, FB_IMAGE_TYPES);
   gimp_procedure_set_sensitivity_mask(procedure, GIMP_PROCEDURE_SENSITIVE_DRAWABLE);
-  gimp_procedure_set_menu_label(procedure, _(filter->menu_label));
-  g_autofree char *menu = fb_menu_path(filter);
+  gimp_procedure_set_menu_label(procedure, _(entry->menu_label));
+  g_autofree char *menu = fb_menu_path(entry->filter);
   gimp_procedure_add_menu_path(procedure, menu);
   fb_arguments_add_run_mode(procedure);
-  fb_arguments_add(procedure, filter);
+  fb_arguments_add(procedure, entry->filter);
 }
 
 static GimpValueArray *run_watchdog(GimpProcedure *procedure, GimpProcedureConfig *config,
@@ -106,12 +106,12 @@ static GimpProcedure *create_procedure(GimpPlugIn *plug_in, const char *name) {
   if (g_str_equal(name, FB_WATCHDOG_PROCEDURE))
     return create_watchdog(plug_in);
   g_free(fb_language_init());
-  const FbFilter *filter = fb_procedure_filter(name);
+  const FbMenuEntry *entry = fb_procedure_entry(name);
   GimpProcedure *procedure = g_object_new(fb_procedure_get_type(), "plug-in", plug_in, "name", name,
                                           "procedure-type", GIMP_PDB_PROC_TYPE_PLUGIN, NULL);
   gimp_procedure_set_attribution(procedure, FB_AUTHORS, FB_COPYRIGHT, FB_DATE);
-  if (filter)
-    describe_filter(procedure, filter);
+  if (entry)
+    describe_filter(procedure, entry);
   else
     describe_batch(procedure);
   return procedure;

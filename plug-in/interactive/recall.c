@@ -10,15 +10,22 @@
 // them, the click if there was one, and the outline.
 #define ORDER_TYPE "(iisssbiiiid)"
 
-static char *key_of(const FbOrder *order) {
-  return g_strconcat("frostbloom-last-", order->settings.filter->name, NULL);
+// Each entry of the menu has last values of its own, and the core files them by a filter's name.
+static FbFilter namesake(const FbDocument *document, const FbFilter *filter) {
+  FbFilter named = *filter;
+  named.name = document->as_lens ? FB_LENS_NAME : filter->name;
+  return named;
+}
+
+static char *key_of(const FbDocument *document, const FbOrder *order) {
+  return g_strconcat("frostbloom-last-", namesake(document, order->settings.filter).name, NULL);
 }
 
 // What the dialog last applied since GIMP started, on any image.
-static bool recall_last(const FbFilter *filter, FbOrder *last) {
+static bool recall_last(const FbDocument *document, const FbFilter *filter, FbOrder *last) {
   const FbSettings defaults = fb_settings_defaults(filter);
   *last = (FbOrder){defaults, .aiming.beneath = defaults};
-  g_autofree char *key = key_of(last);
+  g_autofree char *key = key_of(document, last);
   g_autofree char *text = fb_host_recall(key);
   g_autoptr(GVariant) stored =
       text ? g_variant_parse(G_VARIANT_TYPE(ORDER_TYPE), text, NULL, NULL, NULL) : NULL;
@@ -44,7 +51,7 @@ static bool recall_last(const FbFilter *filter, FbOrder *last) {
 
 static bool recall_on_same_image(FbDocument *document, FbOrder *order) {
   FbOrder last;
-  if (!recall_last(order->settings.filter, &last))
+  if (!recall_last(document, order->settings.filter, &last))
     return false;
   const FbLayer *target = fb_document_layer(document, last.target);
   if (!target || target->image != fb_document_layer(document, order->target)->image ||
@@ -66,7 +73,10 @@ static bool recall_on_same_image(FbDocument *document, FbOrder *order) {
 
 bool fb_recall_order(FbDocument *document, FbOrder *order, GError **error) {
   FbSettings stored = order->settings;
+  const FbFilter named = namesake(document, stored.filter);
+  stored.filter = &named;
   const bool whole = fb_last_values_load(&stored, error);
+  stored.filter = order->settings.filter;
   fb_aiming_release_look(&stored);
   if (order->depth != FB_NO_LAYER || !recall_on_same_image(document, order)) {
     order->settings = stored;
@@ -93,7 +103,7 @@ bool fb_recall_to_repeat(FbDocument *document, FbOrder *order, GError **error) {
   FbOrder last;
   if (!fb_recall_order(document, order, error))
     return false;
-  if (recall_last(order->settings.filter, &last))
+  if (recall_last(document, order->settings.filter, &last))
     repeat_source(document, order, &last);
   fb_aiming_begin(order);
   if (order->aiming.due)
@@ -101,8 +111,9 @@ bool fb_recall_to_repeat(FbDocument *document, FbOrder *order, GError **error) {
   return true;
 }
 
-bool fb_remember_order(const FbOrder *order, FbRuler ruler, GError **error) {
-  g_autofree char *key = key_of(order);
+bool fb_remember_order(const FbDocument *document, const FbOrder *order, FbRuler ruler,
+                       GError **error) {
+  g_autofree char *key = key_of(document, order);
   g_autofree char *words = fb_settings_format(&order->settings, ruler);
   const FbAiming *aiming = &order->aiming;
   g_autoptr(GString) fitted = g_string_new(NULL);
@@ -118,6 +129,8 @@ bool fb_remember_order(const FbOrder *order, FbRuler ruler, GError **error) {
                     aiming->outline.middle.x, aiming->outline.middle.y, aiming->outline.share));
   g_autofree char *text = g_variant_print(stored, FALSE);
   fb_host_remember(key, text);
-  const FbSettings look = fb_aiming_look(order);
+  FbSettings look = fb_aiming_look(order);
+  const FbFilter named = namesake(document, look.filter);
+  look.filter = &named;
   return fb_last_values_save(&look, ruler, error);
 }

@@ -13,4 +13,5 @@ bool fb_recall_order(FbDocument *document, FbOrder *order, GError **error);
 // order aims at the subject.
 bool fb_recall_to_repeat(FbDocument *document, FbOrder *order, GError **error);
 
-bool fb_remember_order(const FbOrder *order, FbRuler ruler, GError **error);
+bool fb_remember_order(const FbDocument *document, const FbOrder *order, FbRuler ruler,
+                       GError **error);

@@ -1,0 +1,1 @@
+pane_sources = files('backdrop.c', 'card.c', 'pane.c', 'shape.c')
