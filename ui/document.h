@@ -40,6 +40,8 @@ typedef struct {
   FbKeySet fitted;    // the keys that have a fit's value
   FbSettings beneath; // what those keys were before
   FbOutline outline;
+  // So many spheres at the end of `also`, and of `except`, are still to be fitted.
+  int fresh_also, fresh_except;
 } FbAiming;
 
 // What OK would do.

@@ -7,8 +7,8 @@
 #include "ui/pairing.h"
 
 // The target, its depth and the settings. Then the keys that were fitted, the settings beneath
-// them, the click if there was one, and the outline.
-#define ORDER_TYPE "(iisssbiiiid)"
+// them, and the click if there was one.
+#define ORDER_TYPE "(iisssbii)"
 
 // Each entry of the menu has last values of its own, and the core files them by a filter's name.
 static FbFilter namesake(const FbDocument *document, const FbFilter *filter) {
@@ -37,8 +37,7 @@ static bool recall_last(const FbDocument *document, const FbFilter *filter, FbOr
   g_autofree char *fitted = NULL;
   gboolean clicked = FALSE;
   g_variant_get(stored, ORDER_TYPE, &last->target, &last->depth, &words, &fitted, &beneath,
-                &clicked, &aiming->click.x, &aiming->click.y, &aiming->outline.middle.x,
-                &aiming->outline.middle.y, &aiming->outline.share);
+                &clicked, &aiming->click.x, &aiming->click.y);
   aiming->clicked = clicked;
   g_auto(GStrv) names = g_strsplit(fitted, " ", -1);
   FB_FOR_EACH_KEY (fit, filter) {
@@ -125,8 +124,7 @@ bool fb_remember_order(const FbDocument *document, const FbOrder *order, FbRuler
       fitted->len ? fb_settings_format(&aiming->beneath, ruler) : g_strdup("");
   g_autoptr(GVariant) stored = g_variant_ref_sink(
       g_variant_new(ORDER_TYPE, order->target, order->depth, words, fitted->str, beneath,
-                    (gboolean)aiming->clicked, aiming->click.x, aiming->click.y,
-                    aiming->outline.middle.x, aiming->outline.middle.y, aiming->outline.share));
+                    (gboolean)aiming->clicked, aiming->click.x, aiming->click.y));
   g_autofree char *text = g_variant_print(stored, FALSE);
   fb_host_remember(key, text);
   FbSettings look = fb_aiming_look(order);

@@ -91,7 +91,8 @@ static void test_frames(void) {
   g_autoptr(FbPicture) color = stage_pixels(layer);
   g_autoptr(FbPicture) grey = test_filter(&fb_color_spread, color, "radius=0 fade=0 center-x=-9");
   gimp_image_clean_all(image);
-  const int32_t top = stage_call(&fb_color_spread, layer, -1, "frames=5 frame-time=80");
+  const int32_t top =
+      stage_call(&fb_color_spread, layer, -1, "frames=5 frame-time=80 hold-start=0 hold-end=0");
   const int32_t movie = stage_own(gimp_item_get_image(top));
   int count = 0;
   g_autofree int32_t *frames = gimp_image_get_layers(movie, &count);
