@@ -3,11 +3,7 @@
 // screen's own pixels, of which there are `scale` to each of the widget's units.
 #pragma once
 
-#include "core/base/base.h"
-
-typedef struct {
-  double x, y;
-} FbSpot;
+#include "ui/render/polyline.h"
 
 typedef struct {
   FbSize layer;

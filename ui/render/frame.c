@@ -4,6 +4,7 @@
 #include "core/render.h"
 #include "ui/aiming.h"
 #include "ui/render/composite.h"
+#include "ui/render/grid.h"
 #include "ui/render/selection.h"
 
 typedef struct {
@@ -71,14 +72,7 @@ static FbPatch draw_filtered(const Work *work, GError **error) {
 
 // The same part of the target, with fewer pixels.
 static Work coarsened(Work work, int coarseness) {
-  const FbSize fine = work.job.view.size;
-  const FbSize size = {MAX(fine.width / coarseness, 1), MAX(fine.height / coarseness, 1)};
-  const double across = (double)size.width / fine.width, down = (double)size.height / fine.height;
-  const int x = (int)(work.area.x * across), y = (int)(work.area.y * down);
-  const FbRect area = {x, y, (int)ceil(fb_rect_right(work.area) * across) - x,
-                       (int)ceil(fb_rect_bottom(work.area) * down) - y};
-  work.area = fb_rect_intersect(area, fb_rect_of_size(size));
-  work.job.view.size = size;
+  fb_view_coarsen(&work.job.view, &work.area, coarseness);
   work.job.memo = work.studio->draft_memo;
   return work;
 }
@@ -127,7 +121,7 @@ void fb_studio_set_memo(FbStudio *studio, FbMemo *memo) {
   studio->memo = memo;
   studio->draft_memo = memo ? fb_memo_new_over(memo) : NULL;
   studio->thumbnail_memo = memo ? fb_memo_new_over(memo) : NULL;
-  studio->pixels = (FbPixels){0};
+  studio->ready = false;
 }
 
 // Checks the order, and sees to it that preparing its depth will not wait for the model.
@@ -151,7 +145,8 @@ FbFrame *fb_frame_render(FbStudio *studio, const FbRequest *request, int coarsen
   FbDocument *document = studio->document;
   FbFrame *frame = g_memdup2(&(FbFrame){*request, .coarseness = 1}, sizeof(FbFrame));
   const FbOrder *order = &frame->request.order;
-  FbPixels pixels = studio->pixels = (FbPixels){0};
+  FbPixels pixels = {0};
+  studio->ready = studio->displaced = false;
   fb_preparer_keep_only(studio->preparer, order);
   document->read(document, order, &pixels, studio->closing, &frame->error);
   if (!pixels.inputs.picture)
@@ -163,10 +158,8 @@ FbFrame *fb_frame_render(FbStudio *studio, const FbRequest *request, int coarsen
   if (!frame->error)
     admit_order(studio, frame, &job);
   job.memo = studio->memo;
-  if (!frame->awaits_depth) {
-    studio->order = *order;
-    studio->pixels = pixels;
-  }
+  studio->order = *order;
+  studio->ready = !frame->awaits_depth;
   const Work work = {studio, frame, overtaken, &pixels.card, job, request->area};
   if (!fb_rect_is_empty(request->area))
     draw_all(&work, coarseness);
@@ -175,23 +168,36 @@ FbFrame *fb_frame_render(FbStudio *studio, const FbRequest *request, int coarsen
   return frame;
 }
 
+// Gives the order what it can share with the last frame. False if it needs pixels of its own.
+static bool share_sources(const FbStudio *studio, FbOrder *order) {
+  const FbOrder *last = &studio->order;
+  FbDepthSettings *depth = &order->settings.depth;
+  const bool same_source = order->settings.source == last->settings.source;
+  order->target = last->target;
+  if (same_source && fb_order_has_depth(last)) {
+    order->depth = last->depth;
+    *depth = last->settings.depth;
+    if (fb_order_has_distances(last) && !studio->displaced)
+      return true;
+  }
+  if (depth->origin != FB_DEPTH_GIVEN)
+    depth->origin = studio->document->has_embedded_depth ? FB_DEPTH_EMBEDDED : FB_DEPTH_GIVEN;
+  return same_source && (fb_order_has_depth(last) || fb_order_depth_drawable(order) == FB_NO_LAYER);
+}
+
 cairo_surface_t *fb_thumbnail_render(FbStudio *studio, const FbRequest *request,
                                      GCancellable *cancellable) {
+  FbDocument *document = studio->document;
   g_autoptr(FbFrame) frame = g_memdup2(&(FbFrame){*request}, sizeof(FbFrame));
   FbOrder *order = &frame->request.order;
-  const FbOrder *last = &studio->order;
-  order->target = last->target;
-  order->settings.source = last->settings.source;
-  order->depth = fb_order_depth_drawable(last);
-  order->settings.depth = last->settings.depth;
-  if (!fb_order_has_distances(last)) // else the model might be run
-    order->settings.depth.origin = FB_DEPTH_GIVEN;
-  if (!studio->pixels.inputs.picture)
+  const bool shares = share_sources(studio, order);
+  studio->displaced |= !shares;
+  FbPixels pixels = {0};
+  if (!document->read(document, shares ? &studio->order : order, &pixels, cancellable, NULL))
     return NULL;
-  const FbView view = {fb_order_size(studio->document, order), request->size};
-  const FbJob job = {&order->settings, &studio->pixels.inputs, view, studio->thumbnail_memo,
-                     cancellable};
-  const Work work = {studio, frame, cancellable, &studio->pixels.card, job, request->area};
+  const FbView view = {fb_order_size(document, order), request->size};
+  const FbJob job = {&order->settings, &pixels.inputs, view, studio->thumbnail_memo, cancellable};
+  const Work work = {studio, frame, cancellable, &pixels.card, job, request->area};
   const bool drawable =
       fb_settings_check(&order->settings, view.layer, fb_order_has_depth(order), NULL) &&
       examine_order(&work, NULL);

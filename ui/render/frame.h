@@ -51,10 +51,10 @@ typedef struct {
   FbScreen *screen;
   GCancellable *closing; // stops even the work that later frames could have used
 
-  // For thumbnails: what the last frame was made from, unless that frame had no depth yet.
   FbMemo *thumbnail_memo;
-  FbOrder order;
-  FbPixels pixels; // the document's
+  FbOrder order;  // of the last frame
+  bool ready;     // it had its pixels and its depth
+  bool displaced; // since then, a thumbnail has made the document read others
 } FbStudio;
 
 // Takes over `memo` in place of all that was kept. NULL leaves the studio with no memos.
@@ -63,8 +63,9 @@ void fb_studio_set_memo(FbStudio *studio, FbMemo *memo);
 // `overtaken` stops only the work that is this frame's alone.
 FbFrame *fb_frame_render(FbStudio *studio, const FbRequest *request, int coarseness,
                          GCancellable *overtaken);
-// Draws from the pixels and the depth that the last frame had, whatever the request says of those.
-// NULL if its settings cannot be drawn from them, or if it is cancelled.
+// Draws from the last frame's pixels and depth, unless the request is for another `source`, or
+// wants depth where that frame had none. It never has depth estimated. NULL if the settings cannot
+// be drawn, or if it is cancelled.
 cairo_surface_t *fb_thumbnail_render(FbStudio *studio, const FbRequest *request,
                                      GCancellable *cancellable);
 void fb_frame_free(FbFrame *frame);

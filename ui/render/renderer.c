@@ -145,8 +145,7 @@ static void draw_thumbnail(FbRenderer *self) {
 }
 
 static bool owes_thumbnail(const FbRenderer *self) {
-  return !self->paused && self->thumbnails.drawn < self->thumbnails.count &&
-         self->studio.pixels.inputs.picture;
+  return !self->paused && self->thumbnails.drawn < self->thumbnails.count && self->studio.ready;
 }
 
 static void *work(void *data) {
@@ -157,6 +156,8 @@ static void *work(void *data) {
     if (self->has_next && !self->paused) {
       answer_next(self);
       lull = g_get_monotonic_time() + quiet_time;
+    } else if (!owes_thumbnail(self) && self->studio.displaced && !self->paused) {
+      self->has_next = true; // so that the preview's own pixels are read while nobody waits
     } else if (!owes_thumbnail(self)) {
       g_cond_wait(&self->changed, &self->mutex);
     } else if (g_get_monotonic_time() < lull) {
