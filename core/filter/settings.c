@@ -117,9 +117,10 @@ bool fb_settings_apply(FbSettings *settings, const GPtrArray *words, const FbKey
 
 bool fb_settings_need_borders(const FbSettings *settings) {
   FB_FOR_EACH_KEY (key, settings->filter) {
-    const FbLength *length = fb_key_field(key, settings);
-    if (key->kind == FB_KEY_LENGTH && length->units != FB_PIXELS)
-      return true;
+    const FbLength *length = NULL;
+    for (int i = 0; (length = fb_key_length(key, settings, i)); i++)
+      if (length->units != FB_PIXELS)
+        return true;
   }
   return settings->units != FB_PIXELS || !settings->filter->works_unbounded ||
          !settings->filter->works_unbounded(settings);
@@ -127,7 +128,7 @@ bool fb_settings_need_borders(const FbSettings *settings) {
 
 const char *fb_settings_layer_name(const FbSettings *settings) {
   FB_FOR_EACH_KEY (key, settings->filter) {
-    if (key->kind == FB_KEY_LAYER)
+    if (key->kind == FB_KEY_LAYER && (!key->active || key->active(settings, true)))
       return *(const char *const *)fb_key_field(key, settings);
   }
   return NULL;

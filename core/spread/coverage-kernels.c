@@ -120,7 +120,8 @@ FB_INLINE bool may_be_in_edge(FbVec beyond, float amount, float fade, FbVec leas
   return vec_any((beyond + amount * most > 0) & (beyond + amount * least <= fade));
 }
 
-static void place_points(const FbFront *front, const float *z, int x, int count, PointRun *run) {
+static void place_points(const FbFront *front, const float *z, const float *distances, int x,
+                         int count, PointRun *run) {
   const FbFront f = *front;
   const float per_z = 1 / f.center[2], y = run->y;
   FbVec columns = (FbVec){FB_LANE_NUMBERS} + ((float)x + 0.5F);
@@ -134,7 +135,9 @@ static void place_points(const FbFront *front, const float *z, int x, int count,
     const FbVec dz = f.focal * deeper;
     run->u[i] = u;
     run->scale[i] = 1 + deeper;
-    run->beyond[i] = vec_sqrt(dx * dx + dy * dy + dz * dz) - f.radius;
+    const FbVec distance =
+        distances ? vec_load(distances + i * FB_LANES) : vec_sqrt(dx * dx + dy * dy + dz * dz);
+    run->beyond[i] = distance - f.radius;
     run->noise[i] = vec_splat(0.5F);
     run->open[open] = i;
     open += may_be_in_edge(run->beyond[i], f.noise.amount, f.fade, vec_splat(0), vec_splat(1));
@@ -189,8 +192,9 @@ static void read_texture(const FbFront *front, PointRun *run) {
   }
 }
 
-static void fade_out(const FbFront *front, const PointRun *run, const float *z, float *coverage,
-                     int count) {
+// `remote` is infinite on the sky. It may be NULL.
+static void fade_out(const FbFront *front, const PointRun *run, const float *remote,
+                     float *coverage, int count) {
   const FbFront f = *front;
   const float per_fade = 1 / MAX(f.fade, 1e-18F);
   for (int i = 0; i < count; i += FB_LANES) {
@@ -199,25 +203,52 @@ static void fade_out(const FbFront *front, const PointRun *run, const float *z, 
     // Both ends of the fade must be exact, because the flat band starts and stops there.
     const FbVec faded = vec_clamp((f.fade - beyond) * per_fade, 0, 1);
     const FbVec surface = vec_select(beyond <= 0, vec_splat(1), faded);
-    const FbInts sky = z ? vec_load(z + i) > FLT_MAX : (FbInts){0};
-    const FbVec t = vec_select(sky, vec_splat(f.sky), surface);
-    const FbVec kept = f.invert ? 1 - t : t;
-    vec_store(coverage + i, vec_select(sky, -kept, kept));
+    const FbInts sky = remote ? vec_load(remote + i) > FLT_MAX : (FbInts){0};
+    vec_store(coverage + i, vec_select(sky, vec_splat(-f.sky), surface));
   }
 }
 
-static void cover(const FbFront *front, const float *z, int x, float y, float *coverage,
-                  int count) {
+static void cover(const FbFront *front, const float *z, const float *distances, int x, float y,
+                  float *coverage, int count) {
+  const float *remote = distances ? distances : z;
   PointRun run;
   run.y = y;
   for (int i = 0; i < count; i += RUN) {
-    place_points(front, z ? z + i : NULL, x + i, MIN(RUN, count - i), &run);
+    const int length = MIN(RUN, count - i);
+    place_points(front, z ? z + i : NULL, distances ? distances + i : NULL, x + i, length, &run);
     if (front->noise.texture)
       read_texture(front, &run);
     else
       add_blotches(front, &run);
-    fade_out(front, &run, z ? z + i : NULL, coverage + i, MIN(RUN, count - i));
+    fade_out(front, &run, remote ? remote + i : NULL, coverage + i, length);
   }
 }
 
-const FbCoverageKernels FB_KERNELS(fb_coverage_kernels) = {cover};
+// ---- Several spheres
+
+FB_INLINE FbVec signed_as(FbVec magnitude, FbVec sign) {
+  return (FbVec)((FbInts)magnitude | ((FbInts)sign & INT32_MIN));
+}
+
+static void unite(const float *other, float *coverage, int count) {
+  for (int i = 0; i < count; i += FB_LANES) {
+    const FbVec a = vec_load(coverage + i), b = vec_load(other + i);
+    vec_store(coverage + i, vec_select(vec_abs(b) > vec_abs(a), b, a));
+  }
+}
+
+static void take_away(const float *other, float *coverage, int count) {
+  for (int i = 0; i < count; i += FB_LANES) {
+    const FbVec t = vec_load(coverage + i);
+    vec_store(coverage + i, signed_as(vec_min(vec_abs(t), 1 - vec_abs(vec_load(other + i))), t));
+  }
+}
+
+static void invert(float *coverage, int count) {
+  for (int i = 0; i < count; i += FB_LANES) {
+    const FbVec t = vec_load(coverage + i);
+    vec_store(coverage + i, signed_as(1 - vec_abs(t), t));
+  }
+}
+
+const FbCoverageKernels FB_KERNELS(fb_coverage_kernels) = {cover, unite, take_away, invert};

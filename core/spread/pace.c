@@ -2,38 +2,68 @@
 // Paces an animation by the inverse of the cumulative distribution of distances from the center. So
 // the front moves by how much of the picture it has colored: at a steady speed it would cross the
 // foreground in one frame and then crawl towards the horizon.
+//
+// The largest sphere leads, and those of `also` keep their size beside it. Those of `except` are
+// whole from the start, so that no pixel gets its color only to lose it again.
 #include "core/spread/private.h"
 
 enum { SAMPLE_SIDE = 128 };
 static const double sky_time = 0.2; // the fraction of an animation in which the sky fades in
 
 typedef struct {
-  const FbSphere *sphere;
-  double limit;
-  float distances[SAMPLE_SIDE * SAMPLE_SIDE]; // from the center, in pixels, up to `limit`
+  const FbSphere *first;
+  double lead;  // the radius of the largest sphere, as it is set
+  double limit; // and the most that it grows to
+  // For each sample that it reaches, how large it is then, in pixels.
+  float distances[SAMPLE_SIDE * SAMPLE_SIDE];
   int count;
+  bool strays; // some are out of every sphere's reach
+  FbStage *planes[1 + 2 * FB_MAX_CIRCLES];
+  FbSize size;
 } DistanceSample;
+
+static double share_of_lead(const FbSphere *sphere, double lead) {
+  return lead > 0 ? sphere->radius / lead : 1;
+}
 
 static void measure_distances(FbScratch *scratch, void *data) {
   DistanceSample *sample = data;
-  const FbSphere *sphere = sample->sphere;
-  const FbSize size = {MIN(sphere->layer.width, SAMPLE_SIDE),
-                       MIN(sphere->layer.height, SAMPLE_SIDE)};
-  const FbView view = {sphere->layer, size};
-  const ptrdiff_t stride = SAMPLE_SIDE + FB_ROW_SLACK;
-  float *z = fb_scratch_new(scratch, float, stride *size.height);
-  if (sphere->depth)
-    fb_depth_read(sphere->depth, scratch, view, fb_rect_of_size(size), z, stride);
-
-  for (int y = 0; y < size.height; y++)
-    for (int x = 0; x < size.width; x++) {
-      const FbPoint point = fb_sphere_unproject(sphere, (x + 0.5) * fb_view_step_x(view),
-                                                (y + 0.5) * fb_view_step_y(view),
-                                                sphere->depth ? z[y * stride + x] : sphere->focal);
-      const double distance = fb_sphere_distance(sphere, point) * sphere->ruler.pixels_per_scene;
-      if (isfinite(distance) && distance <= sample->limit)
-        sample->distances[sample->count++] = (float)distance;
+  const FbSize size = sample->size;
+  const FbTile plane = fb_tile_new(scratch, fb_rect_of_size(size), 1);
+  float *arrivals = sample->distances;
+  for (int k = 0; k < size.width * size.height; k++)
+    arrivals[k] = INFINITY;
+  for (int i = 0; i < fb_sphere_count(sample->first); i++) {
+    const FbSphere *sphere = fb_sphere_number(sample->first, i);
+    const double share = share_of_lead(sphere, sample->lead);
+    fb_stage_fill(sample->planes[i], scratch, &plane);
+    for (int k = 0; k < size.width * size.height; k++) {
+      const double distance =
+          *fb_tile_at(&plane, k % size.width, k / size.width) * sphere->ruler.pixels_per_scene;
+      if (i <= sample->first->n_also)
+        arrivals[k] = fminf(arrivals[k], (float)(distance / share));
+      else if (distance < sphere->radius)
+        arrivals[k] = NAN;
     }
+  }
+  for (int k = 0; k < size.width * size.height; k++) {
+    sample->strays |= isinf(arrivals[k]);
+    if (isfinite(arrivals[k]) && arrivals[k] <= sample->limit)
+      sample->distances[sample->count++] = arrivals[k];
+  }
+}
+
+static bool take_sample(DistanceSample *sample, GError **error) {
+  const FbSphere *first = sample->first;
+  sample->size =
+      (FbSize){MIN(first->layer.width, SAMPLE_SIDE), MIN(first->layer.height, SAMPLE_SIDE)};
+  for (int i = 0; i < fb_sphere_count(first); i++)
+    sample->planes[i] =
+        fb_distance_stage(fb_sphere_number(first, i), (FbView){first->layer, sample->size});
+  const bool taken = fb_with_scratch(measure_distances, sample, error);
+  for (int i = 0; i < fb_sphere_count(first); i++)
+    fb_stage_unref(sample->planes[i]);
+  return taken;
 }
 
 // The distance within which the front has come `progress` of its way.
@@ -56,37 +86,45 @@ static double eased(FbEasing easing, double time) {
   }
 }
 
-bool fb_pace_at_frame(FbPace *reached, const FbSettings *settings, const FbSphere *sphere,
+bool fb_pace_at_frame(FbPace *reached, const FbSettings *settings, const FbSphere *first,
                       GError **error) {
   const FbSpreadSettings *spread = fb_spread(settings);
-  *reached = (FbPace){fb_length_in(spread->radius, FB_PIXELS, sphere->ruler), 0};
-  if (settings->frames == 1 || settings->output >= FB_OUTPUT_MASK)
-    return true;
-
+  double lead = 0;
+  reached->sky = 0;
+  for (int i = 0; i < fb_sphere_count(first); i++) {
+    reached->radii[i] = fb_sphere_number(first, i)->radius;
+    lead = i <= first->n_also ? fmax(lead, reached->radii[i]) : lead;
+  }
   const bool unlimited = !fb_settings_given(settings, "radius");
   const double last = (double)settings->frames - 1, frame = CLAMP(settings->frame, 0, last);
-  double progress = eased(spread->easing, (spread->reverse ? last - frame : frame) / last);
-  if (unlimited && sphere->depth && fb_depth_info(sphere->depth)->has_sky) {
-    reached->sky = progress < 1 ? fmax(progress - (1 - sky_time), 0) / sky_time : 1;
+  const double time = (spread->reverse ? last - frame : frame) / last;
+  if (!fb_settings_animate(settings) || (time == 1 && !unlimited))
+    return true;
+
+  g_autofree DistanceSample *sample = g_new0(DistanceSample, 1);
+  sample->first = first;
+  sample->lead = lead;
+  sample->limit = unlimited ? INFINITY : lead;
+  if (!take_sample(sample, error))
+    return false;
+  double progress = eased(spread->easing, time);
+  if (unlimited && (sample->strays || (first->depth && fb_depth_info(first->depth)->has_sky))) {
+    reached->sky = fmax(progress - (1 - sky_time), 0) / sky_time;
     progress /= 1 - sky_time;
   }
-  if (progress <= 0) {
-    reached->radius = -INFINITY;
-  } else if (progress >= 1 && unlimited) {
-    reached->radius = INFINITY;
-    reached->sky = frame == (spread->reverse ? 0 : last) ? 1 : reached->sky;
-  } else if (progress < 1) {
-    const double fade = fb_length_in(spread->fade, FB_PIXELS, sphere->ruler);
-    const double noise = fb_length_in(spread->noise, FB_PIXELS, sphere->ruler);
-    g_autofree DistanceSample *sample = g_new0(DistanceSample, 1);
-    sample->sphere = sphere;
-    sample->limit = unlimited ? INFINITY : reached->radius;
-    if (!fb_with_scratch(measure_distances, sample, error))
-      return false;
+  reached->sky = time == 1 ? 1 : reached->sky;
+  double radius = progress <= 0 ? -INFINITY : INFINITY;
+  if (progress > 0 && progress < 1) {
+    const double fade = fb_length_in(spread->fade, FB_PIXELS, first->ruler);
+    const double noise = fb_length_in(spread->noise, FB_PIXELS, first->ruler);
     // At first the soft edge is mostly within the center, and noise eats about half its amount.
     // At the end, the radius is the given one, or leaves noise nothing to eat.
-    reached->radius = distance_quantile(sample, progress) + (noise - fade) / 2 * (1 - progress) +
-                      (unlimited ? noise * progress : 0);
+    radius = distance_quantile(sample, progress) + (noise - fade) / 2 * (1 - progress) +
+             (unlimited ? noise * progress : 0);
   }
+  for (int i = 0; i <= first->n_also; i++)
+    reached->radii[i] = radius > 0 && isfinite(radius)
+                            ? radius * share_of_lead(fb_sphere_number(first, i), lead)
+                            : radius;
   return true;
 }

@@ -14,18 +14,27 @@ static inline float fb_bounded(double length) {
   return (float)CLAMP(length, -1e18, 1e18);
 }
 
+// The main sphere is number 0, and then come its others.
+static inline const FbSphere *fb_sphere_number(const FbSphere *first, int number) {
+  return number == 0 ? first : &first->others[number - 1];
+}
+
+static inline int fb_sphere_count(const FbSphere *first) {
+  return 1 + first->n_also + first->n_except;
+}
+
 // ---- How far the color has come in each frame of an animation (pace.c)
 
 typedef struct {
-  double radius; // in pixels; negative while only the soft edge has appeared
-  double sky;    // how much of its color the sky has
+  double radii[1 + 2 * FB_MAX_CIRCLES]; // in pixels; negative while only the soft edge has appeared
+  double sky; // how much of its color the sky has, and so has whatever no path reaches
 } FbPace;
 
-// A still has the radius of its settings.
-bool fb_pace_at_frame(FbPace *reached, const FbSettings *settings, const FbSphere *sphere,
+// A still has the radii of its settings.
+bool fb_pace_at_frame(FbPace *reached, const FbSettings *settings, const FbSphere *first,
                       GError **error);
 
-// ---- Coverage (coverage.c)
+// ---- The edge of each sphere's color (fronts.c)
 
 // Noise runs from 0 to 1, and is placed in the scene. Scripts rely on each seed keeping its
 // pattern.
@@ -55,7 +64,7 @@ typedef struct {
 // Nothing but sky counts as more than this many times as far as the center.
 #define FB_DEEPEST 1e9F
 
-// The edge of the color, as the kernels see it. Lengths are pixels as seen at the center's
+// The edge of one sphere's color, as the kernels see it. Lengths are pixels as seen at the center's
 // distance, so that one radius suits depth in any unit. Positions count from the layer's middle.
 typedef struct {
   float step; // layer pixels across one pixel of the view
@@ -63,12 +72,33 @@ typedef struct {
   float center[3]; // on the picture, and its z in scene units
   float focal, radius, fade;
   float sky; // the coverage of the sky
-  bool invert;
   FbNoise noise;
 } FbFront;
 
-// A plane of how much of its color each pixel keeps: 1 inside the sphere, and 0 beyond its soft
-// edge. On the sky, which has no boundary, it is negated. It takes over `z`, which is NULL without
+// Where a pixel of the view has its middle, for a front.
+static inline double fb_front_x(FbView view, double column) {
+  return (column + 0.5) * fb_view_step_x(view) - view.layer.width / 2.0;
+}
+
+static inline double fb_front_y(FbView view, double row) {
+  return (row + 0.5) * fb_view_step_y(view) - view.layer.height / 2.0;
+}
+
+typedef struct {
+  FbFront *items; // by the numbers of their spheres
+  int count;
+  int added; // so many add color, and the rest take it away
+} FbFronts;
+
+// For the job's view and frame.
+bool fb_fronts_init(FbFronts *fronts, const FbJob *job, const FbSphere *first, GError **error);
+void fb_fronts_clear(FbFronts *fronts);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FbFronts, fb_fronts_clear)
+
+// ---- Coverage (coverage.c)
+
+// A plane of how much of its color each pixel keeps: 1 inside the spheres, and 0 beyond their soft
+// edges. On the sky, which has no boundary, it is negated. It takes over `z`, which is NULL without
 // depth, and has bounds for fb_depth_stage_bounds(). On an outline that may be the z of either
 // side.
 FbStage *fb_coverage_stage(const FbJob *job, const FbSphere *sphere, FbStage *z, GError **error);
@@ -84,8 +114,15 @@ typedef struct {
 bool fb_coverage_next_zone(const FbStage *coverage, FbRect rect, FbZone *zone);
 
 typedef struct {
-  // One row, from pixel `x` of the view. `z` may be NULL, or the same row as `coverage`.
-  void (*cover)(const FbFront *front, const float *z, int x, float y, float *coverage, int count);
+  // One row, from pixel `x` of the view. `distances` from the center, in pixels, take the place of
+  // straight ones, and an infinite one counts as sky. They and `z` may be NULL, or the same row as
+  // `coverage`.
+  void (*cover)(const FbFront *front, const float *z, const float *distances, int x, float y,
+                float *coverage, int count);
+  // These go by the coverage's magnitude, and keep its sign.
+  void (*unite)(const float *other, float *coverage, int count);
+  void (*take_away)(const float *other, float *coverage, int count);
+  void (*invert)(float *coverage, int count);
 } FbCoverageKernels;
 
 FB_DECLARE_KERNELS(FbCoverageKernels, fb_coverage_kernels)

@@ -14,8 +14,10 @@ static const char *key_that_needs_depth(const FbSettings *settings) {
   if (settings->output == FB_OUTPUT_DEPTH)
     return "output=depth";
   FB_FOR_EACH_KEY (key, settings->filter) {
-    if (key->kind == FB_KEY_LENGTH && ((FbLength *)fb_key_field(key, settings))->units == FB_SCENE)
-      return "units=scene";
+    const FbLength *length = NULL;
+    for (int i = 0; (length = fb_key_length(key, settings, i)); i++)
+      if (length->units == FB_SCENE)
+        return "units=scene";
   }
   return settings->units == FB_SCENE ? "units=scene" : NULL;
 }

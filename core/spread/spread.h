@@ -43,23 +43,30 @@ static inline const FbSpreadSettings *fb_spread(const FbSettings *settings) {
   return (const FbSpreadSettings *)&settings->own;
 }
 
-// ---- Where the center lies in the scene, and what that makes of its units (sphere.c)
+// ---- Where the spheres lie in the scene, and what that makes of their units (sphere.c)
 
 typedef struct {
   double x, y, z;
 } FbPoint;
 
-typedef struct {
+typedef struct FbSphere {
   FbDepth *depth; // NULL without depth: then z is the focal length everywhere
   FbSize layer;
   double focal;            // in pixels
   double pixel_x, pixel_y; // the center on the layer: the middle of a pixel
   FbPoint center;          // in scene units
-  FbRuler ruler;
+  FbRuler ruler;           // for its radius, and for the fade and the noise around it
+  double radius;           // in pixels, as it is set
+
+  // The main sphere holds those of `also`, and after them those of `except`.
+  struct FbSphere *others;
+  int n_also, n_except;
 } FbSphere;
 
-// Prepares the depth, if there is any. Fails if the user put the center on sky.
+// The main sphere. Prepares the depth, if there is any. Fails if the user put a center on sky.
 bool fb_sphere_init(FbSphere *sphere, const FbJob *job, GError **error);
+// A sphere by itself, on the surface at the middle of `circle`. Fails on sky.
+bool fb_sphere_init_at(FbSphere *sphere, const FbJob *job, FbCircle circle, GError **error);
 void fb_sphere_clear(FbSphere *sphere);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FbSphere, fb_sphere_clear)
 
@@ -69,5 +76,12 @@ FbPoint fb_sphere_unproject(const FbSphere *sphere, double x, double y, double z
 // The surface seen in the middle of pixel (x, y) of the layer, in scene units. Sky has infinite z.
 FbPoint fb_sphere_surface(const FbSphere *sphere, int x, int y);
 
-// From the center to `point`, in scene units.
+// In a straight line from the center to `point`, in scene units.
 double fb_sphere_distance(const FbSphere *sphere, FbPoint point);
+
+// From the center to the surface at pixel (x, y) of the layer, along `path`, in scene units. It is
+// infinite on sky, and where no path leads.
+double fb_sphere_distance_at(const FbSphere *sphere, int x, int y);
+
+// The same as a plane, which may outlive the sphere.
+FbStage *fb_distance_stage(const FbSphere *sphere, FbView view);

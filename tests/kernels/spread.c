@@ -49,24 +49,28 @@ static double noise_at(const FbNoise *noise, const double point[3]) {
   return sum;
 }
 
-static double surface_coverage(const FbFront *front, double x, double y, double z) {
+// `distance` is NULL for the straight one.
+static double surface_coverage(const FbFront *front, double x, double y, double z,
+                               const float *distance) {
   const double scale = z / front->center[2];
   const double point[3] = {x * scale, y * scale, front->focal * scale};
-  const double distance =
+  const double straight =
       sqrt(squared(point[0] - front->center[0]) + squared(point[1] - front->center[1]) +
            squared(point[2] - front->focal));
-  const double beyond =
-      distance - front->radius + front->noise.amount * unit(noise_at(&front->noise, point));
+  const double beyond = (distance ? *distance : straight) - front->radius +
+                        front->noise.amount * unit(noise_at(&front->noise, point));
   return front->fade > 0 ? unit(1 - beyond / front->fade) : !exceeds(beyond, 0, 1e-3);
 }
 
-static void cover(const FbFront *front, const float *z, int x, float y, float *coverage,
-                  int count) {
+static void cover(const FbFront *front, const float *z, const float *distances, int x, float y,
+                  float *coverage, int count) {
   for (int i = 0; i < count; i++) {
     const double depth = z ? z[i] : front->center[2];
     const double across = (x + i + 0.5) * front->step - front->half_width;
-    const double inside = isinf(depth) ? front->sky : surface_coverage(front, across, y, depth);
-    coverage[i] = (front->invert ? 1 - inside : inside) * (isinf(depth) ? -1 : 1);
+    const float *distance = distances ? distances + i : NULL;
+    coverage[i] = isinf(distance ? *distance : depth)
+                      ? -front->sky
+                      : surface_coverage(front, across, y, depth, distance);
   }
 }
 
@@ -96,14 +100,54 @@ static void check_cover(Trial *t) {
   FbFront front = {200.0F / t->width, 100, {9, -7, 4}, .focal = 120, .radius = 60, .sky = 0.3F};
   front.half_width += 3 * front.step;
   front.fade = ONE_OF(t, float, 0, 20);
-  front.invert = choice(t, 2);
   front.noise = random_noise(t, noise ? 30 : 0, noise == 2);
   float *z = random_floats(t, t->width, 3, 5), *coverage = ROOM(t, float, t->width);
   SPRINKLE(t, z, t->width, 1, 4, 40, INFINITY);
   memcpy(coverage, z, sizeof *z * (size_t)t->width);
   const float *const depths[] = {NULL, z, coverage};
-  RUN(t, fb_coverage_kernels, cover, &front, depths[depth], 3, 11.5F, coverage, t->width);
+  float *distances = choice(t, 2) ? random_floats(t, t->width, 0, 100) : NULL;
+  for (int i = 0; distances && i < t->width; i++)
+    distances[i] = isinf(z[i]) || i % 7 == 3 ? INFINITY : distances[i];
+  // Far noise is too fine for floats to agree on, and the straight distance never lets it count.
+  for (int i = 0; distances && i < t->width; i++)
+    distances[i] = z[i] == 40 ? 1000 : distances[i];
+  RUN(t, fb_coverage_kernels, cover, &front, depths[depth], distances, 3, 11.5F, coverage,
+      t->width);
   expect_values(t, coverage, 5e-6);
+}
+
+static void unite(const float *other, float *coverage, int count) {
+  for (int i = 0; i < count; i++)
+    coverage[i] = fabsf(other[i]) > fabsf(coverage[i]) ? other[i] : coverage[i];
+}
+
+static void check_unite(Trial *t) {
+  float *other = random_floats(t, t->width, -1, 1), *coverage = random_floats(t, t->width, -1, 1);
+  RUN(t, fb_coverage_kernels, unite, other, coverage, t->width);
+  expect_values(t, coverage, EXACT);
+}
+
+static void take_away(const float *other, float *coverage, int count) {
+  for (int i = 0; i < count; i++)
+    coverage[i] = copysignf(fminf(fabsf(coverage[i]), 1 - fabsf(other[i])), coverage[i]);
+}
+
+static void check_take_away(Trial *t) {
+  float *other = random_floats(t, t->width, -1, 1), *coverage = random_floats(t, t->width, -1, 1);
+  RUN(t, fb_coverage_kernels, take_away, other, coverage, t->width);
+  expect_values(t, coverage, EXACT);
+}
+
+static void invert(float *coverage, int count) {
+  for (int i = 0; i < count; i++)
+    coverage[i] = copysignf(1 - fabsf(coverage[i]), coverage[i]);
+}
+
+static void check_invert(Trial *t) {
+  float *coverage = random_floats(t, t->width, -1, 1);
+  SPRINKLE(t, coverage, t->width, 1, 0, -0.0F, 1);
+  RUN(t, fb_coverage_kernels, invert, coverage, t->width);
+  expect_values(t, coverage, EXACT);
 }
 
 // ---- Paint
@@ -185,6 +229,9 @@ static void check_uncovered(Trial *t) {
 
 static const Check coverage_checks[] = {
     CHECK(FbCoverageKernels, cover),
+    CHECK(FbCoverageKernels, unite),
+    CHECK(FbCoverageKernels, take_away),
+    CHECK(FbCoverageKernels, invert),
     {0},
 };
 

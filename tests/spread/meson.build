@@ -1,0 +1,4 @@
+foreach name : ['spheres']
+  test('spread-' + name, executable('test-spread-' + name, name + '.c', dependencies: reference_dep),
+    suite: 'core', protocol: 'tap', env: test_env, timeout: 900)
+endforeach
