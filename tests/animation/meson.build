@@ -1,0 +1,1 @@
+export_movie = executable('export-movie', 'export-movie.c', dependencies: core_dep)
