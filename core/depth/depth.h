@@ -68,6 +68,16 @@ FbStage *fb_nearness_stage(const FbDepth *depth, FbView view);
 // The same z, for one pixel of the layer; outside it, for the nearest border pixel.
 float fb_depth_at(const FbDepth *depth, int x, int y);
 
+// Spells out all that z is made from, for the memo keys of what is made from z.
+char *fb_depth_key(const FbDepth *depth);
+
+// How much z changes from one level of the map to the next, at `z`. It is 0 for a map of more than
+// 8 bits.
+float fb_depth_rounding(const FbDepth *depth, float z);
+
+// Where the map had no value, and z is only filled in, for a view of `size`. Rows have no gaps.
+void fb_depth_read_holes(const FbDepth *depth, FbScratch *scratch, FbSize size, bool *holes);
+
 // The camera's focal length, in pixels.
 static inline double fb_focal_length(FbSize layer, double fov) {
   return MAX(layer.width, layer.height) / 2.0 / tan(fov * G_PI / 360);
@@ -104,6 +114,10 @@ typedef struct {
 // foreground. Fails only for want of memory.
 bool fb_subject_find(const FbDepth *depth, const FbSubjectQuery *query, FbSubject *subject,
                      GError **error);
+
+// The same object as a mask over the layer, of `size` cells, which the caller frees with g_free().
+// NULL if there is none, or no memory.
+bool *fb_subject_region(const FbDepth *depth, const FbSubjectQuery *query, FbSize *size);
 
 // What a filter's `aim` starts from. The keys `x_key` and `y_key` are its point, in percent: if the
 // call names either, that is clicked and pinned, and otherwise `click` may be.

@@ -569,6 +569,7 @@ bool fb_depth_fit(FbDepthFit fit, const FbDepthInput *input, FbSize map, FbSize 
 
 // It does not depend on the keys that turn values into z.
 typedef struct {
+  unsigned serial; // tells surfaces apart in memo keys
   FbDepthSource *source;
   FbDepthField field;
   FbRect place;           // the map's bounds, in the layer's pixels

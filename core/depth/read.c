@@ -92,6 +92,19 @@ float fb_depth_at(const FbDepth *depth, int x, int y) {
   return fb_with_scratch(read_probe, &probe, NULL) ? probe.z[0] : depth->info.nearest;
 }
 
+char *fb_depth_key(const FbDepth *depth) {
+  const FbDepthFormula *f = &depth->formula;
+  return g_strdup_printf("%u %a %a %a %a %a %a %a %a", depth->surface->serial, f->origin, f->gain,
+                         f->least, f->most, f->offset, f->numerator, f->sky_up_to,
+                         depth->focal_length);
+}
+
+float fb_depth_rounding(const FbDepth *depth, float z) {
+  const FbDepthFormula *f = &depth->formula;
+  const float level = fabsf(depth->surface->field.map.step * f->gain);
+  return f->numerator == 0 ? level : level * z * z / f->numerator;
+}
+
 // ---- Stages
 
 typedef struct {

@@ -863,6 +863,28 @@ bool fb_subject_find(const FbDepth *depth, const FbSubjectQuery *query, FbSubjec
   return fb_with_scratch(search_for_subject, &search, error);
 }
 
+typedef struct {
+  const FbDepth *depth;
+  const FbSubjectQuery *query;
+  bool *region;
+  FbSize size;
+} RegionSearch;
+
+static void search_for_region(FbScratch *scratch, void *data) {
+  RegionSearch *search = data;
+  SubjectGrid grid = read_subject_grid(search->depth, search->query, scratch);
+  measure_row_prominence(&grid);
+  search->region = g_memdup2(segment_subject(&grid), (size_t)grid.count);
+  search->size = grid.size;
+}
+
+bool *fb_subject_region(const FbDepth *depth, const FbSubjectQuery *query, FbSize *size) {
+  RegionSearch search = {depth, query};
+  fb_with_scratch(search_for_region, &search, NULL);
+  *size = search.size;
+  return search.region;
+}
+
 FbSubjectQuery fb_subject_query(const FbDepth *depth, const FbSettings *settings, const char *x_key,
                                 const char *y_key, const FbClick *click) {
   FbSubjectQuery query = {depth->layer, depth->info.fov};

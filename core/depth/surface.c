@@ -92,7 +92,9 @@ static bool measure_shown(FbDepthSurface *surface, const FbJob *job, GError **er
 
 static FbDepthSurface *surface_new(const FbJob *job, FbDepthSource *source,
                                    const FbDepthReading *reading, FbRect place, GError **error) {
+  static int serials;
   g_autoptr(FbDepthSurface) surface = g_atomic_rc_box_new0(FbDepthSurface);
+  surface->serial = (unsigned)g_atomic_int_add(&serials, 1);
   surface->source = g_atomic_rc_box_acquire(source);
   surface->place = place;
   // The photo's own depth has been made for the layer, or checked against it.
@@ -154,6 +156,25 @@ void fb_depth_surface_read(const FbDepthSurface *surface, FbScratch *scratch, Fb
       fb_depth_field_row(&surface->field, columns[0] - place.x, y, count.width, values);
     else
       fb_depth_field_pick(&surface->field, texels, y, count.width, values);
+  }
+}
+
+void fb_depth_read_holes(const FbDepth *depth, FbScratch *scratch, FbSize size, bool *holes) {
+  const FbDepthField *field = &depth->surface->field;
+  const FbSize map = fb_depth_map_size(&field->map), layer = depth->layer;
+  const FbRect place = depth->surface->place;
+  int *texels = fb_scratch_new(scratch, int, size.width);
+  float *values = fb_scratch_new(scratch, float, size.width + FB_ROW_SLACK);
+  for (int x = 0; x < size.width; x++)
+    texels[x] =
+        texel_at(fb_nearest_sample(x, size.width, layer.width), place.x, place.width, map.width);
+  for (int y = 0; y < size.height; y++) {
+    const int row = fb_nearest_sample(y, size.height, layer.height);
+    fb_depth_map_pick(&field->map, texels, texel_at(row, place.y, place.height, map.height),
+                      size.width, values);
+    fb_depth_kernels()->classify(&field->rule, values, size.width);
+    for (int x = 0; x < size.width; x++)
+      *holes++ = isnan(values[x]);
   }
 }
 

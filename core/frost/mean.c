@@ -42,24 +42,30 @@ static FbStage *gradient_coc(const FbVarySettings *vary, FbView view) {
 static float z_in_focus(const FbSettings *settings, const FbDepth *depth, FbSize layer) {
   const FbVarySettings *vary = &fb_frost(settings)->vary;
   const FbDepthInfo *info = fb_depth_info(depth);
+  if (fb_frost(settings)->lens.focus_z > 0)
+    return (float)CLAMP(fb_frost(settings)->lens.focus_z, 1e-30, 1e30);
   if (!fb_settings_given(settings, "focus-x") && !fb_settings_given(settings, "focus-y"))
     return fb_depth_at(depth, info->default_x, info->default_y);
   return fb_depth_at(depth, (int)(vary->focus_x * layer.width / 100 + 1e-9),
                      (int)(vary->focus_y * layer.height / 100 + 1e-9));
 }
 
+FbLens fb_frost_lens(const FbSettings *settings, const FbDepth *depth, FbSize layer) {
+  const FbFrostSettings *frost = fb_frost(settings);
+  const FbDepthInfo *info = fb_depth_info(depth);
+  const float focus = 1 / z_in_focus(settings, depth, layer);
+  // Rounding alone must not blur a single flat surface.
+  const float furthest =
+      fmaxf(fmaxf(1 / info->nearest - focus, focus - 1 / info->farthest), focus * 1e-3F);
+  const float sharp = furthest * (float)(frost->vary.focus_range / 100);
+  return (FbLens){focus, sharp, 1 / (furthest - sharp), (float)(frost->lens.near_blur / 100)};
+}
+
 static FbStage *lens_coc(const FbJob *job, GError **error) {
   g_autoptr(FbDepth) depth = fb_depth_prepare(job, error);
   if (!depth)
     return NULL;
-  const FbDepthInfo *info = fb_depth_info(depth);
-  const float focus = 1 / z_in_focus(job->settings, depth, job->view.layer);
-  // Rounding alone must not blur a single flat surface.
-  const float furthest =
-      fmaxf(fmaxf(1 / info->nearest - focus, focus - 1 / info->farthest), focus * 1e-3F);
-  const float sharp = furthest * (float)(fb_frost(job->settings)->vary.focus_range / 100);
-  const FbLens lens = {focus, sharp, 1 / (furthest - sharp),
-                       (float)(fb_frost(job->settings)->lens.near_blur / 100)};
+  const FbLens lens = fb_frost_lens(job->settings, depth, job->view.layer);
   return fb_point_stage(fb_depth_stage(depth, job->view), fb_coc_kernels()->defocus, &lens,
                         sizeof lens);
 }
@@ -144,6 +150,8 @@ FbStage *fb_mean_stage(const FbJob *job, GError **error) {
                       : fb_blur_stage(source, fb_stage_ref(coc), &blur);
   const FbMix mix = {(float)(frost->mix / 100), opaque, job->inputs->lock_alpha};
   FbStage *mixed = fb_mix_stage(mean, g_steal_pointer(&sharp), mix);
-  return mixed ? fb_photo_grain_stage(mixed, fb_stage_ref(coc), &blur, &frost->lens, job, error)
-               : NULL;
+  // What is left of the sharp picture keeps (1 − mix)² of the grain's variance.
+  FbLensSettings lens = frost->lens;
+  lens.photo_grain *= sqrt(mix.amount * (2.0 - mix.amount));
+  return mixed ? fb_photo_grain_stage(mixed, fb_stage_ref(coc), &blur, &lens, job, error) : NULL;
 }

@@ -3,15 +3,6 @@
 
 #include "core/base/simd.h"
 
-// How strongly the boundary shows. It is the same at t and at 1 − t.
-FB_INLINE FbVec boundary_of(FbVec t, bool glow) {
-  if (!glow)
-    return vec_where((t > 0) & (t < 1), vec_splat(1));
-  // A bright core within a wide halo, level at both ends.
-  const FbVec bump = 4 * t * (1 - t), halo = bump * bump, narrow = (halo * halo) * (halo * halo);
-  return halo * 0.35F + narrow * narrow * 0.65F;
-}
-
 FB_INLINE FbVec gray_of(const FbPaint *p, const FbVec channels[4]) {
   return channels[0] * p->luminance[0] + channels[1] * p->luminance[1] +
          channels[2] * p->luminance[2];
@@ -22,17 +13,14 @@ FB_INLINE void paint_row(const FbPaint p, bool has_boundary, const float *covera
   for (int i = 0; i < count; i += FB_LANES) {
     FbVec pixels[4];
     block_load(rgba + 4 * i, pixels);
-    const FbVec drained = 1 - vec_abs(vec_load(coverage + i));
-    const FbVec strength = has_boundary
-                               ? boundary_of(vec_max(vec_load(coverage + i), vec_splat(0)), p.glow)
-                               : vec_splat(0);
-    const FbInts untouched = (drained == 0) & (strength == 0);
+    const FbVec t = vec_load(coverage + i), drained = 1 - vec_abs(t);
+    const FbInts in_band = (t > 0) & (t < 1), untouched = drained == 0;
     const FbVec gray = gray_of(&p, pixels);
     FB_UNROLL
     for (int c = 0; c < 3; c++) {
       FbVec change = (gray - pixels[c]) * drained;
       if (has_boundary)
-        change += ((pixels[c] + change) * p.gain[c] + p.light[c]) * strength;
+        change += vec_where(in_band, (pixels[c] + change) * p.gain[c]);
       // Masking, rather than adding nothing, lets infinite values through.
       pixels[c] += vec_where(~untouched, change) * p.intensity;
     }

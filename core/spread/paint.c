@@ -35,20 +35,13 @@ static void paint_fill(const FbStage *stage, FbScratch *scratch, const FbTile *t
 static FbPaint paint_of(const FbSpreadSettings *spread, const FbFormat *format) {
   const float opacity = (float)(spread->boundary_opacity / 100);
   const float brightness = (float)spread->boundary_brightness;
-  const float glow_in_the_dark = 0.25F; // a glow gives light of its own, and more on a pale surface
   FbPaint paint = {.intensity = (float)(spread->intensity / 100),
-                   .has_boundary = opacity > 0,
-                   .glow = spread->boundary_style == FB_BOUNDARY_GLOW};
+                   .has_boundary = opacity > 0 && spread->boundary_style == FB_BOUNDARY_BAND};
   float color[4];
   fb_luminance_weights(format, paint.luminance);
   fb_color_to_linear(spread->boundary_color, format, color);
   for (int c = 0; c < 3; c++)
-    if (paint.glow) {
-      paint.gain[c] = opacity * (color[c] * (1 + brightness) - 1);
-      paint.light[c] = opacity * color[c] * (1 + brightness) * glow_in_the_dark;
-    } else {
-      paint.gain[c] = opacity * (color[c] + brightness - 1);
-    }
+    paint.gain[c] = opacity * (color[c] + brightness - 1);
   return paint;
 }
 

@@ -16,10 +16,12 @@ LAYERS = [
     ["core/base"],
     ["core/pixels"],
     ["core/io", "core/keys", "core/stages"],
-    ["core/blur", "core/filter", "core/model", "core/movie"],
+    ["core/blur", "core/filter", "core/model"],
     ["core/depth", "core/lens", "core/presets"],
+    ["core/matte"],
     ["core/frost", "core/spread"],
     ["core"],
+    ["core/movie"],
     ["ui"],
     ["plug-in"],
 ]
