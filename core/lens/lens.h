@@ -12,6 +12,7 @@ typedef struct {
   double near_blur;   // % of its blur that the foreground keeps
   double photo_grain; // % of the photo's own grain that blurred areas get back
   double focus_z;     // 0 is the surface at the focus point
+  bool perceptual;    // not a key: the stages hold sRGB's values, and not linear light
 } FbLensSettings;
 
 // Lamps and grain are found in the whole picture, however small a part of it is rendered.

@@ -1,1 +1,2 @@
-core_sources += files('lens.c')
+core_sources += files('grain.c', 'highlights.c', 'lamps.c', 'photo-noise.c')
+kernel_sources += files('lens-kernels.c')
