@@ -1,0 +1,1 @@
+ui_sources += files('depth-histogram.c', 'lens-layout.c')
