@@ -5,7 +5,7 @@
 #include "core/lens/private.h"
 
 // A lamp is taken to have been this many stops above white at `highlights=100`.
-static const double most_stops = 6;
+static const double most_stops = 5;
 
 // Up to the first radius, in the layer's pixels, a lamp is still sharp, and more light would only
 // give it a jagged outline. It has all of its light from the second on.
@@ -98,7 +98,7 @@ static float *light_of_lamps(const GArray *lamps, const FbLensSettings *lens, GE
     fb_codec_kernels()->apply_curves(&fb_curves_of_space(babl_space("sRGB"))->from_linear, light,
                                      count);
   for (int i = 0; i < 4 * count; i++)
-    light[i] -= 1;
+    light[i] = (light[i] - 1) * g_array_index(lamps, FbLamp, i / 4).crowding;
   return light;
 }
 

@@ -84,20 +84,30 @@ static float strongest(const float rgb[3]) {
   return fmaxf(fmaxf(rgb[0], rgb[1]), rgb[2]);
 }
 
-// Hot pixels and the peaks of noise cover up to 2 × 2 pixels. A disc fills 0.79 of its square, and
-// a line or a sunlit outline next to nothing.
-static float certainty_of_shape(const Blob *blob, int largest) {
-  const float side = (float)MAX(blob->bounds.width, blob->bounds.height);
-  const float pixels = (float)blob->pixels;
-  return fb_smooth_step(pixels, 4, 9) * fb_smooth_step(pixels / (side * side), 0.1F, 0.35F) *
-         fb_smooth_step(side, (float)largest, 0.4F * (float)largest);
+// The component's area over that of the disc with the same variance along its longest axis: 1 for
+// a disc, about a half for two that touch, and next to nothing for a line or a ragged patch.
+static float roundness(const Blob *blob) {
+  double x = 0, y = 0, xx = 0, xy = 0, yy = 0;
+  for (unsigned i = 0; i < blob->runs->len; i++) {
+    const FbLampRun run = g_array_index(blob->runs, FbLampRun, i);
+    const double length = run.right - run.left, share = length / (double)blob->pixels;
+    const double across = run.left - blob->bounds.x + length / 2, down = run.y - blob->bounds.y;
+    x += share * across;
+    y += share * down;
+    xx += share * (across * across + length * length / 12);
+    xy += share * across * down;
+    yy += share * (down * down + 1.0 / 12);
+  }
+  xx -= x * x;
+  yy -= y * y;
+  const double longest = (xx + yy) / 2 + hypot((xx - yy) / 2, xy - x * y);
+  return (float)((double)blob->pixels / (4 * G_PI * longest));
 }
 
 // Samples two rings, past the lamp's own glow. What counts is their upper quartile, so that a
 // clipped patch at the very edge of a shirt still has shirt around it, while a few other lamps
 // nearby do no harm. `background` gets the mean color of the samples up to that quartile.
-static float certainty_of_surroundings(const FbPicture *picture, FbRect bounds,
-                                       float background[3]) {
+static float brightness_around(const FbPicture *picture, FbRect bounds, float background[3]) {
   enum { SAMPLES = 48 };
   float colors[SAMPLES + FB_ROW_SLACK][4], sorted[SAMPLES];
   int count = 0;
@@ -114,7 +124,7 @@ static float certainty_of_surroundings(const FbPicture *picture, FbRect bounds,
     count++;
   }
   if (count == 0)
-    return 0;
+    return 1;
   fb_sort_floats(sorted, count);
   const float quartile = sorted[3 * count / 4];
   float darker = 0;
@@ -125,27 +135,37 @@ static float certainty_of_surroundings(const FbPicture *picture, FbRect bounds,
     for (int c = 0; c < 3; c++)
       background[c] += (colors[i][c] - background[c]) / darker;
   }
-  return fb_smooth_step(quartile, 0.7F, 0.4F);
+  return quartile;
 }
 
+enum { FRINGE = 2, PAST_FRINGE = 3 }; // in pixels
+
 // The middle of a lamp is white, but its fringe and glow still have its color, on top of the
-// background's. Pixels count by the square of how far they stand out, so that the background's own
-// pattern hardly does. Without a fringe, the lamp is white.
-static void color_from_fringe(const FbTile *around, const float background[3], float color[3]) {
-  const FbRect rect = around->rect;
-  color[0] = color[1] = color[2] = 0.01F * (float)(rect.width + rect.height);
+// background's. A pixel counts by how much brighter it is than one a little further out, so that a
+// colored thing beside the lamp hardly does. Without a fringe, the lamp is white.
+static void color_from_fringe(const FbTile *around, FbRect bounds, const float background[3],
+                              float color[3]) {
+  const FbRect rect = fb_rect_grow(bounds, FRINGE, FRINGE);
+  color[0] = color[1] = color[2] = 0.001F * (float)(rect.width + rect.height);
   for (int y = rect.y; y < fb_rect_bottom(rect); y++)
     for (int x = rect.x; x < fb_rect_right(rect); x++) {
       const float *pixel = fb_tile_at(around, x, y);
-      float excess[3];
-      int unclipped = 0;
+      if (fminf(fminf(pixel[0], pixel[1]), pixel[2]) >= FB_CLIPPED)
+        continue;
+      const float dx = (float)(2 * (x - rect.x) + 1 - rect.width);
+      const float dy = (float)(2 * (y - rect.y) + 1 - rect.height);
+      const float outward = PAST_FRINGE / fmaxf(sqrtf(dx * dx + dy * dy), 1);
+      const float *further =
+          fb_tile_at(around, x + (int)lrintf(dx * outward), y + (int)lrintf(dy * outward));
+      float excess[3], fall = 0;
       for (int c = 0; c < 3; c++) {
-        excess[c] = fmaxf(pixel[c] - background[c], 0);
-        unclipped += pixel[c] < FB_CLIPPED;
+        excess[c] = fmaxf(pixel[c] - fminf(background[c], further[c]), 0);
+        fall += (pixel[c] - further[c]) / 3;
       }
-      const float weight = strongest(excess) * (float)(unclipped * unclipped) / 9;
+      // A clipped channel was at least as strong as any other, which says little.
+      const float weight = fmaxf(fall, 0) * (strongest(pixel) < FB_CLIPPED ? 1 : 0.05F);
       for (int c = 0; c < 3; c++)
-        color[c] += weight * excess[c];
+        color[c] += weight * (pixel[c] >= FB_CLIPPED ? strongest(excess) : excess[c]);
     }
   const float scale = 1 / strongest(color);
   for (int c = 0; c < 3; c++)
@@ -161,37 +181,65 @@ typedef struct {
   FbLamps *found;
 } LampSearch;
 
+// Glare makes the clipped patch larger than the lamp, so the light goes back into a copy of it that
+// is shrunk about its middle. That gives the disc a crisp rim.
+static void keep_lamp(FbLamps *found, FbLamp lamp, const Blob *blob) {
+  const FbRect bounds = blob->bounds;
+  const double scale = MIN(bounds.width, bounds.height) < 5 ? 1 : 0.6;
+  const double middle_x = bounds.x + bounds.width / 2.0, middle_y = bounds.y + bounds.height / 2.0;
+  int kept = 0;
+  for (unsigned i = 0; i < blob->runs->len; i++) {
+    const FbLampRun run = g_array_index(blob->runs, FbLampRun, i);
+    const FbLampRun shrunk = {(int)lround(middle_y + (run.y - middle_y) * scale),
+                              (int)lround(middle_x + (run.left - middle_x) * scale),
+                              (int)lround(middle_x + (run.right - middle_x) * scale),
+                              (int)found->lamps->len};
+    if (shrunk.left < shrunk.right && shrunk.y < lround(middle_y + (run.y + 1 - middle_y) * scale)) {
+      g_array_append_val(found->runs, shrunk);
+      kept += shrunk.right - shrunk.left;
+    }
+  }
+  lamp.crowding = (float)blob->pixels / (float)MAX(kept, 1);
+  g_array_append_val(found->lamps, lamp);
+}
+
 // False if the picture holds light above white, and so was never clipped.
 static bool judge_blob(const LampSearch *search, int largest, FbScratch *scratch) {
   const Blob *blob = &search->blob;
-  FbLamp lamp = {.certainty = certainty_of_shape(blob, largest)};
+  // Hot pixels and the peaks of noise cover up to 2 × 2 pixels.
+  const float side = (float)MAX(blob->bounds.width, blob->bounds.height);
+  FbLamp lamp = {.certainty = fb_smooth_step((float)blob->pixels, 4, 9) *
+                              fb_smooth_step(side, (float)largest, 0.4F * (float)largest)};
+  if (lamp.certainty == 0)
+    return true;
+
+  // In the dark, nearly any shape is a light. The paler the surroundings, the more likely is a
+  // white thing, and the rounder a lamp must be.
   float background[3] = {0};
-  if (lamp.certainty > 0)
-    lamp.certainty *=
-        certainty_of_surroundings(search->job->inputs->picture, blob->bounds, background);
+  const float brightness = brightness_around(search->job->inputs->picture, blob->bounds, background);
+  const float roundest = 0.4F + 0.45F * fb_smooth_step(brightness, 0.2F, 0.7F);
+  lamp.certainty *= fb_smooth_step(roundness(blob), roundest - 0.3F, roundest) *
+                    fb_smooth_step(brightness, 0.93F, 0.83F);
   if (lamp.certainty == 0)
     return true;
 
   const unsigned mark = fb_scratch_mark(scratch);
+  const int margin = FRINGE + PAST_FRINGE;
   const FbTile around =
-      fb_stage_read(search->mask.picture, scratch, fb_rect_grow(blob->bounds, 2, 2));
-  FbLampRun *runs = (FbLampRun *)blob->runs->data;
+      fb_stage_read(search->mask.picture, scratch, fb_rect_grow(blob->bounds, margin, margin));
+  const FbLampRun *runs = (const FbLampRun *)blob->runs->data;
   double sum = 0;
-  for (unsigned i = 0; i < blob->runs->len; i++) {
-    runs[i].lamp = (int)search->found->lamps->len;
+  for (unsigned i = 0; i < blob->runs->len; i++)
     for (int x = runs[i].left; x < runs[i].right; x++)
       sum += strongest(fb_tile_at(&around, x, runs[i].y));
-  }
-  color_from_fringe(&around, background, lamp.color);
+  color_from_fringe(&around, blob->bounds, background, lamp.color);
   fb_scratch_release(scratch, mark);
 
   // What only just reaches the threshold is white paint.
   const float mean = (float)(sum / (double)blob->pixels);
-  lamp.certainty *= fb_smooth_step(mean, 0.91F, 0.96F);
-  if (lamp.certainty > 0) {
-    g_array_append_val(search->found->lamps, lamp);
-    g_array_append_vals(search->found->runs, runs, blob->runs->len);
-  }
+  lamp.certainty *= fb_smooth_step(mean, 0.965F, 0.99F);
+  if (lamp.certainty > 0)
+    keep_lamp(search->found, lamp, blob);
   return mean <= 1.01F;
 }
 

@@ -10,9 +10,9 @@ static inline float fb_smooth_step(float value, float from, float to) {
   return t * t * (3 - 2 * t);
 }
 
-// Premultiplied linear light, of which a channel above this may have been clipped. It is level 243
+// Premultiplied linear light, of which a channel above this may have been clipped. It is level 248
 // of 255, as a lamp's pixels fall that far short of white in a JPEG.
-#define FB_CLIPPED 0.89F
+#define FB_CLIPPED 0.935F
 
 // The radius of the disc that has the aperture's area, in the layer's pixels.
 static inline float fb_lens_radius(const FbBlur *blur, FbView view) {
@@ -34,6 +34,7 @@ static inline FbTile fb_lens_read_coc(const FbStage *stage, FbScratch *scratch, 
 typedef struct {
   float color[3];  // in linear light, with 1 in its strongest channel
   float certainty; // up to 1
+  float crowding;  // the clipped pixels whose light each pixel of its runs gets
 } FbLamp;
 
 // Neighbors in a row of the layer, from `left` up to `right`.
