@@ -27,7 +27,7 @@ static void correlate_line(float *values, ptrdiff_t step, int count, const FbNoi
 static void paint_swatch(const FbPhotoNoise *noise, const FbPicture *swatch) {
   enum { RUN_UP = 16, SIDE = SWATCH + RUN_UP }; // the filter needs a few pixels to settle
   g_autoptr(GRand) random = g_rand_new_with_seed(1);
-  g_autofree float *field = g_new(float, (size_t)SIDE * SIDE);
+  g_autofree float *field = g_new(float, (size_t)SIDE *SIDE);
   const float *settled = field + RUN_UP * SIDE + RUN_UP;
   float(*pixels)[4] = (float(*)[4])swatch->pixels;
   for (int i = 0; i < SWATCH * SWATCH; i++)
@@ -37,7 +37,8 @@ static void paint_swatch(const FbPhotoNoise *noise, const FbPicture *swatch) {
     // The sum of four bytes is close to a normal distribution.
     for (int i = 0; i < SIDE * SIDE; i++) {
       const uint32_t bits = g_rand_int(random);
-      field[i] = (float)((bits & 255) + (bits >> 8 & 255) + (bits >> 16 & 255) + (bits >> 24)) - 510;
+      field[i] =
+          (float)((bits & 255) + (bits >> 8 & 255) + (bits >> 16 & 255) + (bits >> 24)) - 510;
     }
     for (int y = 0; y < SIDE; y++)
       correlate_line(field + y * SIDE, 1, SIDE, &noise->axes[axis]);

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 // Finds the lamps in a photo. A sensor clips a lamp to the same white as a shirt, so they are told
 // apart by their shapes and surroundings: a lamp is a connected component of clipped pixels that is
-// more than a speck, small beside the picture, compact, and much brighter than what is around it.
-// Each test fades out, so that two lamps that look alike are treated alike.
+// more than a speck, small beside the picture, round, and brighter than what is around it.
+// Each test fades out, so that two lamps that look alike are treated alike. The section `lights` of
+// the benchmark measures the outcome against a path-traced lens.
 #include "core/lens/private.h"
 
 // ---- The clipped pixels, a bit each
@@ -104,7 +105,7 @@ static float roundness(const Blob *blob) {
   return (float)((double)blob->pixels / (4 * G_PI * longest));
 }
 
-// Samples two rings, past the lamp's own glow. What counts is their upper quartile, so that a
+// Samples two rings, past the lamp's own glow, and returns their upper quartile. By that, a
 // clipped patch at the very edge of a shirt still has shirt around it, while a few other lamps
 // nearby do no harm. `background` gets the mean color of the samples up to that quartile.
 static float brightness_around(const FbPicture *picture, FbRect bounds, float background[3]) {
@@ -194,7 +195,8 @@ static void keep_lamp(FbLamps *found, FbLamp lamp, const Blob *blob) {
                               (int)lround(middle_x + (run.left - middle_x) * scale),
                               (int)lround(middle_x + (run.right - middle_x) * scale),
                               (int)found->lamps->len};
-    if (shrunk.left < shrunk.right && shrunk.y < lround(middle_y + (run.y + 1 - middle_y) * scale)) {
+    if (shrunk.left < shrunk.right &&
+        shrunk.y < lround(middle_y + (run.y + 1 - middle_y) * scale)) {
       g_array_append_val(found->runs, shrunk);
       kept += shrunk.right - shrunk.left;
     }
@@ -216,7 +218,8 @@ static bool judge_blob(const LampSearch *search, int largest, FbScratch *scratch
   // In the dark, nearly any shape is a light. The paler the surroundings, the more likely is a
   // white thing, and the rounder a lamp must be.
   float background[3] = {0};
-  const float brightness = brightness_around(search->job->inputs->picture, blob->bounds, background);
+  const float brightness =
+      brightness_around(search->job->inputs->picture, blob->bounds, background);
   const float roundest = 0.4F + 0.45F * fb_smooth_step(brightness, 0.2F, 0.7F);
   lamp.certainty *= fb_smooth_step(roundness(blob), roundest - 0.3F, roundest) *
                     fb_smooth_step(brightness, 0.93F, 0.83F);
@@ -267,6 +270,17 @@ static int in_reading_order(const void *first, const void *second) {
   return a->y != b->y ? a->y - b->y : a->left - b->left;
 }
 
+// Shrinking can lay a crescent over a lamp within it, and then the first of two runs prevails.
+static void put_in_order(GArray *array) {
+  g_array_sort(array, in_reading_order);
+  FbLampRun *runs = (FbLampRun *)array->data;
+  for (unsigned i = 1; i < array->len; i++)
+    if (runs[i].y == runs[i - 1].y) {
+      runs[i].left = MAX(runs[i].left, runs[i - 1].right);
+      runs[i].right = MAX(runs[i].right, runs[i].left);
+    }
+}
+
 static bool find_lamps(const FbJob *job, FbLamps *found, GError **error) {
   const FbRect area = job->inputs->picture->area;
   const size_t stride = (size_t)area.width / 8 + 1, bytes = stride * (size_t)area.height;
@@ -282,7 +296,7 @@ static bool find_lamps(const FbJob *job, FbLamps *found, GError **error) {
                     fb_with_scratch(search_lamps, &search, error) &&
                     !g_cancellable_set_error_if_cancelled(job->cancellable, error);
   fb_free(bits);
-  g_array_sort(found->runs, in_reading_order);
+  put_in_order(found->runs);
   return done;
 }
 

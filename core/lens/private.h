@@ -45,7 +45,7 @@ typedef struct {
 
 typedef struct {
   GArray *lamps; // of FbLamp
-  GArray *runs;  // of FbLampRun, in reading order
+  GArray *runs;  // of FbLampRun, in reading order, and never overlapping
 } FbLamps;
 
 // Of the job's picture, at full size whatever the view. They are kept in the memo.
