@@ -30,6 +30,11 @@ FbMovieType fb_movie_type(const char *path) {
   return type;
 }
 
+FbSize fb_movie_file_size(const FbSettings *settings, FbSize layer, FbMovieType type) {
+  const FbSize size = fb_movie_size(settings, layer);
+  return type == FB_MOVIE_MP4 ? (FbSize){size.width & ~1, size.height & ~1} : size;
+}
+
 bool fb_movie_can_encode(FbMovieType type, GError **error) {
   return !encoders[type].available || encoders[type].available(error);
 }
@@ -165,7 +170,7 @@ bool fb_movie_export(const FbJob *job, FbMovieProgress *progress, void *data, GE
     return false;
   const FbSize size = fb_movie_size(settings, job->view.layer);
   g_autoptr(FbReel) reel = fb_reel_new(size, error);
-  FbExport export = {settings, size, reel, false, job->cancellable, progress, data};
+  FbExport export = {settings, job->view.layer, size, reel, false, job->cancellable, progress, data};
   if (!reel || !fill_reel(&export, job, error))
     return export_failed(path, error);
   g_autoptr(GBytes) bytes = encoders[fb_movie_type(path)].encode(&export, error);

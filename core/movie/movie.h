@@ -21,7 +21,7 @@ FbShot fb_movie_shot(const FbSettings *settings, int index);
 // What shows at `time`, which may lie in any loop.
 FbShot fb_movie_shot_at(const FbSettings *settings, int64_t time);
 
-// It has the layer's shape, and is never larger. An MP4 leaves out an odd last row or column.
+// It has the layer's shape, and is never larger.
 FbSize fb_movie_size(const FbSettings *settings, FbSize layer);
 
 // ---- Frames at that size (frames.c)
@@ -46,6 +46,9 @@ extern const char *const fb_movie_extensions[FB_N_MOVIE_TYPES];
 
 // By the extension, in any letter case. FB_N_MOVIE_TYPES if it is none of them.
 FbMovieType fb_movie_type(const char *path);
+
+// As fb_movie_size(), but an MP4 leaves out an odd last row or column.
+FbSize fb_movie_file_size(const FbSettings *settings, FbSize layer, FbMovieType type);
 
 // Is its encoder there? If not, the error says what to install.
 bool fb_movie_can_encode(FbMovieType type, GError **error);

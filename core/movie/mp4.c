@@ -119,7 +119,7 @@ GBytes *fb_mp4_encode(const FbExport *export, GError **error) {
   (void)signal(SIGPIPE, SIG_IGN); // as libgimp does: a dead ffmpeg must only fail the write
 #endif
   const FbSettings *settings = export->settings;
-  const FbSize size = {export->size.width & ~1, export->size.height & ~1};
+  const FbSize size = fb_movie_file_size(settings, export->layer, FB_MOVIE_MP4);
   g_auto(FbTemporary) draft = {0};
   g_autoptr(FbPicture) frame = fb_picture_new(fb_reel_format(), size, fb_rect_of_size(size), error);
   g_autoptr(GSubprocess) process = frame && fb_temporary_open(&draft, error)

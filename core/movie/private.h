@@ -38,7 +38,7 @@ static inline const FbFormat *fb_reel_format(void) {
 
 typedef struct {
   const FbSettings *settings;
-  FbSize size;
+  FbSize layer, size;
   FbReel *reel;
   bool translucent; // somewhere, in some frame
   GCancellable *cancellable;

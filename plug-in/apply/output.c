@@ -22,7 +22,7 @@ bool fb_output_check(const FbSettings *settings, const FbDrawable *layer, GError
   if (!is_layer && (fb_settings_animate(settings) || settings->output == FB_OUTPUT_LAYER))
     return fb_fail(error, FB_ERROR_INPUT,
                    _("“%s” is a mask or channel. “output=layer” and “frames” need a layer."), name);
-  if (fb_settings_animate(settings))
+  if (fb_settings_animate(settings) || settings->movie.file)
     return fb_animation_check(settings, layer, error);
   if (settings->output != FB_OUTPUT_REPLACE || fb_frosts_below(settings))
     return true;

@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
+#include "core/movie/movie.h"
+#include "ui/animation/export.h"
 #include "ui/filters/spread.h"
 
 typedef struct {
@@ -31,7 +33,7 @@ static gboolean advance(void *data) {
   Playback *self = data;
   const int64_t elapsed = (g_get_monotonic_time() - self->origin) / G_TIME_SPAN_MILLISECOND;
   if (fb_model_is_answered(self->model))
-    show_frame(self, (int)(elapsed / settings_of(self)->frame_time % settings_of(self)->frames));
+    show_frame(self, fb_movie_shot_at(settings_of(self), elapsed).frame);
   return G_SOURCE_CONTINUE;
 }
 
@@ -50,8 +52,8 @@ static void toggle_play(Playback *self) {
                                        : "media-playback-start-symbolic",
                                GTK_ICON_SIZE_MENU);
   stop_timer(self);
-  self->origin = g_get_monotonic_time() -
-                 settings_of(self)->frame * settings_of(self)->frame_time * G_TIME_SPAN_MILLISECOND;
+  const FbShot shown = fb_movie_shot(settings_of(self), settings_of(self)->frame);
+  self->origin = g_get_monotonic_time() - shown.start * G_TIME_SPAN_MILLISECOND;
   if (playing)
     self->timer = g_timeout_add(10, advance, self);
 }
@@ -151,5 +153,10 @@ GtkWidget *fb_playback_new(FbModel *model) {
   fb_on(grid, "unmap", stop, self);
   fb_on(grid, "destroy", stop_timer, self);
   fb_model_watch(model, refresh, grid);
-  return grid;
+
+  GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 3), *export = fb_export_new(model);
+  gtk_container_add(GTK_CONTAINER(box), grid);
+  gtk_container_add(GTK_CONTAINER(box), export);
+  fb_on(fb_widget_find(export, "export-movie"), "clicked", stop, self);
+  return box;
 }
