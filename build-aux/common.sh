@@ -43,13 +43,13 @@ debian_mirror() {
     awk '!found && /^(bookworm|trixie|stable) http/ { print $2; found = 1 }'
 }
 
-# packages_for PURPOSE...: one on each line.
+# packages_for PURPOSE...: one on each line, from packages.txt or the file that $package_list names.
 packages_for() {
   local purpose packages release
   release=$(debian_release)
   while read -r purpose packages; do
     [[ " $* " != *" ${purpose%":$release"} "* ]] || xargs -n 1 <<<"$packages"
-  done <"$root/build-aux/packages.txt"
+  done <"${package_list-$root/build-aux/packages.txt}"
 }
 
 # missing_packages PURPOSE...
