@@ -64,8 +64,12 @@ GPtrArray *fb_controls_new(const FbFilter *filter) {
   return specs;
 }
 
+// Only a file path gets a button in GIMP's window, but GIMP 3.0 cannot describe one to a script,
+// and prints a critical warning each time. So it is plain text in a GIMP that has no windows.
 GParamSpec *fb_chooser_new(const FbFilter *filter) {
   const FbKey *key = fb_filter_find_key(filter, "depth-file");
+  if (g_type_from_name("Gimp") && !g_type_from_name("GdkDisplay"))
+    return g_param_spec_string("depth-chooser", _(key->label), _(key->help), "", G_PARAM_READWRITE);
   GParamSpec *spec = gegl_param_spec_file_path("depth-chooser", _(key->label), _(key->help), FALSE,
                                                TRUE, "", G_PARAM_READWRITE);
   return shown_while_active(spec, filter, key);

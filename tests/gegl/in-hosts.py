@@ -35,7 +35,7 @@ def run(*words):
 
 def gimp(*scripts, language="--"):
     log = run(TESTS / "gimp" / "run-gimp", PLUG_IN, language, *scripts)
-    assert not re.search("Error|XCF Warning|no property named '(?!depth-chooser)", log), log
+    assert not re.search("Error|XCF Warning|no property named|CRITICAL|type unsupported", log), log
     return log
 
 
