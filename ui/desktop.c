@@ -5,6 +5,12 @@
 #ifdef GDK_WINDOWING_X11
 #include <gdk/gdkx.h>
 #endif
+#ifdef GDK_WINDOWING_WAYLAND
+#include <gdk/gdkwayland.h>
+#endif
+#ifdef GDK_WINDOWING_WIN32
+#include <gdk/gdkwin32.h>
+#endif
 
 // GIMP's controls are denser than GTK's.
 static const char compact_css[] =
@@ -81,21 +87,63 @@ bool fb_desktop_open(FbDesktop *desktop, GError **error) {
 
 void fb_desktop_clear(FbDesktop *desktop) {
   g_clear_pointer(&desktop->monitor.profile, g_bytes_unref);
+  g_clear_pointer(&desktop->parent, g_bytes_unref);
 }
 
-static void keep_above(GtkWidget *window, uint32_t parent_id) {
-#ifdef GDK_WINDOWING_X11
-  GdkDisplay *display = gtk_widget_get_display(window);
-  if (!parent_id || !GDK_IS_X11_DISPLAY(display))
-    return;
-  g_autoptr(GdkWindow) parent = gdk_x11_window_foreign_new_for_display(display, parent_id);
-  gtk_widget_realize(window);
-  if (parent)
-    gdk_window_set_transient_for(gtk_widget_get_window(window), parent);
+#ifdef GDK_WINDOWING_WIN32
+// A window that another process's window owns shares its input queue, and both hang when one waits
+// for the other. So the dialog is topmost instead, for as long as GIMP's window is the active one.
+static HWND gimp_window, own_window;
+
+static void CALLBACK on_foreground(HWINEVENTHOOK hook, DWORD event, HWND active, LONG object,
+                                   LONG child, DWORD thread, DWORD time) {
+  const UINT only_order = SWP_NOMOVE | SWP_NOSIZE | SWP_NOACTIVATE;
+  if (active == gimp_window) {
+    SetWindowPos(own_window, HWND_TOPMOST, 0, 0, 0, 0, only_order);
+  } else if (GetWindowLong(own_window, GWL_EXSTYLE) & WS_EX_TOPMOST) {
+    SetWindowPos(own_window, HWND_NOTOPMOST, 0, 0, 0, 0, only_order);
+    if (active != own_window && !(GetWindowLong(active, GWL_EXSTYLE) & WS_EX_TOPMOST))
+      SetWindowPos(own_window, active, 0, 0, 0, 0, only_order);
+  }
+}
 #endif
+
+// GIMP's handle is a number on X11 and Windows, and text on Wayland. One of another window system
+// than the dialog's is left alone.
+static void keep_above(GdkWindow *window, GBytes *parent) {
+  size_t size = 0;
+  const void *handle = g_bytes_get_data(parent, &size);
+#ifdef GDK_WINDOWING_X11
+  if (GDK_IS_X11_WINDOW(window) && (size == sizeof(Window) || size == sizeof(uint32_t))) {
+    const Window id = size == sizeof(Window) ? *(const Window *)handle : *(const uint32_t *)handle;
+    g_autoptr(GdkWindow) foreign =
+        id ? gdk_x11_window_foreign_new_for_display(gdk_window_get_display(window), id) : NULL;
+    if (foreign)
+      gdk_window_set_transient_for(window, foreign);
+  }
+#endif
+#ifdef GDK_WINDOWING_WAYLAND
+  if (GDK_IS_WAYLAND_WINDOW(window) && size > sizeof(uint64_t)) {
+    g_autofree char *exported = g_strndup(handle, size);
+    gdk_wayland_window_set_transient_for_exported(window, exported);
+  }
+#endif
+#ifdef GDK_WINDOWING_WIN32
+  if (size == sizeof(HWND)) {
+    gimp_window = *(const HWND *)handle;
+    own_window = GDK_WINDOW_HWND(window);
+    SetWinEventHook(EVENT_SYSTEM_FOREGROUND, EVENT_SYSTEM_FOREGROUND, NULL, on_foreground, 0, 0,
+                    WINEVENT_OUTOFCONTEXT);
+  }
+#endif
+  (void)handle; // on macOS no window can have a parent in another process
 }
 
 void fb_desktop_present(const FbDesktop *desktop, void *window) {
-  keep_above(window, desktop->parent_window);
+  g_autoptr(GBytes) parent = desktop->parent
+                                 ? g_bytes_ref(desktop->parent)
+                                 : g_bytes_new(&desktop->parent_window, sizeof(uint32_t));
+  gtk_widget_realize(window);
+  keep_above(gtk_widget_get_window(window), parent);
   gtk_window_present_with_time(window, desktop->user_time);
 }
