@@ -18,6 +18,23 @@ void fb_init(void);
 // Ascending, several times as fast as qsort(). There must be no NaN.
 void fb_sort_floats(float *values, int count);
 
+// ---- The system
+
+// In bytes.
+uint64_t fb_physical_memory(void);
+
+// The file that a chain of symbolic links leads to, or else `path` itself.
+char *fb_path_follow_links(const char *path);
+
+// The path of a file in the plug-in's folder. NULL gives the folder.
+char *fb_installed_file(const char *name);
+
+// The file, beside a copy of the GEGL module, that holds the path of that folder.
+#define FB_FOLDER_NOTE "frostbloom-folder.txt"
+
+// Finds the translations in that folder.
+void fb_translations_init(void);
+
 // ---- Rectangles
 
 typedef struct {

@@ -4,31 +4,50 @@
 
 #include <setjmp.h>
 #include <stdlib.h>
+#ifdef G_OS_WIN32
+#include <malloc.h>
+#else
 #include <sys/mman.h>
+#endif
 
 enum { HUGE_PAGE = 2 << 20 };
 
-void *fb_alloc(size_t bytes, GError **error) {
+// GLib's g_aligned_alloc() would end the process where this returns NULL.
+static void *try_aligned(size_t bytes) {
+#ifdef G_OS_WIN32
+  return _aligned_malloc(bytes, FB_CACHE_LINE);
+#else
   const size_t alignment = bytes >= HUGE_PAGE ? HUGE_PAGE : FB_CACHE_LINE;
   void *block = NULL;
-  if (bytes > SIZE_MAX / 2 || posix_memalign(&block, alignment, bytes + FB_MEMORY_SLACK) != 0) {
-    g_autofree char *size = g_format_size(bytes);
-    fb_fail(error, FB_ERROR_MEMORY,
-            _("There is not enough memory: %s more is needed. Close other images, or work on a "
-              "smaller area."),
-            size);
+  if (posix_memalign(&block, alignment, bytes) != 0)
     return NULL;
-  }
 #ifdef MADV_HUGEPAGE
   // Faulting small pages in costs more than filling them.
   if (alignment == HUGE_PAGE)
     madvise(block, bytes, MADV_HUGEPAGE);
 #endif
   return block;
+#endif
+}
+
+void *fb_alloc(size_t bytes, GError **error) {
+  void *block = bytes <= SIZE_MAX / 2 ? try_aligned(bytes + FB_MEMORY_SLACK) : NULL;
+  if (!block) {
+    g_autofree char *size = g_format_size(bytes);
+    fb_fail(error, FB_ERROR_MEMORY,
+            _("There is not enough memory: %s more is needed. Close other images, or work on a "
+              "smaller area."),
+            size);
+  }
+  return block;
 }
 
 void fb_free(void *block) {
+#ifdef G_OS_WIN32
+  _aligned_free(block);
+#else
   free(block);
+#endif
 }
 
 // ---- Scratch memory

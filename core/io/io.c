@@ -1,12 +1,39 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "core/io/private.h"
 
+#include "build-config.h"
+
 #include <errno.h>
 #include <glib/gstdio.h>
 
 // The side is GIMP's own limit. Depth is read inside GIMP's process too, so it has a limit in
 // bytes: a small compressed file can promise any amount.
 enum { LONGEST_SIDE = 524288, MOST_MEGAPIXELS = 500, MOST_DEPTH_MEGABYTES = 2000 };
+
+#ifndef EDQUOT // Windows reports a quota as a full disk
+#define EDQUOT ENOSPC
+#endif
+
+// These stand in for the formats whose libraries the build has left out.
+static void refuse_exr(GError **error) {
+  fb_file_fail(error, FB_FILE_ERROR_UNSUPPORTED,
+               _("This Frostbloom was built without OpenEXR. Use a floating-point TIFF, or install "
+                 "OpenEXR and build Frostbloom again."));
+}
+
+static void read_no_exr(FbReader *reader) {
+  refuse_exr(&reader->error);
+}
+
+static void write_no_exr(FbWriter *writer) {
+  refuse_exr(&writer->error);
+}
+
+static void read_no_heic(FbReader *reader) {
+  fb_file_fail(&reader->error, FB_FILE_ERROR_UNSUPPORTED,
+               _("This Frostbloom was built without libheif, so it cannot read the depth map in a "
+                 "HEIC photo. Install libheif and build Frostbloom again."));
+}
 
 // clang-format off
 static const struct {
@@ -17,10 +44,11 @@ static const struct {
 } formats[] = {
     {FB_FILE_PNG,      fb_read_png,      "\\x89PNG"},
     {FB_FILE_JPEG,     fb_read_jpeg_or_its_depth, "\\xff\\xd8", fb_jpeg_has_depth},
-    {FB_FILE_HEIC,     fb_read_heic_depth, "....ftyp(hei[cxms]|hev[cx]|m[is]f1)", fb_heic_has_depth},
+    {FB_FILE_HEIC,     FB_WITH_HEIF ? fb_read_heic_depth : read_no_heic,
+                       "....ftyp(hei[cxms]|hev[cx]|m[is]f1)", FB_WITH_HEIF ? fb_heic_has_depth : NULL},
     {FB_FILE_TIFF,     fb_read_tiff,     "II[*+]\\x00|MM\\x00[*+]"},
     {FB_FILE_WEBP,     fb_read_webp,     "RIFF....WEBP"},
-    {FB_FILE_EXR,      fb_read_exr,      "v/1\\x01"},
+    {FB_FILE_EXR,      FB_WITH_OPENEXR ? fb_read_exr : read_no_exr, "v/1\\x01"},
     {FB_FILE_NETPBM,   fb_read_netpbm,   "P[2356Ff]\\s"},
     {FB_FILE_RADIANCE, fb_read_radiance, "#\\?(RADIANCE|RGBE)"},
     {FB_FILE_NUMPY,    fb_read_npy,      "\\x93NUMPY"},
@@ -203,9 +231,11 @@ bool fb_file_turn_upright(FbPictureFile *file, GError **error) {
 
 bool fb_file_write(const FbPictureFile *file, const char *path, int quality, GError **error) {
   static void (*const writers[])(FbWriter * writer) = {
-      [FB_FILE_PNG] = fb_write_png,   [FB_FILE_JPEG] = fb_write_jpeg,
-      [FB_FILE_TIFF] = fb_write_tiff, [FB_FILE_WEBP] = fb_write_webp,
-      [FB_FILE_EXR] = fb_write_exr,
+      [FB_FILE_PNG] = fb_write_png,
+      [FB_FILE_JPEG] = fb_write_jpeg,
+      [FB_FILE_TIFF] = fb_write_tiff,
+      [FB_FILE_WEBP] = fb_write_webp,
+      [FB_FILE_EXR] = FB_WITH_OPENEXR ? fb_write_exr : write_no_exr,
   };
   g_return_val_if_fail(file->type >= FB_FILE_PNG && file->type <= FB_FILE_EXR, false);
   errno = 0;

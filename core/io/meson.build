@@ -1,12 +1,19 @@
 core_sources += files(
   'io.c', 'convert.c', 'metadata.c',
-  'exr.c', 'jpeg.c', 'netpbm.c', 'numpy.c', 'openexr.cpp', 'png.c', 'radiance.c', 'tiff.c', 'webp.c',
-  'embedded.c', 'heic.c', 'jpeg-depth.c', 'xmp.c',
+  'jpeg.c', 'netpbm.c', 'numpy.c', 'png.c', 'radiance.c', 'tiff.c', 'webp.c',
+  'embedded.c', 'jpeg-depth.c', 'xmp.c',
 )
+if exr_dep.found()
+  core_sources += files('exr.c', 'openexr.cpp')
+endif
+if heif_dep.found()
+  core_sources += files('heic.c')
+endif
 
+core_deps += [exr_dep, heif_dep]
 foreach name, version : {
-  'OpenEXR': '3.1', 'gexiv2': '0.14', 'libarchive': '3', 'libjpeg': '2', 'libpng': '1.6',
-  'libtiff-4': '4.5', 'libwebp': '1', 'libwebpdemux': '1', 'libwebpmux': '1', 'libheif': '1.15',
+  'gexiv2': '0.14', 'libarchive': '3', 'libjpeg': '2', 'libpng': '1.6',
+  'libtiff-4': '4.5', 'libwebp': '1', 'libwebpdemux': '1', 'libwebpmux': '1',
 }
   core_deps += dependency(name, version: '>= ' + version, include_type: 'system')
 endforeach

@@ -20,8 +20,26 @@ static const FbModelDownload pinned_runtime = {
     .title = "ONNX Runtime",
     .license = "MIT",
     .server = "https://files.pythonhosted.org",
+#if defined(_WIN32)
+    .installed_name = "onnxruntime.dll",
+#elif defined(__APPLE__)
+    .installed_name = "libonnxruntime.1.24.4.dylib",
+#else
     .installed_name = "libonnxruntime.so.1.24.4",
-#if defined(__linux__) && defined(__x86_64__)
+#endif
+#if defined(_WIN32) && defined(__x86_64__)
+    .path = "packages/8b/f4/6b89e297b93704345f0f3f8c62229bee323ef25682a3f9b4f89a39324950/"
+            "onnxruntime-1.24.4-cp312-cp312-win_amd64.whl",
+    .bytes = 12596856,
+    .sha256 = "535b29475ca42b593c45fbb2152fbf1cdf3f287315bf650e6a724a0a1d065cdb",
+    .installed_sha256 = "87da0279ab54add397fd518f7022efe8b9a89fd968669d0adff9f9f242344b6c",
+#elif defined(__APPLE__) && defined(__aarch64__)
+    .path = "packages/d7/38/31db1b232b4ba960065a90c1506ad7a56995cd8482033184e97fadca17cc/"
+            "onnxruntime-1.24.4-cp312-cp312-macosx_14_0_arm64.whl",
+    .bytes = 17341875,
+    .sha256 = "cad1c2b3f455c55678ab2a8caa51fb420c25e6e3cf10f4c23653cdabedc8de78",
+    .installed_sha256 = "f958c8c8f50a787f64cd13aa5f07710b97075d9869c6983dc0001d2452100eaa",
+#elif defined(__linux__) && defined(__x86_64__)
     .path = "packages/6d/ab/5b68110e0460d73fad814d5bd11c7b1ddcce5c37b10177eb264d6a36e331/"
             "onnxruntime-1.24.4-cp312-cp312-manylinux_2_27_x86_64.manylinux_2_28_x86_64.whl",
     .bytes = 17244912,

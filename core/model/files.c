@@ -3,7 +3,7 @@
 // variable comes first, then what was installed for Frostbloom, then what the system has.
 #include "core/model/model.h"
 
-#include "core/model/folders.h"
+#include "build-config.h"
 
 #include <string.h>
 
@@ -27,7 +27,8 @@ static char *find_system_runtime(void) {
   for (char **folder = folders; *folder; folder++) {
     g_autoptr(GDir) listing = g_path_is_absolute(*folder) ? g_dir_open(*folder, 0, NULL) : NULL;
     for (const char *name; listing && (name = g_dir_read_name(listing));) {
-      if (!g_str_has_prefix(name, "libonnxruntime.so"))
+      if (!g_str_has_prefix(name, "libonnxruntime.so") &&
+          !g_str_equal(name, "libonnxruntime.dylib"))
         continue;
       g_autofree char *path = g_build_filename(*folder, name, NULL);
       if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
@@ -51,8 +52,10 @@ char *fb_model_find_part(FbModelPart part) {
 char *fb_model_find_helper(GError **error) {
   const char *named = g_getenv("FROSTBLOOM_DEPTH_HELPER");
   const bool is_named = named && *named;
-  g_autofree char *expected =
-      is_named ? g_strdup(named) : g_build_filename(FB_HELPER_FOLDER, helper_program, NULL);
+  g_autofree char *expected = is_named ? g_strdup(named)
+                              : FB_ONE_FOLDER
+                                  ? fb_installed_file(helper_program)
+                                  : g_build_filename(FB_COMMANDS_FOLDER, helper_program, NULL);
   char *found = g_find_program_in_path(expected);
   if (!found && !is_named)
     found = g_find_program_in_path(helper_program);
@@ -71,12 +74,22 @@ char *fb_model_setup_command(void) {
   if (!helper || g_strcmp0(helper, on_path) == 0)
     return g_strconcat(helper_program, " --setup", NULL);
   g_autofree char *shown = g_filename_display_name(helper);
+#ifdef G_OS_WIN32
+  return g_strdup_printf("\"%s\" --setup", shown);
+#else
   const bool plain = !shown[strspn(shown, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "/._-")];
   g_autofree char *word = plain ? g_strdup(shown) : g_shell_quote(shown);
   return g_strconcat(word, " --setup", NULL);
+#endif
 }
 
 char *fb_model_locate(const char *model_path, GError **error) {
+  if (!FB_WITH_MODEL) {
+    fb_fail(error, FB_ERROR_INPUT,
+            _("This Frostbloom was built without depth from the photo. Use a depth map, or install "
+              "libcurl and build Frostbloom again."));
+    return NULL;
+  }
   g_autofree char *model = model_path && *model_path ? g_canonicalize_filename(model_path, NULL)
                                                      : fb_model_find_part(FB_PART_MODEL);
   g_autofree char *runtime = fb_model_find_part(FB_PART_RUNTIME);

@@ -5,8 +5,10 @@
 #include "plug-in/batch/options.h"
 #include "plug-in/batch/report.h"
 
-#include <glib-unix.h>
 #include <locale.h>
+#ifdef G_OS_UNIX
+#include <glib-unix.h>
+#endif
 
 enum { STATUS_FAILED = 1, STATUS_MISUSE = 2 };
 
@@ -59,13 +61,16 @@ static void on_line(GObject *stream, GAsyncResult *result, void *data) {
   }
 }
 
-// The plug-in ends when it next reports to GIMP, and so leaves no draft behind.
+// The plug-in ends when it next reports to GIMP, and so leaves no draft behind. Windows needs none
+// of this: it sends Ctrl+C to GIMP too.
+#ifdef G_OS_UNIX
 static gboolean on_signal(void *data) {
   Session *session = data;
   session->stopped = true;
   g_subprocess_force_exit(session->gimp);
   return G_SOURCE_CONTINUE;
 }
+#endif
 
 static int run_gimp(const char *const arguments[FB_N_BATCH_ARGUMENTS]) {
   g_autofree char *tag = g_uuid_string_random();
@@ -85,9 +90,12 @@ static int run_gimp(const char *const arguments[FB_N_BATCH_ARGUMENTS]) {
   }
   Session session = {gimp, tag, others};
   g_autoptr(GDataInputStream) lines = g_data_input_stream_new(g_subprocess_get_stdout_pipe(gimp));
+  g_data_input_stream_set_newline_type(lines, G_DATA_STREAM_NEWLINE_TYPE_ANY);
   g_data_input_stream_read_line_async(lines, G_PRIORITY_DEFAULT, NULL, on_line, &session);
+#ifdef G_OS_UNIX
   g_unix_signal_add(SIGINT, on_signal, &session);
   g_unix_signal_add(SIGTERM, on_signal, &session);
+#endif
   while (!session.closed)
     g_main_context_iteration(NULL, TRUE);
   g_subprocess_wait(gimp, NULL, NULL);
@@ -109,8 +117,7 @@ static int misuse(const char *message) {
 
 int main(int argc, char **argv) {
   (void)setlocale(LC_ALL, "");
-  bindtextdomain(GETTEXT_PACKAGE, FB_LOCALE_FOLDER);
-  bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");
+  fb_translations_init();
   g_autofree char *jobs = NULL;
   g_auto(GStrv) given = NULL;
   gboolean keys = FALSE, version = FALSE;

@@ -2,8 +2,8 @@
 #include "plug-in/batch/paths.h"
 
 #include "core/keys/keys.h"
+#include "plug-in/batch/patterns.h"
 
-#include <glob.h>
 #include <string.h>
 
 // ---- Extensions
@@ -29,7 +29,7 @@ FbFileType fb_path_type(const char *path) {
 // Up to the dot before the extension, if there is one.
 static int length_of_stem(const char *path) {
   const char *dot = strrchr(path, '.');
-  return (int)(dot && !strchr(dot, G_DIR_SEPARATOR) ? (size_t)(dot - path) : strlen(path));
+  return (int)(dot && !strpbrk(dot, "/" G_DIR_SEPARATOR_S) ? (size_t)(dot - path) : strlen(path));
 }
 
 char *fb_path_with_type(const char *path, FbFileType type) {
@@ -44,39 +44,6 @@ char *fb_path_with_type(const char *path, FbFileType type) {
 
 // ---- Patterns
 
-// Folders are often called "Trip [2026]", so a pattern is first read with these as plain text.
-#define BRACKETS "\\[]{}"
-#define WILDCARDS "*?"
-
-static char *escaped(const char *text, const char *special) {
-  GString *result = g_string_new(NULL);
-  for (const char *c = text; *c; c++) {
-    if (strchr(special, *c))
-      g_string_append_c(result, '\\');
-    g_string_append_c(result, *c);
-  }
-  return g_string_free(result, FALSE);
-}
-
-static int by_bytes(const void *a, const void *b) {
-  return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
-static GPtrArray *files_matching(const char *pattern) {
-  GPtrArray *files = g_ptr_array_new_with_free_func(g_free);
-  glob_t found = {0};
-  if (glob(pattern, GLOB_NOSORT | GLOB_BRACE | GLOB_TILDE, NULL, &found) == 0)
-    for (size_t i = 0; i < found.gl_pathc; i++)
-      if (!g_file_test(found.gl_pathv[i], G_FILE_TEST_IS_DIR))
-        g_ptr_array_add(files, g_canonicalize_filename(found.gl_pathv[i], NULL));
-  globfree(&found);
-  g_ptr_array_sort(files, by_bytes);
-  for (unsigned i = files->len; i > 1; i--)
-    if (g_str_equal(files->pdata[i - 1], files->pdata[i - 2]))
-      g_ptr_array_remove_index(files, i - 1);
-  return files;
-}
-
 char *fb_path_expand(const char *path) {
   g_autofree char *whole = fb_path_expand_home(path);
   return g_canonicalize_filename(whole, NULL);
@@ -87,21 +54,24 @@ static bool is_folder(const char *pattern) {
   return *pattern && g_file_test(path, G_FILE_TEST_IS_DIR);
 }
 
+// Folders are often called "Trip [2026]", so a pattern is first read with brackets as plain text.
 GPtrArray *fb_find_pictures(const char *pattern) {
-  const bool folder = is_folder(pattern);
-  g_autofree char *plain = escaped(pattern, folder ? BRACKETS WILDCARDS : BRACKETS);
-  g_autofree char *whole = g_strconcat(plain, folder ? "/*" : "", NULL);
-  g_autoptr(GPtrArray) files = files_matching(whole);
-  return files->len > 0 || folder ? g_steal_pointer(&files) : files_matching(pattern);
+  if (is_folder(pattern)) {
+    g_autofree char *folder = fb_path_expand(pattern);
+    return fb_files_matching(folder, "*");
+  }
+  g_autofree char *plain = fb_pattern_escape(pattern, FB_BRACKETS);
+  g_autoptr(GPtrArray) files = fb_files_matching(".", plain);
+  return files->len > 0 ? g_steal_pointer(&files) : fb_files_matching(".", pattern);
 }
 
 const char *fb_path_below_wildcard(const char *picture, const char *pattern) {
-  g_autofree char *tidy = g_canonicalize_filename(pattern, "/");
+  g_autofree char *tidy = g_canonicalize_filename(pattern, G_DIR_SEPARATOR_S);
   int folders = 0;
-  for (const char *c = is_folder(pattern) ? NULL : strpbrk(tidy, WILDCARDS); c && *c; c++)
-    folders += *c == '/';
+  for (const char *c = is_folder(pattern) ? NULL : strpbrk(tidy, FB_WILDCARDS); c && *c; c++)
+    folders += G_IS_DIR_SEPARATOR(*c);
   const char *start = picture + strlen(picture);
-  while (start > picture + 1 && (start[-1] != '/' || folders-- > 0))
+  while (start > picture + 1 && (!G_IS_DIR_SEPARATOR(start[-1]) || folders-- > 0))
     start--;
   return start;
 }
@@ -110,16 +80,13 @@ GPtrArray *fb_find_depth_files(const char *picture, const char *pattern) {
   g_autofree char *folder = g_path_get_dirname(picture);
   g_autofree char *stem = g_path_get_basename(picture);
   stem[length_of_stem(stem)] = '\0';
-  g_autofree char *plain_folder = escaped(folder, BRACKETS WILDCARDS);
-  g_autofree char *plain_stem = escaped(stem, BRACKETS WILDCARDS "~");
-  g_autofree char *plain_pattern = escaped(pattern, BRACKETS);
-  g_autofree char *mark = escaped(FB_NAME_MARK, BRACKETS);
+  g_autofree char *plain_stem = fb_pattern_escape(stem, FB_BRACKETS FB_WILDCARDS "~");
+  g_autofree char *plain_pattern = fb_pattern_escape(pattern, FB_BRACKETS);
+  g_autofree char *mark = fb_pattern_escape(FB_NAME_MARK, FB_BRACKETS);
   g_autoptr(GString) whole = g_string_new(plain_pattern);
   g_string_replace(whole, mark, plain_stem, 0);
-  if (!g_path_is_absolute(pattern))
-    g_string_prepend(g_string_prepend_c(whole, '/'), plain_folder);
 
-  GPtrArray *files = files_matching(whole->str);
+  GPtrArray *files = fb_files_matching(folder, whole->str);
   unsigned own = 0;
   if (g_ptr_array_find_with_equal_func(files, picture, g_str_equal, &own))
     g_ptr_array_remove_index(files, own);

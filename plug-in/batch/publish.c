@@ -3,7 +3,7 @@
 
 #include <errno.h>
 #include <glib/gstdio.h>
-#include <stdlib.h>
+#include <unistd.h>
 
 bool fb_make_folder(const char *folder, GError **error) {
   if (g_mkdir_with_parents(folder, 0777) == 0 && g_access(folder, W_OK) == 0)
@@ -42,12 +42,12 @@ bool fb_publish(const char *draft, const char *picture, const char *path, bool o
   GStatBuf source, old;
   const bool replaces = g_stat(path, &old) == 0;
   const int mode = replaces || g_stat(picture, &source) != 0 ? 0 : (int)source.st_mode & 0066;
-  g_autofree char *real = replaces ? realpath(path, NULL) : NULL;
-  g_autofree char *folder = g_path_get_dirname(real ? real : path);
+  g_autofree char *real = replaces ? fb_path_follow_links(path) : g_strdup(path);
+  g_autofree char *folder = g_path_get_dirname(real);
   g_autofree char *unique = g_uuid_string_random();
   g_autofree char *hidden = g_strdup_printf("%s/.frostbloom-%s", folder, unique);
   g_autoptr(GFile) from = g_file_new_for_path(hidden);
-  g_autoptr(GFile) to = g_file_new_for_path(real ? real : path);
+  g_autoptr(GFile) to = g_file_new_for_path(real);
   const GFileCopyFlags flags =
       G_FILE_COPY_NO_FALLBACK_FOR_MOVE | (overwrite ? G_FILE_COPY_OVERWRITE : 0);
   if (fb_make_folder(folder, error) && copy_durably(draft, hidden, 0600 | mode, error)) {

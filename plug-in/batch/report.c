@@ -4,6 +4,7 @@
 #include "plug-in/batch/paths.h"
 
 #include <errno.h>
+#include <glib/gstdio.h>
 
 static char *one_field(const char *text) {
   return g_strdelimit(g_utf8_make_valid(text, -1), "\t\r\n", ' ');
@@ -40,7 +41,7 @@ bool fb_report_open(FbReport *report, const char *path, GError **error) {
   if (!path)
     return true;
   g_autofree char *expanded = fb_path_expand(path);
-  report->file = fopen(expanded, "a");
+  report->file = g_fopen(expanded, "ab");
   if (!report->file)
     return fb_fail(error, FB_ERROR_INPUT, _("Cannot write the “report” %s: %s."), path,
                    g_strerror(errno));

@@ -8,6 +8,13 @@
 #include <stddef.h>
 #include <stdint.h>
 
+// Of a path.
+#ifdef _WIN32
+typedef wchar_t FbOrtChar;
+#else
+typedef char FbOrtChar;
+#endif
+
 typedef struct OrtAllocator OrtAllocator;
 typedef struct OrtEnv OrtEnv;
 typedef struct OrtMemoryInfo OrtMemoryInfo;
@@ -41,7 +48,7 @@ typedef struct {
   X(2, const char *, GetErrorMessage, const OrtStatus *) \
   X(3, OrtStatus *, CreateEnv, unsigned, const char *, OrtEnv **) \
   X(6, OrtStatus *, DisableTelemetryEvents, const OrtEnv *) \
-  X(7, OrtStatus *, CreateSession, const OrtEnv *, const char *, const OrtSessionOptions *, \
+  X(7, OrtStatus *, CreateSession, const OrtEnv *, const FbOrtChar *, const OrtSessionOptions *, \
     OrtSession **) \
   X(9, OrtStatus *, Run, OrtSession *, const OrtRunOptions *, const char *const *, \
     const OrtValue *const *, size_t, const char *const *, size_t, OrtValue **) \

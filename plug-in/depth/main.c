@@ -56,8 +56,7 @@ static bool show_status(GError **error) {
 
 int main(int argc, char **argv) {
   (void)setlocale(LC_ALL, "");
-  bindtextdomain(GETTEXT_PACKAGE, FB_LOCALE_FOLDER);
-  bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");
+  fb_translations_init();
   g_setenv("GIO_USE_VFS", "local", TRUE);
   g_autoptr(GOptionContext) context = g_option_context_new(NULL);
   g_option_context_set_summary(

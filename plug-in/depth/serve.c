@@ -34,6 +34,11 @@ static bool open_session(Server *server, const char *path, GError **cause) {
   OrtSessionOptions *options = NULL;
   OrtAllocator *allocator = NULL;
   size_t inputs = 0, outputs = 0;
+#ifdef G_OS_WIN32
+  g_autofree FbOrtChar *name = g_utf8_to_utf16(path, -1, NULL, NULL, NULL);
+#else
+  const FbOrtChar *name = path;
+#endif
   // With a memory pattern, the second run allocates one more block as large as all of the first's.
   const bool opened =
       succeeds(server, ort->CreateEnv(FB_ORT_LOG_FATAL, "frostbloom", &server->environment),
@@ -41,7 +46,7 @@ static bool open_session(Server *server, const char *path, GError **cause) {
       succeeds(server, ort->DisableTelemetryEvents(server->environment), cause) &&
       succeeds(server, ort->CreateSessionOptions(&options), cause) &&
       succeeds(server, ort->DisableMemPattern(options), cause) &&
-      succeeds(server, ort->CreateSession(server->environment, path, options, &server->session),
+      succeeds(server, ort->CreateSession(server->environment, name, options, &server->session),
                cause) &&
       succeeds(server, ort->SessionGetInputCount(server->session, &inputs), cause) &&
       succeeds(server, ort->SessionGetOutputCount(server->session, &outputs), cause);
@@ -173,7 +178,13 @@ bool fb_depth_serve(const char *model_path, GError **error) {
   static Server server;
   // Debian's runtime prints hundreds of harmless "Schema error" lines, past its own logger. Nothing
   // that it prints may get among the replies, or in front of users.
+#ifdef G_OS_WIN32
+  const int own_errors = dup(STDERR_FILENO), nowhere = open("NUL", O_WRONLY);
+  setmode(STDIN_FILENO, O_BINARY);
+  setmode(STDOUT_FILENO, O_BINARY);
+#else
   const int own_errors = dup(STDERR_FILENO), nowhere = open("/dev/null", O_WRONLY);
+#endif
   server.replies = fdopen(dup(STDOUT_FILENO), "wb");
   if (!server.replies)
     return fb_fail(error, FB_ERROR_INPUT, _("There is no standard output to reply on."));

@@ -21,8 +21,7 @@ const GeglModuleInfo *gegl_module_query(GTypeModule *module) {
 }
 
 gboolean gegl_module_register(GTypeModule *module) {
-  bindtextdomain(GETTEXT_PACKAGE, FB_LOCALE_FOLDER);
-  bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");
+  fb_translations_init();
   for (const FbFilter *const *filter = fb_filters; *filter; filter++)
     fb_operation_register(*filter);
   return TRUE;

@@ -3,3 +3,6 @@ foreach name, arguments : {'folders': [], 'faithful': [], 'command': [batch_comm
     suite: 'gimp', protocol: 'tap', env: test_env, timeout: 900,
   )
 endforeach
+
+test('patterns', executable('test-patterns', 'patterns.c', link_with: batch_options, dependencies: support_dep),
+  suite: 'core', protocol: 'tap', env: test_env)

@@ -1,0 +1,59 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+// What GLib does not tell about the computer, and about where Frostbloom is installed on it.
+#include "core/base/base.h"
+
+#include "build-config.h"
+
+#ifdef G_OS_WIN32
+#include <windows.h>
+#else
+#include <unistd.h>
+#endif
+
+uint64_t fb_physical_memory(void) {
+#ifdef G_OS_WIN32
+  MEMORYSTATUSEX status = {sizeof status};
+  GlobalMemoryStatusEx(&status);
+  return status.ullTotalPhys;
+#else
+  return (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
+#endif
+}
+
+char *fb_path_follow_links(const char *path) {
+  enum { MOST_LINKS = 40 }; // as in Linux; more is taken for a loop
+  char *end = g_strdup(path);
+  for (int links = 0; links < MOST_LINKS && g_file_test(end, G_FILE_TEST_IS_SYMLINK); links++) {
+    g_autofree char *target = g_file_read_link(end, NULL), *folder = g_path_get_dirname(end);
+    if (!target)
+      break;
+    g_free(end);
+    end = g_path_is_absolute(target) ? g_strdup(target) : g_build_filename(folder, target, NULL);
+  }
+  return end;
+}
+
+// On Windows the folder is wherever the user has unpacked it. That is around the file that holds
+// this code, unless it is the copy of the GEGL module, which has a note beside it.
+char *fb_installed_file(const char *name) {
+#ifdef G_OS_WIN32
+  static const char marker = 0;
+  HMODULE own = NULL;
+  wchar_t wide[4096] = L"";
+  GetModuleHandleExA(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS, &marker, &own);
+  GetModuleFileNameW(own, wide, G_N_ELEMENTS(wide));
+  g_autofree char *file = g_utf16_to_utf8(wide, -1, NULL, NULL, NULL);
+  g_autofree char *around = g_path_get_dirname(file ? file : "");
+  g_autofree char *note = g_build_filename(around, FB_FOLDER_NOTE, NULL), *noted = NULL;
+  return g_build_filename(g_file_get_contents(note, &noted, NULL, NULL) ? noted : around, name,
+                          NULL);
+#else
+  return g_build_filename(FB_PLUG_IN_FOLDER, name, NULL);
+#endif
+}
+
+void fb_translations_init(void) {
+  g_autofree char *folder = fb_installed_file("locale");
+  bindtextdomain(GETTEXT_PACKAGE, folder);
+  bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");
+}
