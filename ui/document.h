@@ -21,8 +21,8 @@ typedef struct {
   FbSize canvas; // of its image
   bool alpha;
   // These are found out only for the active layer.
-  bool photo;   // it looks like one, and not like a shape or text
-  bool frosted; // it is a card that has its frost
+  bool photo;   // it looks like a photo or a background, and not like a shape or text
+  bool frosted; // it is a card that has a frost, or a duplicate of one
 } FbLayer;
 
 // A fitted sphere may be far larger than its object, and centered well off it, so as to miss what
@@ -94,6 +94,11 @@ struct FbDocument {
   bool has_embedded_depth; // that file has
   bool as_lens;            // the dialog was opened as Depth of Field
 };
+
+// Can the dialog make and edit the frosts under cards?
+static inline bool fb_document_frosts_cards(const FbDocument *document, const FbFilter *filter) {
+  return !document->as_lens && fb_filter_find_key(filter, "source");
+}
 
 GPtrArray *fb_layers_new(void);
 // Takes over the names.

@@ -155,7 +155,8 @@ bool fb_pair_could_be_card(const FbDocument *document, int target) {
 void fb_pair_with_preset(const FbDocument *document, int target, const char *name,
                          FbSettings *settings) {
   for (const FbBuiltInPreset *preset = settings->filter->presets; preset->name; preset++)
-    if (preset->pane && g_str_equal(preset->name, name) && !document->as_lens &&
+    if (preset->pane && g_str_equal(preset->name, name) &&
+        fb_document_frosts_cards(document, settings->filter) &&
         fb_pair_could_be_card(document, target))
       fb_settings_set(settings, "source", "below", NULL);
 }

@@ -5,14 +5,24 @@
 #include "plug-in/apply/output.h"
 #include "plug-in/apply/pane/pane.h"
 
+static bool open_and_check(FbSources *sources, const FbCall *call, GError **error) {
+  const FbSettings *settings = &call->settings;
+  return fb_sources_open(sources, call, error) &&
+         fb_settings_check(settings, sources->layer.size,
+                           fb_has_depth(settings, sources->depth.id != FB_NO_ID), error) &&
+         fb_output_check(settings, &sources->layer, error);
+}
+
+bool fb_call_check(const FbCall *call, GError **error) {
+  FbSources sources;
+  return open_and_check(&sources, call, error);
+}
+
 FbItemId fb_call_apply(const FbCall *call, GError **error) {
   const FbSettings *settings = &call->settings;
   FbSources sources;
   const FbDrawable *layer = &sources.layer;
-  if (!fb_sources_open(&sources, call, error) ||
-      !fb_settings_check(settings, layer->size,
-                         fb_has_depth(settings, sources.depth.id != FB_NO_ID), error) ||
-      !fb_output_check(settings, layer, error))
+  if (!open_and_check(&sources, call, error))
     return FB_NO_ID;
   const FbRect area = fb_output_area(settings, layer);
   // As with GIMP's own filters, a selection that misses the layer leaves nothing to do.
@@ -25,7 +35,7 @@ FbItemId fb_call_apply(const FbCall *call, GError **error) {
   // Only now does GIMP offer its Cancel button: reading what is below a card takes a hidden image.
   // An animation begins its progress later still.
   if (!fb_settings_animate(settings))
-    fb_host_progress_begin(_(settings->filter->title));
+    fb_host_progress_begin(fb_call_title(call));
   g_autoptr(FbMemo) memo = fb_memo_new();
   const FbJob job = {
       .settings = settings,

@@ -6,14 +6,17 @@
 #include "plug-in/apply/pane/shape.h"
 
 static bool open_noise(FbDrawable *noise, const FbCall *call, GError **error) {
-  const char *name = fb_settings_layer_name(&call->settings);
-  if (!name)
-    return true;
-  const FbItemId layer = fb_host_layer_named(call->image, name);
-  if (layer == FB_NO_ID)
-    return fb_fail(error, FB_ERROR_INPUT,
-                   _("“noise-layer” is “%s”, but this image has no layer of that name."), name);
-  return fb_drawable_open(noise, layer, "noise-layer", error);
+  FB_FOR_EACH_KEY (key, call->settings.filter) {
+    const char *name = key->kind == FB_KEY_LAYER ? fb_settings_layer_name(&call->settings) : NULL;
+    if (!name)
+      continue;
+    const FbItemId layer = fb_host_layer_named(call->image, name);
+    if (layer == FB_NO_ID)
+      return fb_fail(error, FB_ERROR_INPUT,
+                     _("“%s” is “%s”, but this image has no layer of that name."), key->name, name);
+    return fb_drawable_open(noise, layer, key->name, error);
+  }
+  return true;
 }
 
 static bool open_card(FbSources *sources, GError **error) {
@@ -36,9 +39,8 @@ bool fb_sources_open(FbSources *sources, const FbCall *call, GError **error) {
     return fb_fail(error, FB_ERROR_INPUT, _("“drawable” is not part of “image”."));
   if (fb_frosts_below(settings) && !open_card(sources, error))
     return false;
-  const bool reads_depth = call->depth != FB_NO_ID && !settings->depth.file &&
-                           fb_depth_use(settings) != FB_USES_NO_DEPTH;
-  return (!reads_depth || fb_drawable_open(&sources->depth, call->depth, "depth", error)) &&
+  return (!fb_call_reads_depth_drawable(call) ||
+          fb_drawable_open(&sources->depth, call->depth, "depth", error)) &&
          open_noise(&sources->noise, call, error);
 }
 
@@ -53,7 +55,7 @@ static bool read_whole(const FbDrawable *drawable, const FbCall *call, const FbP
 // The selection within `area` of the layer. None is no error.
 static bool read_selection(const FbDrawable *layer, FbRect area, const FbCall *call,
                            const FbPicture **result, GError **error) {
-  const FbItemId id = fb_host_selection_mask(call->image);
+  const FbItemId id = call->update ? FB_NO_ID : fb_host_selection_mask(call->image);
   if (id == FB_NO_ID || id == layer->id)
     return true;
   FbDrawable selection;
@@ -96,7 +98,7 @@ static bool read_shape(const FbSources *sources, const FbCall *call, FbRect *are
   if (sources->card.layer.id == FB_NO_ID)
     return true;
   inputs->shape = fb_shape_read(&sources->card, call->cancellable, error);
-  return inputs->shape && fb_pane_area(&sources->card, inputs->shape, area, error);
+  return inputs->shape && fb_pane_area(&sources->card, inputs->shape, call, area, error);
 }
 
 bool fb_sources_read(const FbSources *sources, const FbCall *call, FbRect area, FbInputs *inputs,

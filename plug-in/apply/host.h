@@ -76,3 +76,4 @@ void fb_host_undo_end(FbImageId image);
 
 void fb_host_progress_begin(const char *text);
 void fb_host_progress(double fraction);
+void fb_host_progress_end(void);

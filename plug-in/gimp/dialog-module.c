@@ -8,7 +8,7 @@ FbItemId fb_dialog_module_run(const FbArguments *arguments, GError **error) {
   if (!fb_call_parse(&call, arguments, error))
     return FB_NO_ID;
   const bool as_lens = fb_procedure_entry(arguments->procedure)->as_lens;
-  const bool filled_in = arguments->settings && *arguments->settings;
+  const bool filled_in = fb_arguments_fill_dialog(arguments);
   const FbItemId result = arguments->mode == GIMP_RUN_INTERACTIVE
                               ? fb_run_dialog(&call, as_lens, filled_in, error)
                               : fb_run_last_values(&call, as_lens, error);

@@ -63,14 +63,6 @@ GArray *fb_host_layers(FbImageId image, FbItemId parent) {
   return fb_take_item_ids((GimpItem **)gimp_image_get_layers(gimp_image_get_by_id(image)));
 }
 
-GArray *fb_host_channels(FbImageId image) {
-  return fb_take_item_ids((GimpItem **)gimp_image_get_channels(gimp_image_get_by_id(image)));
-}
-
-FbItemId fb_host_layer_mask(FbItemId layer) {
-  return FB_ITEM_ID(gimp_layer_get_mask(fb_layer_by_id(layer)));
-}
-
 GdkPixbuf *fb_host_thumbnail(FbItemId item, int size) {
   return gimp_drawable_get_thumbnail(fb_drawable_by_id(item), size, size, GIMP_PIXBUF_SMALL_CHECKS);
 }

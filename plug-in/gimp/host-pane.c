@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "plug-in/apply/pane/host-pane.h"
 
-#include "plug-in/gimp/objects.h"
+#include "plug-in/gimp/version.h"
 
 #include <string.h>
 
@@ -35,6 +35,22 @@ GArray *fb_host_stack(FbImageId image) {
   return stack;
 }
 
+GArray *fb_host_channels(FbImageId image) {
+  return fb_take_item_ids((GimpItem **)gimp_image_get_channels(gimp_image_get_by_id(image)));
+}
+
+FbItemId fb_host_layer_mask(FbItemId layer) {
+  return FB_ITEM_ID(gimp_layer_get_mask(fb_layer_by_id(layer)));
+}
+
+FbRect fb_host_selection_bounds(FbImageId image) {
+  gboolean any = FALSE;
+  int left = 0, top = 0, right = 0, bottom = 0;
+  gimp_selection_bounds(gimp_image_get_by_id(image), &any, &left, &top, &right, &bottom);
+  return any ? (FbRect){left, top, right - left, bottom - top}
+             : fb_rect_of_size(fb_host_image_size(image));
+}
+
 FbItemId fb_host_selection_mask(FbImageId image) {
   GimpImage *object = gimp_image_get_by_id(image);
   return gimp_selection_is_empty(object) ? FB_NO_ID : FB_ITEM_ID(gimp_image_get_selection(object));
@@ -54,18 +70,57 @@ FbItemId fb_host_image_visible_part(FbImageId copy, FbRect area) {
   return FB_ITEM_ID(layer);
 }
 
-void fb_host_layer_insert_under(FbImageId image, FbItemId layer, FbItemId sibling) {
-  GimpImage *object = gimp_image_get_by_id(image);
-  GimpItem *above = gimp_item_get_by_id(sibling);
-  GimpLayer *parent = GIMP_LAYER(gimp_item_get_parent(above));
-  gimp_image_insert_layer(object, fb_layer_by_id(layer), parent,
-                          gimp_image_get_item_position(object, above) + 1);
-  const GimpLayer *selected[] = {GIMP_LAYER(above), NULL};
-  gimp_image_set_selected_layers(object, selected);
+static void copy_mask(FbItemId layer, FbItemId old) {
+  const FbItemId old_mask = fb_host_layer_mask(old);
+  FbItemInfo from, to;
+  if (old_mask == FB_NO_ID || !fb_host_item_info(old, &from) || !fb_host_item_info(layer, &to))
+    return;
+  const bool moves = from.bounds.width == to.bounds.width && from.bounds.height == to.bounds.height;
+  const GeglRectangle place = {moves ? 0 : from.bounds.x - to.bounds.x,
+                               moves ? 0 : from.bounds.y - to.bounds.y, from.bounds.width,
+                               from.bounds.height};
+  GimpLayerMask *mask = gimp_layer_create_mask(fb_layer_by_id(layer), GIMP_ADD_MASK_WHITE);
+  g_autoptr(GeglBuffer) source = fb_host_item_buffer(old_mask);
+  g_autoptr(GeglBuffer) target = fb_host_item_buffer(FB_ITEM_ID(mask));
+  gegl_buffer_copy(source, NULL, GEGL_ABYSS_NONE, target, &place);
+  gegl_buffer_flush(target);
+  gimp_layer_add_mask(fb_layer_by_id(layer), mask);
+  gimp_layer_set_apply_mask(fb_layer_by_id(layer), gimp_layer_get_apply_mask(fb_layer_by_id(old)));
 }
 
-void fb_host_layer_remove(FbImageId image, FbItemId layer) {
-  gimp_image_remove_layer(gimp_image_get_by_id(image), fb_layer_by_id(layer));
+void fb_host_layer_take_after(FbItemId layer, FbItemId old) {
+  GimpItem *to = gimp_item_get_by_id(layer), *from = gimp_item_get_by_id(old);
+  g_autofree char *name = gimp_item_get_name(from);
+  gimp_item_set_name(to, name);
+  gimp_item_set_visible(to, gimp_item_get_visible(from));
+  gimp_item_set_color_tag(to, gimp_item_get_color_tag(from));
+  gimp_layer_set_opacity(GIMP_LAYER(to), gimp_layer_get_opacity(GIMP_LAYER(from)));
+  gimp_layer_set_mode(GIMP_LAYER(to), gimp_layer_get_mode(GIMP_LAYER(from)));
+  fb_version_copy_link(to, from);
+  copy_mask(layer, old);
+}
+
+void fb_host_layer_put_under(FbImageId image, FbItemId layer, FbItemId sibling, FbItemId old) {
+  GimpImage *object = gimp_image_get_by_id(image);
+  GimpItem *above = gimp_item_get_by_id(sibling);
+  g_autofree GimpItem **selected = fb_selected_items(object);
+  for (GimpItem **item = selected; item && *item; item++)
+    if (gimp_item_get_id(*item) == old)
+      *item = gimp_item_get_by_id(layer);
+  if (old != FB_NO_ID)
+    gimp_image_remove_layer(object, fb_layer_by_id(old));
+  gimp_image_insert_layer(object, fb_layer_by_id(layer), GIMP_LAYER(gimp_item_get_parent(above)),
+                          gimp_image_get_item_position(object, above) + 1);
+  fb_select_items(object, selected);
+}
+
+void fb_host_layer_activate(FbImageId image, FbItemId layer) {
+  fb_select_items(gimp_image_get_by_id(image), (GimpItem *[]){gimp_item_get_by_id(layer), NULL});
+}
+
+FbItemId fb_host_layer_copy_to(FbImageId image, FbItemId layer) {
+  return FB_ITEM_ID(
+      gimp_layer_new_from_drawable(fb_drawable_by_id(layer), gimp_image_get_by_id(image)));
 }
 
 char *fb_host_item_tag(FbItemId item, const char *name) {

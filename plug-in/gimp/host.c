@@ -161,36 +161,17 @@ void fb_host_layer_insert(FbImageId image, FbItemId layer, FbItemId sibling) {
                           below ? gimp_image_get_item_position(object, below) : 0);
 }
 
-// Returns the layers, or else the channels, that the user is working on. Inserting a channel
-// selects it in their place.
-static GimpItem **selected_items(GimpImage *image) {
-  GimpLayer **layers = gimp_image_get_selected_layers(image);
-  if (layers && layers[0])
-    return (GimpItem **)layers;
-  g_free(layers);
-  return (GimpItem **)gimp_image_get_selected_channels(image);
-}
-
-static void select_items_again(GimpImage *image, GimpItem **items) {
-  if (!items || !items[0])
-    return;
-  if (gimp_item_is_layer(items[0]))
-    gimp_image_set_selected_layers(image, (const GimpLayer **)items);
-  else
-    gimp_image_set_selected_channels(image, (const GimpChannel **)items);
-}
-
 void fb_host_channel_insert(FbImageId image, FbItemId channel) {
   GimpImage *object = gimp_image_get_by_id(image);
-  g_autofree GimpItem **selected = selected_items(object);
+  g_autofree GimpItem **selected = fb_selected_items(object);
   gimp_image_insert_channel(object, fb_channel_by_id(channel), NULL, 0);
-  select_items_again(object, selected);
+  fb_select_items(object, selected);
 }
 
 FbItemId fb_host_select_channel(FbImageId image, FbItemId channel) {
   GimpImage *object = gimp_image_get_by_id(image);
   GimpChannel *shape = fb_channel_by_id(channel);
-  g_autofree GimpItem **selected = selected_items(object);
+  g_autofree GimpItem **selected = fb_selected_items(object);
   gimp_image_insert_channel(object, shape, NULL, 0);
   // The user's feather setting must not soften it.
   gimp_context_push();
@@ -198,7 +179,7 @@ FbItemId fb_host_select_channel(FbImageId image, FbItemId channel) {
   gimp_image_select_item(object, GIMP_CHANNEL_OP_REPLACE, GIMP_ITEM(shape));
   gimp_context_pop();
   gimp_image_remove_channel(object, shape);
-  select_items_again(object, selected);
+  fb_select_items(object, selected);
   return FB_ITEM_ID(gimp_image_get_selection(object));
 }
 
@@ -244,4 +225,8 @@ void fb_host_progress_begin(const char *text) {
 
 void fb_host_progress(double fraction) {
   gimp_progress_update(fraction);
+}
+
+void fb_host_progress_end(void) {
+  gimp_progress_end();
 }

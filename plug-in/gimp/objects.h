@@ -30,5 +30,10 @@ static inline GimpChannel *fb_channel_by_id(FbItemId id) {
 // Frees an array that ends with NULL, and returns its items as FbItemId. NULL counts as empty.
 GArray *fb_take_item_ids(GimpItem **items);
 
+// The layers, or else the channels, that the user is working on, in a new array that ends with
+// NULL. Inserting an item selects it in their place.
+GimpItem **fb_selected_items(GimpImage *image);
+void fb_select_items(GimpImage *image, GimpItem **items);
+
 // Frees the parasite. NULL gives NULL.
 char *fb_take_parasite_text(GimpParasite *parasite);

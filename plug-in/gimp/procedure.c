@@ -9,15 +9,17 @@ const FbMenuEntry *fb_menu_entries(void) {
     return (const FbMenuEntry *)entries->data;
   entries = g_array_new(TRUE, TRUE, sizeof(FbMenuEntry));
   for (const FbFilter *const *filter = fb_filters; *filter; filter++) {
-    const FbMenuEntry plain = {(*filter)->name, *filter, (*filter)->blurb, (*filter)->menu_label};
+    const FbMenuEntry plain = {(*filter)->name, *filter, (*filter)->title, (*filter)->blurb,
+                               (*filter)->menu_label};
     g_array_append_val(entries, plain);
   }
   const FbMenuEntry lens = {
       .name = FB_LENS_NAME,
       .filter = &fb_frosted_glass,
+      .title = N_("Depth of Field"),
       .blurb = N_("Keeps the subject sharp, and blurs the rest of a photo as a lens would."),
       .menu_label = N_("_Depth of Field..."),
-      .look = "preset=portrait",
+      .preset = "portrait",
       .scripted = "depth-source=photo aim=subject",
       .as_lens = true,
   };
@@ -37,11 +39,11 @@ const FbMenuEntry *fb_procedure_entry(const char *name) {
 
 char *fb_procedure_help(const FbMenuEntry *entry) {
   g_autofree char *help = fb_filter_help(entry->filter);
-  if (!entry->look)
+  if (!entry->preset)
     return g_steal_pointer(&help);
-  // Translators: the name of a filter, two lists of settings, and that filter's own help.
-  return g_strdup_printf(_("This is %s, with “%s %s” in front of the settings.\n\n%s"),
-                         _(entry->filter->title), entry->look, entry->scripted, help);
+  // Translators: the name of a filter, a preset, more settings, and that filter's own help.
+  return g_strdup_printf(_("This is %s, with “preset=%s %s” in front of the settings.\n\n%s"),
+                         _(entry->filter->title), entry->preset, entry->scripted, help);
 }
 
 char *fb_menu_path(const FbFilter *filter) {
@@ -51,13 +53,15 @@ char *fb_menu_path(const FbFilter *filter) {
 bool fb_call_parse(FbCall *call, const FbArguments *arguments, GError **error) {
   const FbMenuEntry *entry = fb_procedure_entry(arguments->procedure);
   *call = (FbCall){arguments->image, arguments->drawable, arguments->depth,
-                   fb_settings_defaults(entry->filter)};
+                   fb_settings_defaults(entry->filter), .title = entry->title};
   const bool scripted = arguments->mode == GIMP_RUN_NONINTERACTIVE;
-  // Repeat has no use for the caller's words.
-  const bool repeats = arguments->mode == GIMP_RUN_WITH_LAST_VALS;
-  return fb_settings_parse(&call->settings, entry->look, error) &&
+  // With no words to read in other units, the dialog may as well show the preset's.
+  if (!scripted && !fb_arguments_fill_dialog(arguments))
+    return !entry->preset || fb_preset_apply(&call->settings, entry->preset, error);
+  g_autofree char *preset = entry->preset ? g_strconcat("preset=", entry->preset, NULL) : NULL;
+  return fb_settings_parse(&call->settings, preset, error) &&
          fb_settings_parse(&call->settings, scripted ? entry->scripted : NULL, error) &&
-         fb_settings_parse(&call->settings, repeats ? NULL : arguments->settings, error);
+         fb_settings_parse(&call->settings, arguments->settings, error);
 }
 
 GimpPDBStatusType fb_procedure_status(const GError *error) {

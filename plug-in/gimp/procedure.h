@@ -18,14 +18,19 @@ typedef struct {
   const char *settings;
 } FbArguments;
 
+// Do they take the place of the last values?
+static inline bool fb_arguments_fill_dialog(const FbArguments *arguments) {
+  return arguments->mode == GIMP_RUN_INTERACTIVE && arguments->settings && *arguments->settings;
+}
+
 // A procedure in the Filters menu. One filter may have several, each with defaults of its own.
 typedef struct {
   const char *name; // as in plug-in-NAME
   const FbFilter *filter;
-  const char *blurb, *menu_label; // to be translated
-  const char *look;               // words that it starts from
-  const char *scripted;           // and words for what the dialog would find out by itself
-  bool as_lens;                   // see FbDocument
+  const char *title, *blurb, *menu_label; // to be translated
+  const char *preset;                     // that it starts from, or NULL
+  const char *scripted;                   // and words for what the dialog would find out by itself
+  bool as_lens;                           // see FbDocument
 } FbMenuEntry;
 
 // Ends with an empty one.

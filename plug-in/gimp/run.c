@@ -30,6 +30,14 @@ static FbItemId run_in_module(const FbArguments *arguments, GError **error) {
   return FB_NO_ID;
 }
 
+bool fb_update_run(GimpRunMode mode, FbImageId image, GError **error) {
+  const bool attending = mode != GIMP_RUN_NONINTERACTIVE;
+  const bool updated = fb_frosts_update(image, attending, error);
+  if (attending)
+    gimp_displays_flush();
+  return updated;
+}
+
 FbItemId fb_procedure_run(const FbArguments *arguments, GError **error) {
   if (arguments->mode != GIMP_RUN_NONINTERACTIVE)
     return run_in_module(arguments, error);

@@ -17,6 +17,9 @@ void fb_version_remove_temporary_procedure(const char *name);
 // succeed.
 bool fb_version_call_with_image(const char *name, GimpImage *image);
 
+// GIMP 2.10 moves the layers that have a chain together. GIMP 3 has no chains.
+void fb_version_copy_link(GimpItem *to, GimpItem *from);
+
 // The name of the theme or color scheme, or NULL for the default.
 char *fb_version_theme(void);
 // GIMP 2.10 has fixed shades for its checks, and GIMP 3 lets the user choose two colors.

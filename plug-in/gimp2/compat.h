@@ -122,6 +122,7 @@ GBytes *fb_compat_progress_get_window_handle(void);
 // The rest differ only in taking numbers. A macro is not expanded within itself, so most of them
 // call 2.10's function of the same name.
 #define gimp_display_new(i)                     gimp_display_new(gimp_image_get_id(i))
+#define gimp_selection_bounds(i, ...)           gimp_selection_bounds(gimp_image_get_id(i), __VA_ARGS__)
 #define gimp_selection_is_empty(i)              gimp_selection_is_empty(gimp_image_get_id(i))
 
 #define gimp_image_convert_rgb(i)               gimp_image_convert_rgb(gimp_image_get_id(i))
@@ -168,6 +169,7 @@ GBytes *fb_compat_progress_get_window_handle(void);
 #define gimp_item_attach_parasite(t, parasite) \
   gimp_item_attach_parasite(gimp_item_get_id(t), parasite)
 #define gimp_item_delete(t)                     gimp_item_delete(gimp_item_get_id(t))
+#define gimp_item_get_color_tag(t)              gimp_item_get_color_tag(gimp_item_get_id(t))
 #define gimp_item_get_image(t) \
   gimp_image_get_by_id(gimp_item_get_image(gimp_item_get_id(t)))
 #define gimp_item_get_lock_content(t)           gimp_item_get_lock_content(gimp_item_get_id(t))
@@ -181,6 +183,7 @@ GBytes *fb_compat_progress_get_window_handle(void);
 #define gimp_item_is_group(t)                   gimp_item_is_group(gimp_item_get_id(t))
 #define gimp_item_is_layer(t)                   gimp_item_is_layer(gimp_item_get_id(t))
 #define gimp_item_is_layer_mask(t)              gimp_item_is_layer_mask(gimp_item_get_id(t))
+#define gimp_item_set_color_tag(t, tag)         gimp_item_set_color_tag(gimp_item_get_id(t), tag)
 #define gimp_item_set_lock_content(t, on)       gimp_item_set_lock_content(gimp_item_get_id(t), on)
 #define gimp_item_set_name(t, name)             gimp_item_set_name(gimp_item_get_id(t), name)
 #define gimp_item_set_visible(t, on)            gimp_item_set_visible(gimp_item_get_id(t), on)
@@ -203,8 +206,12 @@ GBytes *fb_compat_progress_get_window_handle(void);
 #define gimp_drawable_update(d, ...) \
   gimp_drawable_update(fb_drawable_number(d), __VA_ARGS__)
 
+#define gimp_layer_add_mask(l, m) \
+  gimp_layer_add_mask(fb_layer_number(l), fb_mask_number(m))
 #define gimp_layer_copy(l) \
   fb_layer_object(gimp_layer_copy(fb_layer_number(l)))
+#define gimp_layer_create_mask(l, kind) \
+  fb_mask_object(gimp_layer_create_mask(fb_layer_number(l), kind))
 #define gimp_layer_from_mask(m) \
   fb_layer_object(gimp_layer_from_mask(fb_mask_number(m)))
 #define gimp_layer_get_apply_mask(l)            gimp_layer_get_apply_mask(fb_layer_number(l))
@@ -216,8 +223,12 @@ GBytes *fb_compat_progress_get_window_handle(void);
 #define gimp_layer_is_floating_sel(l)           gimp_layer_is_floating_sel(fb_layer_number(l))
 #define gimp_layer_new(i, ...) \
   fb_layer_object(gimp_layer_new(gimp_image_get_id(i), __VA_ARGS__))
+#define gimp_layer_new_from_drawable(d, i) \
+  fb_layer_object(gimp_layer_new_from_drawable(fb_drawable_number(d), gimp_image_get_id(i)))
 #define gimp_layer_new_from_visible(i, i2, name) \
   fb_layer_object(gimp_layer_new_from_visible(gimp_image_get_id(i), gimp_image_get_id(i2), name))
+#define gimp_layer_set_apply_mask(l, on)        gimp_layer_set_apply_mask(fb_layer_number(l), on)
+#define gimp_layer_set_mode(l, mode)            gimp_layer_set_mode(fb_layer_number(l), mode)
 #define gimp_layer_set_offsets(l, ...) \
   gimp_layer_set_offsets(fb_layer_number(l), __VA_ARGS__)
 #define gimp_layer_set_opacity(l, opacity)      gimp_layer_set_opacity(fb_layer_number(l), opacity)

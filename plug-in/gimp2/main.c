@@ -40,17 +40,21 @@ static void query(void) {
     g_autofree char *menu = fb_menu_path(entry->filter);
     gimp_plugin_menu_register(name, menu);
   }
+  gimp_install_procedure(FB_UPDATE_PROCEDURE, fb_update_blurb, fb_update_help, FB_AUTHORS,
+                         FB_COPYRIGHT, FB_DATE, fb_update_label, FB_IMAGE_TYPES, GIMP_PLUGIN, 2, 0,
+                         arguments, NULL);
+  g_autofree char *update_menu = fb_menu_path(&fb_frosted_glass);
+  gimp_plugin_menu_register(FB_UPDATE_PROCEDURE, update_menu);
   install_batch(&arguments[0]);
   gimp_install_procedure(FB_WATCHDOG_PROCEDURE, fb_watchdog_blurb, "", FB_AUTHORS, FB_COPYRIGHT,
                          FB_DATE, NULL, NULL, GIMP_PLUGIN, 2, 0, arguments, NULL);
 }
 
-static FbItemId answer_batch(int n_arguments, const GimpParam *arguments, GError **error) {
+static void answer_batch(int n_arguments, const GimpParam *arguments, GError **error) {
   const char *texts[FB_N_BATCH_ARGUMENTS] = {0};
   for (int i = 0; i < MIN(FB_N_BATCH_ARGUMENTS, n_arguments - 1); i++)
     texts[i] = arguments[1 + i].data.d_string;
   fb_batch_run(texts, error);
-  return FB_NO_ID;
 }
 
 // From the menu, the last two arguments are left out.
@@ -82,14 +86,19 @@ static void run(const char *name, int n_arguments, const GimpParam *arguments, i
   gimp_plugin_enable_precision(); // GIMP would otherwise pass every picture off as 8 bits
 
   GError *error = NULL; // its message must outlive this function
-  const bool batch = g_str_equal(name, FB_BATCH_PROCEDURE);
-  const FbItemId result = batch ? answer_batch(n_arguments, arguments, &error)
-                                : answer(name, n_arguments, arguments, &error);
+  FbItemId result = FB_NO_ID;
+  if (g_str_equal(name, FB_BATCH_PROCEDURE))
+    answer_batch(n_arguments, arguments, &error);
+  else if (g_str_equal(name, FB_UPDATE_PROCEDURE))
+    fb_update_run(arguments[0].data.d_int32, arguments[1].data.d_image, &error);
+  else
+    result = answer(name, n_arguments, arguments, &error);
   values[0] = (GimpParam){GIMP_PDB_STATUS, {.d_status = fb_procedure_status(error)}};
   values[1] = error ? (GimpParam){GIMP_PDB_STRING, {.d_string = error->message}}
                     : (GimpParam){GIMP_PDB_DRAWABLE, {.d_drawable = result}};
-  *n_results =
-      fb_procedure_status(error) == GIMP_PDB_CANCEL || (batch && !error) ? 1 : G_N_ELEMENTS(values);
+  *n_results = fb_procedure_status(error) == GIMP_PDB_CANCEL || (result == FB_NO_ID && !error)
+                   ? 1
+                   : G_N_ELEMENTS(values);
 }
 
 const GimpPlugInInfo PLUG_IN_INFO = {.query_proc = query, .run_proc = run};

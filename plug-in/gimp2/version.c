@@ -44,6 +44,10 @@ bool fb_version_call_with_image(const char *name, GimpImage *image) {
   return succeeded;
 }
 
+void fb_version_copy_link(GimpItem *to, GimpItem *from) {
+  gimp_item_set_linked(gimp_item_get_id(to), gimp_item_get_linked(gimp_item_get_id(from)));
+}
+
 char *fb_version_theme(void) {
   return gimp_gimprc_query("theme");
 }

@@ -24,9 +24,19 @@ static GimpValueArray *run_batch(GimpProcedure *procedure, const GimpValueArray 
   return gimp_procedure_new_return_values(procedure, fb_procedure_status(error), error);
 }
 
+static GimpValueArray *run_update(GimpProcedure *procedure, const GimpValueArray *arguments) {
+  GError *error = NULL;
+  fb_update_run(g_value_get_enum(gimp_value_array_index(arguments, 0)),
+                gimp_image_get_id(g_value_get_object(gimp_value_array_index(arguments, 1))),
+                &error);
+  return gimp_procedure_new_return_values(procedure, fb_procedure_status(error), error);
+}
+
 static GimpValueArray *run(GimpProcedure *procedure, const GimpValueArray *arguments) {
   if (g_str_equal(gimp_procedure_get_name(procedure), FB_BATCH_PROCEDURE))
     return run_batch(procedure, arguments);
+  if (g_str_equal(gimp_procedure_get_name(procedure), FB_UPDATE_PROCEDURE))
+    return run_update(procedure, arguments);
   GError *error = NULL;
   FbArguments given;
   const FbItemId result = fb_arguments_read(procedure, arguments, &given, &error)
@@ -57,6 +67,7 @@ G_DEFINE_FINAL_TYPE(FbPlugIn, fb_plug_in, GIMP_TYPE_PLUG_IN)
 static GList *query_procedures(GimpPlugIn *plug_in) {
   GList *names = g_list_append(NULL, g_strdup(FB_BATCH_PROCEDURE));
   names = g_list_append(names, g_strdup(FB_WATCHDOG_PROCEDURE));
+  names = g_list_append(names, g_strdup(FB_UPDATE_PROCEDURE));
   for (const FbMenuEntry *entry = fb_menu_entries(); entry->name; entry++)
     names = g_list_append(names, fb_procedure_name(entry));
   return names;
@@ -82,6 +93,19 @@ static void describe_filter(GimpProcedure *procedure, const FbMenuEntry *entry) 
   gimp_procedure_add_menu_path(procedure, menu);
   fb_arguments_add_run_mode(procedure);
   fb_arguments_add(procedure, entry->filter);
+}
+
+static void describe_update(GimpProcedure *procedure) {
+  gimp_procedure_set_documentation(procedure, _(fb_update_blurb), _(fb_update_help), NULL);
+  gimp_procedure_set_image_types(procedure, FB_IMAGE_TYPES);
+  gimp_procedure_set_sensitivity_mask(procedure, GIMP_PROCEDURE_SENSITIVE_DRAWABLE |
+                                                     GIMP_PROCEDURE_SENSITIVE_DRAWABLES |
+                                                     GIMP_PROCEDURE_SENSITIVE_NO_DRAWABLES);
+  gimp_procedure_set_menu_label(procedure, _(fb_update_label));
+  g_autofree char *menu = fb_menu_path(&fb_frosted_glass);
+  gimp_procedure_add_menu_path(procedure, menu);
+  fb_arguments_add_run_mode(procedure);
+  fb_arguments_add_image(procedure);
 }
 
 static GimpValueArray *run_watchdog(GimpProcedure *procedure, GimpProcedureConfig *config,
@@ -112,6 +136,8 @@ static GimpProcedure *create_procedure(GimpPlugIn *plug_in, const char *name) {
   gimp_procedure_set_attribution(procedure, FB_AUTHORS, FB_COPYRIGHT, FB_DATE);
   if (entry)
     describe_filter(procedure, entry);
+  else if (g_str_equal(name, FB_UPDATE_PROCEDURE))
+    describe_update(procedure);
   else
     describe_batch(procedure);
   return procedure;

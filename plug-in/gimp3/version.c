@@ -69,6 +69,9 @@ bool fb_version_call_with_image(const char *name, GimpImage *image) {
   return succeeded;
 }
 
+void fb_version_copy_link(GimpItem *to, GimpItem *from) {
+}
+
 char *fb_version_theme(void) {
   g_autofree char *theme = gimp_gimprc_query("theme");
   return g_strcmp0(theme, "System") == 0 ? g_steal_pointer(&theme)

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-// What a version of GIMP does for the dialog, besides host.h. One thread at a time calls it.
+// What a version of GIMP does for the dialog, besides what it does for a call. One thread at a time
+// calls it.
 #pragma once
 
-#include "plug-in/apply/host.h"
+#include "plug-in/apply/pane/host-pane.h"
 #include "ui/desktop.h"
 
 // Fills in what GIMP knows about its theme, display, window and monitor. All starts as zero.
@@ -13,10 +14,6 @@ char *fb_host_image_name(FbImageId image);
 
 // Of FbItemId, the top one first. `parent` is a group, or FB_NO_ID for the image's top level.
 GArray *fb_host_layers(FbImageId image, FbItemId parent);
-GArray *fb_host_channels(FbImageId image);
-
-// FB_NO_ID if the layer has no mask.
-FbItemId fb_host_layer_mask(FbItemId layer);
 
 // No larger than `size` either way. NULL if the user has switched previews off.
 GdkPixbuf *fb_host_thumbnail(FbItemId item, int size);

@@ -19,7 +19,8 @@ static FbCall call_for(const FbImages *self, const FbOrder *order, GCancellable 
                   .interactive = true,
                   .previewed = self->previewed,
                   .hide = MAX(fb_pair_layer_to_hide(&self->document, order), 0),
-                  .cancellable = cancellable};
+                  .cancellable = cancellable,
+                  .title = self->title};
 }
 
 static void forget_pixels(FbImages *self) {
@@ -147,14 +148,19 @@ static bool apply(FbDocument *document, const FbOrder *order, const FbProgress *
   call.progress = progress->report;
   call.progress_data = progress->data;
   forget_pixels(self);
-  self->applied = *order;
   self->result = check_layers(document, &call, error) ? fb_call_apply(&call, error) : FB_NO_ID;
-  return self->result != FB_NO_ID;
+  if (self->result == FB_NO_ID)
+    return false;
+  self->applied = *order;
+  self->has_applied = true;
+  return true;
 }
 
-bool fb_images_open(FbImages *self, const FbCall *call, GError **error) {
-  *self =
-      (FbImages){{.read = read_pixels, thumbnail, script, apply}, call->image, .result = FB_NO_ID};
+bool fb_images_open(FbImages *self, const FbCall *call, bool as_lens, GError **error) {
+  *self = (FbImages){{.read = read_pixels, thumbnail, script, apply, .as_lens = as_lens},
+                     call->image,
+                     call->title,
+                     .result = FB_NO_ID};
   g_mutex_init(&self->mutex);
   const FbCall plain = {call->image, call->drawable, call->depth,
                         fb_settings_defaults(call->settings.filter)};
@@ -166,6 +172,8 @@ bool fb_images_open(FbImages *self, const FbCall *call, GError **error) {
   self->document.photo_file = g_intern_string(file);
   self->document.has_embedded_depth = file && fb_file_has_embedded_depth(file);
   self->document.layers = fb_list_layers(call->image, call->drawable);
+  if (fb_document_frosts_cards(&self->document, call->settings.filter))
+    fb_examine_layer(&self->document, call->drawable);
   return true;
 }
 

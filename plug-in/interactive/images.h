@@ -8,9 +8,11 @@
 typedef struct {
   FbDocument document;
   FbImageId image;
-  bool previewed;  // a dialog shows what is applied
-  FbOrder applied; // by the last apply
-  FbItemId result; // of that
+  const char *title; // see FbCall
+  bool previewed;    // a dialog shows what is applied
+  FbOrder applied;   // by the last apply that succeeded
+  bool has_applied;
+  FbItemId result; // of the last apply
 
   GMutex mutex;      // held while GIMP is being asked anything
   char *checked;     // spells out the order that GIMP last found nothing wrong with
@@ -19,7 +21,7 @@ typedef struct {
   FbPixels pixels;
 } FbImages;
 
-// `call` gives the image and its active drawable.
-bool fb_images_open(FbImages *self, const FbCall *call, GError **error);
+// `call` gives the image and its active drawable. `as_lens` is FbDocument's.
+bool fb_images_open(FbImages *self, const FbCall *call, bool as_lens, GError **error);
 void fb_images_clear(FbImages *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FbImages, fb_images_clear)

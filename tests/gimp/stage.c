@@ -114,6 +114,19 @@ int32_t stage_call(const FbFilter *filter, int32_t drawable, int32_t depth, cons
   return result;
 }
 
+const char *stage_call_on_image(const char *name, int32_t image) {
+#if GIMP_MAJOR_VERSION >= 3
+  return old_run_on_image(name, image);
+#else
+  int count = 0;
+  GimpParam *results = gimp_run_procedure(name, &count, GIMP_PDB_INT32, GIMP_RUN_NONINTERACTIVE,
+                                          GIMP_PDB_IMAGE, image, GIMP_PDB_END);
+  const bool worked = results[0].data.d_status == GIMP_PDB_SUCCESS;
+  gimp_destroy_params(results, count);
+  return worked ? NULL : g_intern_string(gimp_get_pdb_error());
+#endif
+}
+
 void stage_assert_refused(const FbFilter *filter, int32_t drawable, int32_t depth,
                           const char *words, const char *says) {
   const int32_t image = gimp_item_get_image(drawable);

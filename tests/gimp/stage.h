@@ -29,6 +29,10 @@ int32_t stage_try(const FbFilter *filter, int32_t drawable, int32_t depth, const
                   GError **error);
 int32_t stage_call(const FbFilter *filter, int32_t drawable, int32_t depth, const char *words);
 
+// Calls a procedure whose arguments are the run mode and an image. Returns GIMP's message if that
+// fails, and else NULL.
+const char *stage_call_on_image(const char *name, int32_t image);
+
 // Asserts that the call fails with a message that contains `says`, and changes nothing.
 void stage_assert_refused(const FbFilter *filter, int32_t drawable, int32_t depth,
                           const char *words, const char *says);

@@ -103,6 +103,15 @@ GimpParam *old_run_filter(const char *name, int32_t image, int32_t drawable, int
   return params;
 }
 
+const char *old_run_on_image(const char *name, int32_t image) {
+  GimpValueArray *results = gimp_procedure_run(gimp_pdb_lookup_procedure(gimp_get_pdb(), name),
+                                               "image", IMAGE(image), NULL);
+  const bool worked = GIMP_VALUES_GET_ENUM(results, 0) == GIMP_PDB_SUCCESS;
+  const char *message = worked ? NULL : g_intern_string(GIMP_VALUES_GET_STRING(results, 1));
+  gimp_value_array_unref(results);
+  return message;
+}
+
 const char *old_pdb_error(void) {
   return last_error;
 }

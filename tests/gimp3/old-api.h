@@ -57,6 +57,8 @@ int old_main(const GimpPlugInInfo *info, int argc, char **argv);
 // Calls a filter. Returns the status and the drawable.
 GimpParam *old_run_filter(const char *name, int32_t image, int32_t drawable, int32_t depth,
                           const char *words);
+// Returns the message if the call fails, and else NULL.
+const char *old_run_on_image(const char *name, int32_t image);
 const char *old_pdb_error(void);
 
 int32_t old_file_load(const char *path);
@@ -143,6 +145,10 @@ int32_t old_first(void *objects);
 #define gimp_image_reorder_item(i, d, p, at)   gimp_image_reorder_item(IMAGE(i), ITEM(d), ITEM(p), at)
 #define gimp_image_select_ellipse(i, ...)      gimp_image_select_ellipse(IMAGE(i), __VA_ARGS__)
 #define gimp_image_select_rectangle(i, ...)    gimp_image_select_rectangle(IMAGE(i), __VA_ARGS__)
+#define gimp_image_scale(i, ...)               gimp_image_scale(IMAGE(i), __VA_ARGS__)
+#define gimp_item_attach_parasite(d, parasite) gimp_item_attach_parasite(ITEM(d), parasite)
+#define gimp_layer_get_mask(d)                 old_id(gimp_layer_get_mask(ITEM(d)))
+#define gimp_layer_get_mode(d)                 gimp_layer_get_mode(ITEM(d))
 #define gimp_selection_feather(i, radius)      gimp_selection_feather(IMAGE(i), radius)
 #define gimp_drawable_bpp(d)                   gimp_drawable_get_bpp(ITEM(d))
 #define gimp_drawable_fill(d, with)            gimp_drawable_fill(ITEM(d), with)

@@ -27,15 +27,22 @@ static void toggle(Offer *self, GtkToggleButton *button) {
     take(self, gtk_toggle_button_get_active(button));
 }
 
-// Last values do not count: a card that is clear enough by now keeps the opacity it was given.
+// Last values do not count: a card that is clear enough by now keeps the opacity it was given, and
+// so does one that has its frost already.
 static void judge(Offer *self) {
   const FbModel *model = self->model;
   const FbFrame *frame = model->frame;
+  if (!fb_frosts_below(&model->order.settings)) {
+    self->judged = FB_NO_LAYER;
+    return;
+  }
+  if (model->restored)
+    self->judged = model->order.target;
   if (!frame || !frame->has_card || frame->request.order.target != model->order.target ||
       self->judged == model->order.target)
     return;
   self->judged = model->order.target;
-  take(self, frame->card_hides_frost);
+  take(self, frame->card_hides_frost && !fb_model_target(model)->frosted);
 }
 
 // Until the user chooses an opacity.

@@ -28,6 +28,20 @@ static GByteArray *sides_of(const FbCard *card, const GArray *stack, const FbCal
   return sides;
 }
 
+// `copies` is the stack of `copy`, and `stack` that of its original.
+static void show_remade_frosts(const GArray *pairs, const GArray *stack, FbImageId copy,
+                               const GArray *copies) {
+  for (unsigned p = 0; p < pairs->len; p++) {
+    const FbPair *pair = &g_array_index(pairs, FbPair, p);
+    for (unsigned i = 0; i < stack->len; i++)
+      if (item_at(stack, i) == pair->frost)
+        fb_host_item_set_visible(item_at(copies, i), false);
+      else if (item_at(stack, i) == pair->card && pair->remade != FB_NO_ID)
+        fb_host_layer_put_under(copy, fb_host_layer_copy_to(copy, pair->remade), item_at(copies, i),
+                                FB_NO_ID);
+  }
+}
+
 static FbImageId copy_with_only(const FbCard *card, Side side, const FbCall *call) {
   const FbImageId copy = fb_host_image_copy(card->layer.info.image);
   g_autoptr(GArray) stack = fb_host_stack(card->layer.info.image);
@@ -38,6 +52,8 @@ static FbImageId copy_with_only(const FbCard *card, Side side, const FbCall *cal
       fb_host_item_set_visible(item_at(copies, i), false);
     else if (item_at(stack, i) == card->layer.id)
       fb_host_layer_set_opacity(item_at(copies, i), 100);
+  if (call->update)
+    show_remade_frosts(call->update, stack, copy, copies);
   return copy;
 }
 

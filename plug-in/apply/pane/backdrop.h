@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 // What is visible on each side of a card, as pictures of the canvas's size. All leave out the
-// card's earlier frost and the layer that the call hides. The user's image is not touched.
+// card's earlier frost and the layer that the call hides. In an update, the frosts that have been
+// made again are seen in place of all the old ones. The user's image is not touched.
 #pragma once
 
 #include "plug-in/apply/apply.h"

@@ -29,13 +29,22 @@ static FbItemId frost_of(const GArray *stack, FbItemId card) {
 }
 
 // The layer itself, or the one whose mask it is.
-static FbItemId layer_of(const GArray *stack, const FbDrawable *drawable) {
-  if (drawable->info.kind <= FB_ITEM_GROUP)
-    return drawable->id;
+static FbItemId layer_of(const GArray *stack, FbItemId drawable, FbItemKind kind) {
+  if (kind <= FB_ITEM_GROUP)
+    return drawable;
   for (unsigned i = 0; i < stack->len; i++)
-    if (fb_host_layer_info(g_array_index(stack, FbItemId, i)).mask == drawable->id)
+    if (fb_host_layer_info(g_array_index(stack, FbItemId, i)).mask == drawable)
       return g_array_index(stack, FbItemId, i);
   return FB_NO_ID;
+}
+
+// The layer itself, or the one whose frost it is.
+static FbItemId card_of(const GArray *stack, FbItemId layer) {
+  g_autofree char *text = fb_host_item_tag(layer, frost_tag);
+  for (int i = 0; text && i < (int)stack->len; i++)
+    if (g_array_index(stack, FbItemId, i) == layer && owner_of(stack, i, text) != FB_NO_ID)
+      return owner_of(stack, i, text);
+  return layer;
 }
 
 bool fb_layer_is_within(FbItemId layer, FbItemId group) {
@@ -61,9 +70,10 @@ static bool refuse(FbItemId item, const char *format, GError **error) {
 
 bool fb_card_open(FbCard *card, const FbDrawable *drawable, GError **error) {
   g_autoptr(GArray) stack = fb_host_stack(drawable->info.image);
-  const FbItemId layer = layer_of(stack, drawable);
-  if (layer == FB_NO_ID)
+  const FbItemId given = layer_of(stack, drawable->id, drawable->info.kind);
+  if (given == FB_NO_ID)
     return refuse(drawable->id, _("“%s” is not a layer, which “source=below” needs."), error);
+  const FbItemId layer = card_of(stack, given);
   card->info = fb_host_layer_info(layer);
   if (card->info.floating)
     return refuse(layer, _("“%s” is floating. Make it a layer with Layer > To New Layer."), error);
@@ -87,12 +97,51 @@ bool fb_card_open(FbCard *card, const FbDrawable *drawable, GError **error) {
   return fb_drawable_open(&card->layer, layer, "drawable", error);
 }
 
-void fb_card_adopt(const FbCard *card, FbItemId frost) {
-  const FbImageId image = card->layer.info.image;
+FbPair fb_pair_of(FbItemId drawable) {
+  const FbPair none = {FB_NO_ID, FB_NO_ID, FB_NO_ID};
+  FbItemInfo info;
+  if (!fb_host_item_info(drawable, &info) || !info.attached)
+    return none;
+  g_autoptr(GArray) stack = fb_host_stack(info.image);
+  const FbItemId layer = layer_of(stack, drawable, info.kind);
+  if (layer == FB_NO_ID)
+    return none;
+  const FbItemId card = card_of(stack, layer), frost = frost_of(stack, card);
+  return frost == FB_NO_ID ? none : (FbPair){card, frost, FB_NO_ID};
+}
+
+FbItemId fb_frost_of_original(FbItemId drawable) {
+  FbItemInfo info;
+  g_autofree char *text =
+      fb_host_item_info(drawable, &info) ? fb_host_item_tag(drawable, card_tag) : NULL;
+  g_autoptr(GArray) stack = text ? fb_host_stack(info.image) : NULL;
+  for (int i = 0; stack && i < (int)stack->len; i++)
+    if (has_tag(stack, i, frost_tag, text))
+      return g_array_index(stack, FbItemId, i);
+  return FB_NO_ID;
+}
+
+GArray *fb_pairs_list(FbImageId image) {
+  g_autoptr(GArray) stack = fb_host_stack(image);
+  GArray *pairs = g_array_new(FALSE, FALSE, sizeof(FbPair));
+  for (unsigned i = stack->len; i-- > 0;) {
+    const FbItemId card = g_array_index(stack, FbItemId, i);
+    const FbPair pair = {card, frost_of(stack, card), FB_NO_ID};
+    if (pair.frost == FB_NO_ID)
+      continue;
+    // A group is listed above the cards in it, but its frost lies below theirs.
+    unsigned place = pairs->len;
+    while (place > 0 && fb_layer_is_within(g_array_index(pairs, FbPair, place - 1).card, card))
+      place--;
+    g_array_insert_val(pairs, place, pair);
+  }
+  return pairs;
+}
+
+// The tag is new each time, which parts the pair from any duplicates of it.
+void fb_pair_renew(FbImageId image, const FbPair *pair) {
   g_autofree char *text = g_uuid_string_random();
-  if (card->frost != FB_NO_ID)
-    fb_host_layer_remove(image, card->frost);
-  fb_host_item_set_tag(frost, frost_tag, text);
-  fb_host_layer_insert_under(image, frost, card->layer.id);
-  fb_host_item_set_tag(card->layer.id, card_tag, text);
+  fb_host_item_set_tag(pair->remade, frost_tag, text);
+  fb_host_layer_put_under(image, pair->remade, pair->card, pair->frost);
+  fb_host_item_set_tag(pair->card, card_tag, text);
 }

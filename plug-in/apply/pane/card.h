@@ -15,8 +15,22 @@ typedef struct {
 // Is it in that group, at any depth?
 bool fb_layer_is_within(FbItemId layer, FbItemId group);
 
-// `drawable` is a layer, a group, or the mask of either.
+// `drawable` is a layer, a group, or the mask of either. A frost stands for its card.
 bool fb_card_open(FbCard *card, const FbDrawable *drawable, GError **error);
 
-// Puts the new layer `frost` under the card, in place of its earlier frost.
-void fb_card_adopt(const FbCard *card, FbItemId frost);
+typedef struct {
+  FbItemId card, frost;
+  FbItemId remade; // a new layer that is to take the frost's place, or FB_NO_ID
+} FbPair;
+
+// The pair whose card or frost is the drawable, or has it as its mask. Failing that, all FB_NO_ID.
+FbPair fb_pair_of(FbItemId drawable);
+
+// A frost of this card, or of the one that it is a duplicate of. FB_NO_ID if there is none.
+FbItemId fb_frost_of_original(FbItemId drawable);
+
+// Of FbPair: all in the image, the lowest frost first.
+GArray *fb_pairs_list(FbImageId image);
+
+// Puts the new layer under the card, and removes the frost if there is one.
+void fb_pair_renew(FbImageId image, const FbPair *pair);

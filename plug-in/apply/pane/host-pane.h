@@ -19,6 +19,13 @@ void fb_host_layer_set_opacity(FbItemId layer, double opacity);
 // Of FbItemId: every layer and group, as the Layers dialog lists them with all groups open.
 GArray *fb_host_stack(FbImageId image);
 
+// Of FbItemId, the top one first.
+GArray *fb_host_channels(FbImageId image);
+// FB_NO_ID if the layer has no mask.
+FbItemId fb_host_layer_mask(FbItemId layer);
+
+// All of the canvas if nothing is selected.
+FbRect fb_host_selection_bounds(FbImageId image);
 // The selection, as a channel; FB_NO_ID if nothing is selected.
 FbItemId fb_host_selection_mask(FbImageId image);
 
@@ -28,9 +35,17 @@ FbImageId fb_host_image_copy(FbImageId image);
 // holds what is visible.
 FbItemId fb_host_image_visible_part(FbImageId copy, FbRect area);
 
-// Directly under `sibling`, which becomes the active layer.
-void fb_host_layer_insert_under(FbImageId image, FbItemId layer, FbItemId sibling);
-void fb_host_layer_remove(FbImageId image, FbItemId layer);
+// Gives a new layer what the user has set on `old`: its name, visibility, opacity, mode, color tag,
+// link and mask. The mask moves along if both layers have one size, and else stays on the canvas.
+void fb_host_layer_take_after(FbItemId layer, FbItemId old);
+
+// Puts a new layer directly under `sibling`, in place of `old` unless that is FB_NO_ID. It is
+// selected only if that was.
+void fb_host_layer_put_under(FbImageId image, FbItemId layer, FbItemId sibling, FbItemId old);
+void fb_host_layer_activate(FbImageId image, FbItemId layer);
+
+// A new layer for `image` that is like one made for another.
+FbItemId fb_host_layer_copy_to(FbImageId image, FbItemId layer);
 
 // Text that is saved with the item, copied with it and undone with it. NULL if there is none.
 char *fb_host_item_tag(FbItemId item, const char *name);

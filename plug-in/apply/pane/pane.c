@@ -1,14 +1,15 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "plug-in/apply/pane/pane.h"
 
+#include "plug-in/apply/pane/recipe.h"
 #include "plug-in/apply/stream.h"
 
-bool fb_pane_area(const FbCard *card, const FbPicture *shape, FbRect *area, GError **error) {
-  FbRect selected = fb_host_selected_area(card->layer.id);
-  selected.x += card->layer.info.bounds.x;
-  selected.y += card->layer.info.bounds.y;
-  *area = fb_rect_intersect(fb_rect_intersect(selected, shape->area), fb_rect_of_size(shape->size));
-  if (!fb_rect_is_empty(*area))
+bool fb_pane_area(const FbCard *card, const FbPicture *shape, const FbCall *call, FbRect *area,
+                  GError **error) {
+  const FbRect canvas = fb_rect_of_size(shape->size);
+  const FbRect selected = call->update ? canvas : fb_host_selection_bounds(call->image);
+  *area = fb_rect_intersect(selected, fb_frost_bounds(&call->settings, shape->size, shape->area));
+  if (!fb_rect_is_empty(fb_rect_intersect(selected, shape->area)))
     return true;
   g_autofree char *name = fb_host_item_name(card->layer.id);
   return fb_fail(error, FB_ERROR_INPUT, _("The selection leaves out all of “%s”."), name);
@@ -17,8 +18,10 @@ bool fb_pane_area(const FbCard *card, const FbPicture *shape, FbRect *area, GErr
 static void commit(const FbCard *card, const FbDestination *to, const FbCall *call) {
   const FbImageId image = card->layer.info.image;
   const double opacity = call->settings.card_opacity;
+  fb_host_item_set_visible(to->item, true);
   fb_host_undo_begin(image);
-  fb_card_adopt(card, to->item);
+  fb_pair_renew(image, &(FbPair){card->layer.id, card->frost, to->item});
+  fb_host_layer_activate(image, card->layer.id);
   if (to->shadow)
     fb_host_merge_shadow(to->item, (FbRect){0, 0, to->area.width, to->area.height});
   if (opacity < card->info.opacity)
@@ -31,14 +34,14 @@ static void commit(const FbCard *card, const FbDestination *to, const FbCall *ca
 FbItemId fb_pane_write(const FbJob *job, const FbCard *card, const FbCall *call, GError **error) {
   const FbImageId image = card->layer.info.image;
   FbRect area;
-  if (!fb_pane_area(card, job->inputs->shape, &area, error))
+  if (!fb_pane_area(card, job->inputs->shape, call, &area, error))
     return FB_NO_ID;
   g_autofree char *card_name = fb_host_item_name(card->layer.id);
   // Translators: the name of a new layer; %s is the name of the layer above it.
   g_autofree char *name = g_strdup_printf(_("Frost under %s"), card_name);
   const FbDestination to = {
       .item = fb_host_layer_new(image, name, area, true),
-      .shadow = fb_host_selection_mask(image) != FB_NO_ID,
+      .shadow = !call->update && fb_host_selection_mask(image) != FB_NO_ID,
       .format = job->inputs->picture->format,
       .area = area,
       .dx = -area.x,
@@ -49,6 +52,10 @@ FbItemId fb_pane_write(const FbJob *job, const FbCard *card, const FbCall *call,
     fb_host_item_delete(to.item);
     return FB_NO_ID;
   }
-  commit(card, &to, call);
+  fb_recipe_store(to.item, call);
+  if (card->frost != FB_NO_ID)
+    fb_host_layer_take_after(to.item, card->frost);
+  if (!call->update)
+    commit(card, &to, call);
   return to.item;
 }

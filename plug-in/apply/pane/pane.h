@@ -6,8 +6,10 @@
 #include "plug-in/apply/apply.h"
 #include "plug-in/apply/pane/card.h"
 
-// The part of the canvas that the frost covers. Fails if the selection leaves none.
-bool fb_pane_area(const FbCard *card, const FbPicture *shape, FbRect *area, GError **error);
+// The part of the canvas that the frost covers, with its shadow. Fails if the selection leaves out
+// all of the card.
+bool fb_pane_area(const FbCard *card, const FbPicture *shape, const FbCall *call, FbRect *area,
+                  GError **error);
 
 // Returns the new frost, or FB_NO_ID.
 FbItemId fb_pane_write(const FbJob *job, const FbCard *card, const FbCall *call, GError **error);

@@ -1,1 +1,0 @@
-pane_sources = files('backdrop.c', 'card.c', 'pane.c', 'shape.c')
