@@ -1,5 +1,5 @@
 metainfo = files('org.gimp.GIMP.Plugin.Frostbloom.metainfo.xml')
-if not get_option('user_install')
+if not get_option('user_install') and not windows
   install_data(metainfo, install_dir: get_option('datadir') / 'metainfo')
 endif
 
@@ -8,4 +8,15 @@ if appstream.found()
   # The project has no home page to name, and since 1.0 AppStream warns of that.
   no_page = appstream.version().version_compare('>= 1.0') ? ['--override=url-homepage-missing=info'] : []
   test('metainfo', appstream, args: ['validate', '--no-net', no_page, metainfo], suite: 'package')
+endif
+
+# The manual goes beside the plug-in, where the dialog's Help button looks in any kind of install.
+make_manual = find_program('make-manual')
+if run_command(make_manual, '--check', check: false).returncode() == 0
+  manual = custom_target('manual',
+    command: [make_manual, meson.project_source_root() / 'docs', '@OUTPUT@'],
+    output: 'manual', depfile: 'manual.d', install: true, install_dir: plug_in_folder)
+else
+  manual = disabler()
+  warning('Without python3-markdown-it, the Help button will have no manual to show.')
 endif

@@ -4,8 +4,11 @@
 #include "ui/applying.h"
 #include "ui/controls/panel.h"
 #include "ui/controls/undo-buttons.h"
+#include "ui/help.h"
+#include "ui/lens/lens.h"
 #include "ui/mnemonic.h"
 #include "ui/preview/preview.h"
+#include "ui/style.h"
 
 enum { RESPONSE_COPY = 1 };
 
@@ -23,9 +26,7 @@ typedef struct {
 static void refresh(GtkWidget *widget) {
   const Dialog *self = fb_widget_state(widget);
   const FbModel *model = self->model;
-  // While a newer frame is on its way, the last one's problem may be solved already.
-  const bool stuck = model->refusal || (fb_model_is_answered(model) && fb_model_problem(model));
-  const bool ready = !stuck && gtk_widget_get_sensitive(self->body);
+  const bool ready = !fb_model_is_stuck(model) && gtk_widget_get_sensitive(self->body);
   // A button that was pressed early stays down until the depth has come.
   const int pressed = fb_model_awaits_depth(model) ? self->wish : 0;
   gtk_dialog_set_response_sensitive(self->dialog, GTK_RESPONSE_OK,
@@ -81,7 +82,7 @@ static void apply(Dialog *self) {
 static void grant_wish(Dialog *self) {
   const int wish = self->wish;
   self->wish = 0;
-  if (fb_model_problem(self->model))
+  if (fb_model_is_stuck(self->model))
     return;
   if (wish == GTK_RESPONSE_OK)
     apply(self);
@@ -115,6 +116,19 @@ bool fb_dialog_run(GtkWidget *dialog) {
   return applied;
 }
 
+// The page is about what is being done.
+static void show_help(Dialog *self) {
+  const FbModel *model = self->model;
+  const FbSettings *settings = &model->order.settings;
+  const char *page = fb_settings_animate(settings) ? "animation"
+                     : fb_frosts_below(settings)   ? "cards"
+                     : model->document->as_lens    ? "depth-of-field"
+                                                   : settings->filter->name;
+  g_autoptr(GError) error = NULL;
+  if (!fb_help_show(GTK_WINDOW(self->dialog), page, &error))
+    fb_model_notify(self->model, error->message);
+}
+
 static gboolean come_back(Dialog *self) {
   fb_model_retry(self->model);
   return GDK_EVENT_PROPAGATE;
@@ -144,6 +158,13 @@ static void add_buttons(Dialog *self) {
   gtk_window_add_accel_group(GTK_WINDOW(self->dialog), shortcuts);
   self->history = fb_undo_buttons_new(self->model, shortcuts);
   GtkBox *bar = GTK_BOX(gtk_widget_get_parent(buttons));
+  GtkWidget *help = g_object_new(GTK_TYPE_BUTTON, "name", "help", "use-underline", TRUE, "label",
+                                 _("_Help"), "focus-on-click", FALSE, "tooltip-text",
+                                 _("Opens the manual in your browser (F1)."), "margin-start", 6,
+                                 "margin-end", 12, NULL);
+  gtk_widget_add_accelerator(help, "clicked", shortcuts, GDK_KEY_F1, 0, 0);
+  fb_on(help, "clicked", show_help, self);
+  gtk_box_pack_start(bar, help, FALSE, FALSE, 0);
   gtk_box_pack_start(bar, self->history, FALSE, FALSE, 0);
   gtk_box_pack_start(bar, self->progress, TRUE, TRUE, 0);
 }
@@ -157,6 +178,16 @@ static void set_size(GtkWindow *window, int monitor_number) {
   gtk_window_set_default_size(window, MIN(area.width * 9 / 10, 1500),
                               MIN(area.height * 9 / 10, 900));
   gtk_window_set_position(window, GTK_WIN_POS_CENTER);
+}
+
+static const FbLayout *layout_of(const FbModel *model) {
+  static const FbLayout *const layouts[] = {&fb_frost_layout, &fb_spread_layout};
+  if (model->document->as_lens)
+    return &fb_lens_layout;
+  for (size_t i = 0; i < G_N_ELEMENTS(layouts); i++)
+    if (g_str_equal(layouts[i]->filter, model->order.settings.filter->name))
+      return layouts[i];
+  g_assert_not_reached();
 }
 
 static void add_body(Dialog *self, const FbLayout *layout) {
@@ -173,15 +204,17 @@ static void add_body(Dialog *self, const FbLayout *layout) {
 
 GtkWidget *fb_dialog_new(FbModel *model, const FbDesktop *desktop) {
   const FbFilter *filter = model->order.settings.filter;
-  GtkWidget *dialog =
-      g_object_new(GTK_TYPE_DIALOG, "title", _(filter->title), "role", filter->name, "icon-name",
-                   "gimp", "border-width", 4, "use-header-bar", FALSE, NULL);
+  const char *title = model->document->as_lens ? _("Depth of Field") : _(filter->title);
+  const char *role = model->document->as_lens ? FB_LENS_NAME : filter->name;
+  fb_style_install();
+  GtkWidget *dialog = g_object_new(GTK_TYPE_DIALOG, "title", title, "role", role, "icon-name",
+                                   "gimp", "border-width", 4, "use-header-bar", FALSE, NULL);
   Dialog *self = fb_widget_attach(dialog, sizeof *self);
   *self = (Dialog){GTK_DIALOG(dialog), model, desktop, .closing = g_cancellable_new()};
   fb_widget_add_class(dialog, "frostbloom");
   set_size(GTK_WINDOW(dialog), desktop->monitor_number);
   add_buttons(self);
-  add_body(self, fb_layout_of(filter));
+  add_body(self, layout_of(model));
   fb_on(dialog, "response", respond, self);
   g_signal_connect(dialog, "delete-event", G_CALLBACK(gtk_true), NULL); // it has responded
   fb_on(dialog, "focus-in-event", come_back, self);

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "ui/history.h"
 
+#include "ui/aiming.h"
+
 enum { MOST_STEPS = 500 }; // an order is 7 kB
 
 void fb_history_clear(FbHistory *self) {
@@ -13,9 +15,9 @@ static bool is_same_order(const FbOrder *a, const FbOrder *b) {
   const FbRuler any = {1, 1};
   g_autofree char *first = fb_settings_format(&a->settings, any);
   g_autofree char *second = fb_settings_format(&b->settings, any);
-  return a->target == b->target && a->depth == b->depth && a->aiming.due == b->aiming.due &&
-         a->aiming.click.x == b->aiming.click.x && a->aiming.click.y == b->aiming.click.y &&
-         g_str_equal(first, second);
+  return a->target == b->target && a->depth == b->depth &&
+         fb_aiming_is_due(a) == fb_aiming_is_due(b) && a->aiming.click.x == b->aiming.click.x &&
+         a->aiming.click.y == b->aiming.click.y && g_str_equal(first, second);
 }
 
 bool fb_history_record(FbHistory *self, const FbOrder *before, const FbOrder *after) {

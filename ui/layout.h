@@ -31,11 +31,3 @@ typedef struct {
 } FbLayout;
 
 extern const FbLayout fb_frost_layout, fb_spread_layout;
-
-static inline const FbLayout *fb_layout_of(const FbFilter *filter) {
-  static const FbLayout *const layouts[] = {&fb_frost_layout, &fb_spread_layout};
-  for (size_t i = 0; i < G_N_ELEMENTS(layouts); i++)
-    if (g_str_equal(layouts[i]->filter, filter->name))
-      return layouts[i];
-  g_assert_not_reached();
-}

@@ -9,8 +9,7 @@ enum { LETTERS = 26 };
 
 typedef struct {
   GtkLabel *label;
-  enum { IN_SIGHT, MAY_APPEAR, FOLDED } place;
-  bool on_button;
+  bool hidden, on_button;
   char choices[LETTERS + 1]; // in lower case, the best first
   char letter;               // 0 for none
 } Claim;
@@ -19,7 +18,6 @@ typedef struct {
   Claim *owner;
   bool fixed;   // a translator chose it
   bool visited; // in the search for a free letter
-  int sharers;
 } Letter;
 
 static void add_choice(Claim *claim, char letter) {
@@ -42,10 +40,8 @@ static bool is_within_a_group(GtkWidget *label) {
 }
 
 static Claim claim_for(GtkWidget *label) {
-  Claim claim = {GTK_LABEL(label), IN_SIGHT,
+  Claim claim = {GTK_LABEL(label), !gtk_widget_get_mapped(label),
                  gtk_widget_get_ancestor(label, GTK_TYPE_BUTTON) != NULL};
-  if (!gtk_widget_get_mapped(label))
-    claim.place = is_within_a_group(label) ? FOLDED : MAY_APPEAR;
   add_choices(&claim, gtk_label_get_text(claim.label));
   if (*claim.choices)
     return claim;
@@ -82,26 +78,11 @@ static bool displace(Letter *letters, Claim *claim) {
   return false;
 }
 
-// A shared letter only moves the focus, which is of no use for a button.
-static int cost_of_sharing(const Letter *letter) {
-  return letter->fixed ? G_MAXINT : letter->sharers;
-}
-
-static void share(Letter *letters, Claim *claim) {
-  claim->letter = *claim->choices;
-  for (const char *c = claim->choices; *c; c++)
-    if (cost_of_sharing(&letters[*c - 'a']) < cost_of_sharing(&letters[claim->letter - 'a']))
-      claim->letter = *c;
-  letters[claim->letter - 'a'].sharers++;
-}
-
 static void serve(Letter *letters, Claim *claim) {
   for (int i = 0; i < LETTERS; i++)
     letters[i].visited = false;
-  if (take_free(letters, claim) || claim->on_button)
-    return;
-  if (claim->place != IN_SIGHT || !displace(letters, claim))
-    share(letters, claim);
+  if (!take_free(letters, claim))
+    displace(letters, claim);
 }
 
 static void mark(const Claim *claim) {
@@ -116,7 +97,7 @@ static void mark(const Claim *claim) {
 }
 
 static int rank_of(const Claim *claim) {
-  return 2 * (int)claim->place + claim->on_button;
+  return 2 * claim->on_button + claim->hidden;
 }
 
 static int by_rank(const void *a, const void *b) {
@@ -131,7 +112,7 @@ static GArray *claims_in(GtkWidget *window, Letter *letters) {
     if (!GTK_IS_LABEL(tree->pdata[i]) || !gtk_label_get_use_underline(tree->pdata[i]))
       continue;
     const unsigned key = gtk_label_get_mnemonic_keyval(tree->pdata[i]);
-    if (key == GDK_KEY_VoidSymbol)
+    if (key == GDK_KEY_VoidSymbol && !is_within_a_group(tree->pdata[i]))
       g_array_append_vals(claims, (Claim[]){claim_for(tree->pdata[i])}, 1);
     else if (key >= GDK_KEY_a && key <= GDK_KEY_z)
       letters[key - GDK_KEY_a].fixed = true;

@@ -4,7 +4,8 @@
 
 #include <gtk/gtk.h>
 
-// Marks a letter in each label of a mapped window that uses underlines and has none yet. Those in
-// sight get letters of their own as far as that is possible, and the rest share; buttons get only
-// what is left. A label without Latin letters gets one after it, as is usual in Chinese.
+// Marks a letter in the labels of a mapped window that use underlines and have none yet, by
+// bipartite matching, so that no two have the same one. There are more controls than letters, so
+// the rows of a folding group go by its title's letter, and buttons get what is left. A label
+// without Latin letters gets one after it, as is usual in Chinese.
 void fb_mnemonics_deal(GtkWidget *window);

@@ -3,6 +3,7 @@
 
 #include "ui/aiming.h"
 #include "ui/pairing.h"
+#include "ui/wording.h"
 
 G_DEFINE_FINAL_TYPE(FbModel, fb_model, G_TYPE_OBJECT)
 
@@ -59,7 +60,11 @@ static void take_frame(FbFrame *frame, void *data) {
   }
   g_clear_pointer(&self->frame, fb_frame_free);
   self->frame = frame;
-  if (self->order.aiming.due && frame->request.serial == self->serial)
+  if (frame->error) {
+    g_autofree char *message = frame->error->message;
+    frame->error->message = fb_reword(self->document, self->order.settings.filter, message);
+  }
+  if (fb_aiming_is_due(&self->order) && frame->request.serial == self->serial)
     self->order = frame->request.order;
   if (frame->has_sphere && frame->request.order.target == self->order.target)
     self->ruler = frame->sphere.ruler;
@@ -71,6 +76,10 @@ FbModel *fb_model_new(FbDocument *document, FbRenderer *renderer, const FbOrder 
   self->document = document;
   self->renderer = renderer;
   self->order = *order;
+  const FbKey *export = fb_model_key(self, "export");
+  self->export_hint = order->settings.movie.file;
+  if (export)
+    fb_settings_reset(&self->order.settings, export);
   fb_aiming_begin(&self->order);
   self->ruler = fb_ruler_of_layer(fb_model_size(self));
   fb_renderer_deliver_to(renderer, take_frame, self);
@@ -190,7 +199,7 @@ bool fb_model_can_redo(const FbModel *self) {
   return self->history.future.length > 0;
 }
 
-static FbOrder order_with(const FbModel *self, const FbSettings *settings) {
+FbOrder fb_model_order_with(const FbModel *self, const FbSettings *settings) {
   const FbDepthUse use = fb_depth_use(&self->order.settings);
   FbOrder order = self->order;
   order.settings = *settings;
@@ -202,15 +211,14 @@ static FbOrder order_with(const FbModel *self, const FbSettings *settings) {
 }
 
 void fb_model_set_settings(FbModel *self, const FbSettings *settings) {
-  const FbOrder order = order_with(self, settings);
+  const FbOrder order = fb_model_order_with(self, settings);
   fb_model_set_order(self, &order);
 }
 
-void fb_model_set_look(FbModel *self, const FbSettings *settings) {
-  FbOrder order = order_with(self, settings);
-  fb_aiming_follow(&order, &self->order);
-  fb_aiming_renew(&order);
-  fb_model_set_order(self, &order);
+void fb_model_set_look(FbModel *self, const FbOrder *order) {
+  if (fb_order_lacks_depth(order) && fb_pair_is_photo(self->document, order))
+    self->asked_origin = FB_DEPTH_FROM_PHOTO;
+  fb_model_set_order(self, order);
 }
 
 bool fb_model_aim(FbModel *self, const FbClick *click) {
@@ -349,8 +357,8 @@ void fb_model_resume(FbModel *self) {
 }
 
 static void set_text(FbModel *self, char **field, const char *text) {
-  g_free(*field);
-  *field = g_strdup(text);
+  g_autofree char *old = *field;
+  *field = fb_reword(self->document, self->order.settings.filter, text);
   announce(self);
 }
 
@@ -409,10 +417,22 @@ bool fb_model_is_settled(const FbModel *self) {
   return fb_model_is_answered(self) && !fb_frame_is_draft(self->frame);
 }
 
+bool fb_model_asks_for_depth(const FbModel *self) {
+  return self->asked_origin != FB_DEPTH_GIVEN && fb_order_lacks_depth(&self->order) &&
+         fb_depth_use(&self->order.settings) != FB_USES_MAP &&
+         fb_pair_missing_bytes(&self->order) > 0;
+}
+
 const char *fb_model_problem(const FbModel *self) {
   if (self->refusal)
     return self->refusal;
-  return self->frame && self->frame->error ? self->frame->error->message : NULL;
+  const bool failed = self->frame && self->frame->error && !fb_model_asks_for_depth(self);
+  return failed ? self->frame->error->message : NULL;
+}
+
+bool fb_model_is_stuck(const FbModel *self) {
+  // While a newer frame is on its way, the last one's problem may be solved already.
+  return self->refusal || (fb_model_is_answered(self) && self->frame->error);
 }
 
 FbOrder fb_model_final_order(const FbModel *self) {

@@ -25,6 +25,8 @@ struct _FbModel {
   FbRuler ruler;   // from the last frame that knew it
   char *refusal;   // why what is being typed cannot be taken
   char *notice;    // trouble that does not stop the filter
+  // A file that the opening call wanted exported to. The order has none, or OK would overwrite it.
+  const char *export_hint;
 
   FbHistory history;
   unsigned step;  // numbers the newest step; undo and redo take a number too
@@ -46,6 +48,8 @@ FbModel *fb_model_new(FbDocument *document, FbRenderer *renderer, const FbOrder 
 void fb_model_set_order(FbModel *self, const FbOrder *wanted);
 // The same, and finds depth for settings that have come to want it.
 void fb_model_set_settings(FbModel *self, const FbSettings *settings);
+// The order that it would set.
+FbOrder fb_model_order_with(const FbModel *self, const FbSettings *settings);
 // A value that the key does not allow becomes the refusal. A length is in the present units.
 bool fb_model_set(FbModel *self, const char *key, const char *text);
 bool fb_model_set_number(FbModel *self, const char *key, double value);
@@ -57,8 +61,8 @@ void fb_model_set_photo_depth(FbModel *self, FbDepthOrigin origin);
 void fb_model_stop_asking(FbModel *self);
 void fb_model_swap_layers(FbModel *self);
 
-// Sets a preset's settings, and fits them to the subject as the last ones were.
-void fb_model_set_look(FbModel *self, const FbSettings *settings);
+// Sets an order from fb_looks_try(). If that lacks depth, this asks for the photo's.
+void fb_model_set_look(FbModel *self, const FbOrder *order);
 // Fits the filter to the object at `click`, or with NULL to the main subject, as soon as there is
 // depth. False, with nothing changed, if the click is known to be on sky.
 bool fb_model_aim(FbModel *self, const FbClick *click);
@@ -91,7 +95,7 @@ void fb_model_retry(FbModel *self);
 void fb_model_pause(FbModel *self);
 void fb_model_resume(FbModel *self);
 
-// NULL clears them.
+// NULL clears them. Here and in a frame's error, keys are named by their labels: see fb_reword().
 void fb_model_refuse(FbModel *self, const char *text);
 void fb_model_notify(FbModel *self, const char *text);
 
@@ -110,8 +114,12 @@ bool fb_model_awaits_depth(const FbModel *self);
 bool fb_model_is_answered(const FbModel *self);
 // Is it the exact picture, too?
 bool fb_model_is_settled(const FbModel *self);
-// What stands in the way of OK, or NULL.
+// Does the look need depth, and is the download that would give it on offer?
+bool fb_model_asks_for_depth(const FbModel *self);
+// What is wrong, or NULL. To ask for depth is not wrong.
 const char *fb_model_problem(const FbModel *self);
+// Is it known that OK cannot work?
+bool fb_model_is_stuck(const FbModel *self);
 // The order, with the depth type that was chosen in place of "auto". The model must be answered.
 FbOrder fb_model_final_order(const FbModel *self);
 

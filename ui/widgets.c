@@ -67,7 +67,7 @@ GtkWidget *fb_label_for(GtkWidget *control, const char *name, const char *label,
 GtkWidget *fb_slider_new(double step, double page) {
   GtkWidget *slider =
       g_object_new(GTK_TYPE_SCALE, "adjustment", gtk_adjustment_new(0, 0, 1, step, page, 0),
-                   "draw-value", FALSE, "hexpand", TRUE, "width-request", 80, NULL);
+                   "draw-value", FALSE, "hexpand", TRUE, "width-request", 36, NULL);
   gtk_range_set_round_digits(GTK_RANGE(slider), -1);
   fb_widget_pass_wheel(slider);
   return slider;

@@ -47,7 +47,7 @@ bool fb_look_apply(FbSettings *settings, const char *words, GError **error) {
 
 typedef struct {
   FbPreset preset;
-  char *group; // in the user's file, where names that hold brackets could not head a group
+  char *section; // in the user's file, where names that hold brackets could not head a group
 } PresetEntry;
 
 static void preset_entry_free(void *data) {
@@ -55,21 +55,25 @@ static void preset_entry_free(void *data) {
   g_free(entry->preset.name);
   g_free(entry->preset.label);
   g_free(entry->preset.words);
-  g_free(entry->group);
+  g_free(entry->section);
   g_free(entry);
 }
 
-static void add_preset(GPtrArray *presets, const char *name, const char *label, const char *words,
-                       const char *group) {
+static FbPreset *add_preset(GPtrArray *presets, const char *name, const char *label,
+                            const char *words, const char *group) {
   const PresetEntry entry = {{g_strdup(name), g_strdup(label), g_strdup(words), !group},
                              g_strdup(group)};
   g_ptr_array_add(presets, g_memdup2(&entry, sizeof entry));
+  return presets->pdata[presets->len - 1];
 }
 
 GPtrArray *fb_presets_built_in(const FbFilter *filter) {
   GPtrArray *presets = g_ptr_array_new_with_free_func(preset_entry_free);
-  for (const FbBuiltInPreset *preset = filter->presets; preset->name; preset++)
-    add_preset(presets, preset->name, _(preset->label), preset->words, NULL);
+  for (const FbBuiltInPreset *preset = filter->presets; preset->name; preset++) {
+    FbPreset *added = add_preset(presets, preset->name, _(preset->label), preset->words, NULL);
+    added->group = preset->group ? _(preset->group) : NULL;
+    added->pane = preset->pane;
+  }
   return presets;
 }
 
@@ -111,16 +115,17 @@ static char *fold_name(const char *name) {
   return g_strdelimit(g_strstrip(g_utf8_normalize(lower, -1, G_NORMALIZE_ALL)), " ", '-');
 }
 
-// The user's own come first, so that a built-in one of a later release cannot hide one of them.
+// The user's own win, so that a built-in one of a later release cannot hide one of them.
 const FbPreset *fb_presets_find(const GPtrArray *presets, const char *name) {
   g_autofree char *wanted = fold_name(name);
-  for (unsigned i = presets->len; i-- > 0;) {
+  const FbPreset *found = NULL;
+  for (unsigned i = 0; i < presets->len; i++) {
     const FbPreset *preset = presets->pdata[i];
     g_autofree char *folded = fold_name(preset->name);
-    if (g_str_equal(folded, wanted))
-      return preset;
+    if (g_str_equal(folded, wanted) && (!found || !preset->built_in))
+      found = preset;
   }
-  return NULL;
+  return found;
 }
 
 char *fb_preset_names(const GPtrArray *presets) {
@@ -143,7 +148,11 @@ bool fb_preset_apply(FbSettings *settings, const char *name, GError **error) {
   if (!preset)
     return cause ? fb_fail(error, FB_ERROR_INPUT, "%s", cause->message)
                  : refuse_name(presets, name, error);
-  g_clear_error(&cause);
+  return fb_preset_use(settings, preset, error);
+}
+
+bool fb_preset_use(FbSettings *settings, const FbPreset *preset, GError **error) {
+  g_autoptr(GError) cause = NULL;
   return fb_look_apply(settings, preset->words, &cause) ||
          fb_fail(error, FB_ERROR_SETTING, _("The preset “%s” is damaged: %s"), preset->name,
                  cause->message);
@@ -156,7 +165,7 @@ static bool set_name(const FbStore *store, const GPtrArray *presets, const char 
   const PresetEntry *other = (const PresetEntry *)fb_presets_find(presets, text);
   if (!*text)
     return fb_fail(error, FB_ERROR_SETTING, _("A preset needs a name."));
-  if (other && g_strcmp0(other->group, group) != 0)
+  if (other && g_strcmp0(other->section, group) != 0)
     return fb_fail(error, FB_ERROR_SETTING,
                    _("There is already a preset “%s”. Choose another name."), other->preset.label);
   g_key_file_set_string(store->file, group, "name", text);
@@ -177,7 +186,7 @@ bool fb_preset_save(const FbSettings *settings, FbRuler ruler, const char *name,
   if (!read_own_presets(&store, settings->filter, presets, error))
     return false;
   const PresetEntry *old = (const PresetEntry *)fb_presets_find(presets, name);
-  g_autofree char *group = old && old->group ? g_strdup(old->group) : unused_group(&store);
+  g_autofree char *group = old && old->section ? g_strdup(old->section) : unused_group(&store);
   if (!set_name(&store, presets, group, name, error))
     return false;
   g_autofree char *words = fb_look_format(settings, ruler);
@@ -193,9 +202,9 @@ static const char *open_own(FbStore *store, const FbFilter *filter, GPtrArray *p
   const PresetEntry *entry = (const PresetEntry *)fb_presets_find(presets, name);
   if (!entry)
     refuse_name(presets, name, error);
-  else if (!entry->group)
+  else if (!entry->section)
     fb_fail(error, FB_ERROR_SETTING, _("“%s” is built in, and cannot be changed."), name);
-  return entry ? entry->group : NULL;
+  return entry ? entry->section : NULL;
 }
 
 bool fb_preset_rename(const FbFilter *filter, const char *name, const char *new_name,

@@ -34,6 +34,8 @@ typedef struct {
   char *label; // as the dialog shows it
   char *words;
   bool built_in;
+  const char *group; // of a built-in one, as the dialog shows it; may be NULL
+  bool pane;         // see FbBuiltInPreset
 } FbPreset;
 
 // Of FbPreset: the built-in ones, then the user's by name. If the user's cannot be read, this sets
@@ -45,6 +47,7 @@ const FbPreset *fb_presets_find(const GPtrArray *presets, const char *name);
 
 // Replaces the look of `settings`, `units` included.
 bool fb_preset_apply(FbSettings *settings, const char *name, GError **error);
+bool fb_preset_use(FbSettings *settings, const FbPreset *preset, GError **error);
 
 // Stores the look of `settings`, in place of any of the user's presets that has this name.
 bool fb_preset_save(const FbSettings *settings, FbRuler ruler, const char *name, GError **error);

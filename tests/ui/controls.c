@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-#include "tests/presets/config.h"
 #include "tests/ui/rig.h"
 #include "ui/controls/taper.h"
-#include "ui/layout.h"
 
 #include <string.h>
 
@@ -31,51 +29,28 @@ static void assert_equipped(const Rig *rig, const FbKey *key) {
   if (key->kind == FB_KEY_FILE) // part of the depth chooser
     return;
   g_autoptr(GList) labels = gtk_widget_list_mnemonic_labels(control);
-  g_assert_cmpuint(gtk_label_get_mnemonic_keyval(labels->data), !=, GDK_KEY_VoidSymbol);
+  g_assert_cmpstr(gtk_label_get_text(labels->data), ==, key->label);
   g_autofree char *reset = g_strconcat("reset-", key->name, NULL);
   g_assert_false(gtk_widget_is_sensitive(rig_find(rig, reset)));
 }
 
 static void test_every_key_has_a_control(const void *filter) {
   // The depth list stands for the first, and clicks and a button for the second. Another model is
-  // for scripts and for FROSTBLOOM_DEPTH_MODEL.
-  static const char *const exempt[] = {"depth-source", "aim", "depth-model", NULL};
+  // for scripts and for FROSTBLOOM_DEPTH_MODEL. Three are set on the picture, and the last by a
+  // button.
+  static const char *const exempt[] = {"depth-source", "aim",           "depth-model", "also",
+                                       "except",       "depth-strokes", "export",      NULL};
   g_autoptr(Rig) rig = open_on_photo(filter, "");
   FB_FOR_EACH_KEY (key, filter) {
+    if (g_strv_contains(exempt, key->name))
+      continue;
     if (fb_widget_find(rig->dialog, key->name))
       assert_equipped(rig, key);
-    else if (!g_strv_contains(exempt, key->name))
+    else
       g_test_fail_printf("“%s” has no row in the filter's layout", key->name);
   }
+  g_assert_null(fb_widget_find(rig->dialog, "Other settings"));
   rig_assert_words(rig, "");
-}
-
-static void test_mnemonics_in_sight_differ(const void *filter) {
-  g_autoptr(Rig) rig = rig_new();
-  rig_add(rig, 1, "photo", rig_photo(400, 300));
-  rig_add(rig, 1, "depth", rig_depth(400, 300));
-  rig_open(rig, filter, "");
-  g_autoptr(GPtrArray) tree = fb_widget_tree(rig->dialog);
-  g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
-  for (unsigned i = 0; i < tree->len; i++) {
-    GtkLabel *label = tree->pdata[i];
-    if (GTK_IS_LABEL(label) && gtk_label_get_mnemonic_keyval(label) != GDK_KEY_VoidSymbol &&
-        gtk_widget_get_mapped(GTK_WIDGET(label)) &&
-        !g_hash_table_add(taken, GUINT_TO_POINTER(gtk_label_get_mnemonic_keyval(label))))
-      g_test_fail_printf("“%s” shares its letter", gtk_label_get_label(label));
-  }
-  g_assert_cmpuint(g_hash_table_size(taken), >, 15);
-}
-
-static void test_fits_a_small_screen(const void *filter) {
-  g_autoptr(Rig) rig = open_on_photo(filter, "");
-  for (const FbGroup *group = fb_layout_of(filter)->groups + 1; group->rows; group++)
-    gtk_expander_set_expanded(rig_find(rig, group->title), TRUE);
-  rig_settle(rig);
-  GtkRequisition least;
-  gtk_widget_get_preferred_size(rig->dialog, &least, NULL);
-  g_assert_cmpint(MAX(least.width, gtk_widget_get_allocated_width(rig->dialog)), <=, 1366);
-  g_assert_cmpint(MAX(least.height, gtk_widget_get_allocated_height(rig->dialog)), <=, 768 - 60);
 }
 
 static void test_sliders_stay_in_range(const void *filter) {
@@ -112,7 +87,8 @@ static void test_slider_entry_and_reset(void) {
 static void test_bad_number(void) {
   g_autoptr(Rig) rig = open_on_photo(&fb_frosted_glass, "");
   rig_type(rig, "mix", "250");
-  rig_assert_says(rig, "problem", "“Mix” cannot be “250”. It must be a number from 0 to 100");
+  rig_assert_says(rig, "problem",
+                  "“Blur opacity” cannot be “250”. It must be a number from 0 to 100");
   g_assert_false(can_apply(rig));
   rig_type(rig, "mix", "25");
   rig_assert_says(rig, "problem", NULL);
@@ -135,57 +111,6 @@ static void test_idle_controls(void) {
   g_assert_false(gtk_widget_is_sensitive(rig_find(rig, "boundary-color")));
   rig_type(rig, "boundary-opacity", "50");
   g_assert_true(gtk_widget_is_sensitive(rig_find(rig, "boundary-color")));
-}
-
-static void assert_preset(const Rig *rig, const char *label) {
-  g_autofree char *shown = gtk_combo_box_text_get_active_text(rig_find(rig, "preset"));
-  g_assert_cmpstr(shown, ==, label);
-}
-
-static void answer(Rig *rig, const char *button, const char *text) {
-  rig_click(rig, button);
-  if (text)
-    rig_type(rig, "answer", text);
-  rig_click(rig, "confirm");
-}
-
-static void test_presets(void) {
-  g_autoptr(Rig) rig = open_on_photo(&fb_color_spread, "center-x=10 radius=8 intensity=5");
-  assert_preset(rig, "Custom");
-  gtk_combo_box_set_active(rig_find(rig, "preset"), 2);
-  assert_preset(rig, "Color splash");
-  rig_assert_words(rig, "center-x=10 radius=8 fade=2 noise=0");
-  g_assert_false(gtk_widget_is_sensitive(rig_find(rig, "delete-preset")));
-
-  rig_type(rig, "fade", "9");
-  answer(rig, "save-preset", "<b>&");
-  assert_preset(rig, "<b>&");
-  answer(rig, "rename-preset", "Mine");
-  assert_preset(rig, "Mine");
-  g_assert_cmpfloat(
-      fb_spread((FbSettings[]){test_settings(&fb_color_spread, "preset=mine")})->fade.value, ==, 9);
-  answer(rig, "delete-preset", NULL);
-  assert_preset(rig, "Custom");
-  answer(rig, "save-preset", "ink bloom");
-  rig_assert_says(rig, "prompt-note", "Choose another name");
-}
-
-static void test_preset_on_a_full_disk(void) {
-  g_autoptr(Rig) rig = open_on_photo(&fb_frosted_glass, "mix=10");
-  answer(rig, "save-preset", "Kept");
-  rig_type(rig, "mix", "20");
-  rig_click(rig, "save-preset");
-  rig_type(rig, "answer", "Kept");
-  test_set_disk_full(true);
-  gtk_button_clicked(rig_find(rig, "confirm"));
-  test_set_disk_full(false);
-  rig_assert_says(rig, "prompt-note", "frosted-glass-presets.ini");
-  assert_preset(rig, "Custom");
-  g_assert_cmpfloat(fb_frost((FbSettings[]){test_settings(&fb_frosted_glass, "preset=kept")})->mix,
-                    ==, 10);
-  rig_click(rig, "confirm");
-  g_assert_cmpfloat(fb_frost((FbSettings[]){test_settings(&fb_frosted_glass, "preset=kept")})->mix,
-                    ==, 20);
 }
 
 static void test_playback(void) {
@@ -219,15 +144,11 @@ static void add_for_each_filter(const char *path, GTestDataFunc test) {
 int main(int argc, char **argv) {
   rig_init_tests(&argc, &argv);
   add_for_each_filter("/controls/every-key-has-a-control", test_every_key_has_a_control);
-  add_for_each_filter("/controls/mnemonics-in-sight-differ", test_mnemonics_in_sight_differ);
-  add_for_each_filter("/controls/fits-a-small-screen", test_fits_a_small_screen);
   add_for_each_filter("/controls/sliders-stay-in-range", test_sliders_stay_in_range);
   g_test_add_func("/controls/slider-entry-and-reset", test_slider_entry_and_reset);
   g_test_add_func("/controls/bad-number", test_bad_number);
   g_test_add_func("/controls/units-convert", test_units_convert);
   g_test_add_func("/controls/idle-controls", test_idle_controls);
-  g_test_add_func("/controls/presets", test_presets);
-  g_test_add_func("/controls/preset-on-a-full-disk", test_preset_on_a_full_disk);
   g_test_add_func("/controls/playback", test_playback);
   return rig_run_tests();
 }

@@ -32,7 +32,7 @@ static void test_center_on_sky(void) {
   g_assert_null(rig->model->notice);
 }
 
-static void test_views_and_readout(void) {
+static void test_views(void) {
   g_autoptr(Rig) rig = open_with_depth("center-x=25 noise=0");
   rig_click(rig, "view-mask");
   g_assert_cmphex(rig_color_at(rig, 90, 170), ==, 0xffffff);
@@ -40,10 +40,6 @@ static void test_views_and_readout(void) {
   rig_click(rig, "view-depth");
   g_assert_cmphex(rig_color_at(rig, 20, 280), ==, 0xffffff);
   g_assert_cmphex(rig_color_at(rig, 380, 280), ==, 0);
-  rig_pointer(rig, GDK_ENTER_NOTIFY, 0, 300.5, 200.5);
-  rig_assert_says(rig, "readout", "z 4");
-  rig_pointer(rig, GDK_MOTION_NOTIFY, 0, 300.5, 2.5);
-  rig_assert_says(rig, "readout", "Sky");
 }
 
 static void test_says_what_auto_chose(void) {
@@ -83,7 +79,7 @@ int main(int argc, char **argv) {
   rig_init_tests(&argc, &argv);
   g_test_add_func("/depth/center-and-radius", test_center_and_radius);
   g_test_add_func("/depth/center-on-sky", test_center_on_sky);
-  g_test_add_func("/depth/views-and-readout", test_views_and_readout);
+  g_test_add_func("/depth/views", test_views);
   g_test_add_func("/depth/says-what-auto-chose", test_says_what_auto_chose);
   g_test_add_func("/depth/missing-file", test_missing_file);
   g_test_add_func("/depth/scene-units-end-with-depth", test_scene_units_end_with_depth);

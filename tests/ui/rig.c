@@ -4,6 +4,7 @@
 #include "tests/presets/config.h"
 #include "ui/pairing.h"
 
+#include <locale.h>
 #include <string.h>
 
 static char *config;
@@ -14,6 +15,16 @@ void rig_init_tests(int *argc, char ***argv) {
   g_setenv("GSETTINGS_BACKEND", "memory", TRUE);
   test_init(argc, argv);
   g_assert_true(fb_desktop_open(&(FbDesktop){FB_THEME_DARK}, NULL));
+}
+
+void rig_speak_as_told(void) {
+  const char *catalogs = g_getenv("TEST_CATALOGS");
+  if (!catalogs)
+    return;
+  g_assert_nonnull(setlocale(LC_ALL, ""));
+  bindtextdomain(GETTEXT_PACKAGE, catalogs);
+  bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");
+  g_assert_cmpstr(_("Frosted Glass"), !=, "Frosted Glass");
 }
 
 int rig_run_tests(void) {
@@ -214,6 +225,21 @@ void rig_key(Rig *rig, GdkEventType type, unsigned key) {
   rig_settle(rig);
 }
 
+void rig_press(Rig *rig, unsigned key, GdkModifierType modifiers) {
+  GdkDisplay *display = gdk_display_get_default();
+  g_autofree GdkKeymapKey *codes = NULL;
+  int count = 0;
+  g_assert_true(
+      gdk_keymap_get_entries_for_keyval(gdk_keymap_get_for_display(display), key, &codes, &count));
+  GdkEvent *event = gdk_event_new(GDK_KEY_PRESS);
+  event->key = (GdkEventKey){GDK_KEY_PRESS, g_object_ref(gtk_widget_get_window(rig->dialog)),
+                             .state = modifiers, key, .hardware_keycode = (guint16)codes->keycode};
+  gdk_event_set_device(event, gdk_seat_get_keyboard(gdk_display_get_default_seat(display)));
+  gtk_main_do_event(event);
+  gdk_event_free(event);
+  rig_settle(rig);
+}
+
 void rig_pointer(Rig *rig, GdkEventType type, int button, double x, double y) {
   const FbSpot spot = fb_viewport_to_widget(&rig->canvas->viewport, (FbSpot){x, y});
   GdkEvent *event = gdk_event_new(type);
@@ -255,6 +281,16 @@ void rig_choose_depth(Rig *rig, const char *prefix) {
     }
   }
   g_error("The depth list has no “%s”", prefix);
+}
+
+void rig_choose_preset(Rig *rig, const char *name) {
+  g_autofree char *tile = g_strconcat("preset-", name, NULL);
+  rig_click(rig, "preset");
+  rig_click(rig, tile);
+}
+
+void rig_assert_preset(const Rig *rig, const char *label) {
+  g_assert_cmpstr(gtk_label_get_text(rig_find(rig, "preset-name")), ==, label);
 }
 
 uint32_t rig_color_at(const Rig *rig, int x, int y) {

@@ -32,6 +32,8 @@ typedef struct {
 // rig_run_tests().
 void rig_init_tests(int *argc, char ***argv);
 int rig_run_tests(void);
+// Call it first. If TEST_CATALOGS names their folder, messages are in the locale's language.
+void rig_speak_as_told(void);
 
 Rig *rig_new(void);
 void rig_free(Rig *rig);
@@ -70,12 +72,18 @@ void *rig_find(const Rig *rig, const char *name);
 void rig_type(Rig *rig, const char *name, const char *text);
 void rig_click(Rig *rig, const char *name);
 void rig_key(Rig *rig, GdkEventType type, unsigned key);
+// As a keyboard sends it, so that shortcuts and the focus take part.
+void rig_press(Rig *rig, unsigned key, GdkModifierType modifiers);
 // The positions are in the layer's pixels.
 void rig_pointer(Rig *rig, GdkEventType type, int button, double x, double y);
 void rig_drag(Rig *rig, FbSpot from, FbSpot to);
 void rig_tap(Rig *rig, double x, double y);
 // Chooses the entry of the depth list whose text starts so.
 void rig_choose_depth(Rig *rig, const char *prefix);
+
+// Clicks its thumbnail. `name` is as a script writes it.
+void rig_choose_preset(Rig *rig, const char *name);
+void rig_assert_preset(const Rig *rig, const char *label);
 
 // What the canvas draws over a pixel of the layer, as 0xRRGGBB.
 uint32_t rig_color_at(const Rig *rig, int x, int y);

@@ -5,6 +5,7 @@
 #include "ui/controls/layer-list.h"
 #include "ui/pairing.h"
 #include "ui/sidecars.h"
+#include "ui/wording.h"
 
 // The list's entries that are no drawables.
 enum { FROM_PHOTO = FB_LISTED_FILE - 1, ESTIMATED = FROM_PHOTO - 1, FIRST_SIDECAR = ESTIMATED - 1 };
@@ -81,7 +82,9 @@ static void show_reading(Chooser *self) {
              : info ? info->summary
                     : NULL,
              info && info->origin == FB_DEPTH_GIVEN);
-  remark_set(&self->advice, info ? info->advice : NULL, info && info->unfit);
+  g_autofree char *advice =
+      info ? fb_reword(self->model->document, order->settings.filter, info->advice) : NULL;
+  remark_set(&self->advice, advice, info && info->unfit);
 }
 
 static char *describe_estimate(const FbModel *model) {

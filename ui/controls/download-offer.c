@@ -16,7 +16,7 @@ typedef struct {
 
 typedef struct {
   FbModel *model;
-  GtkWidget *box, *text, *failure, *choices, *running, *bar;
+  GtkWidget *box, *need, *text, *failure, *choices, *running, *bar;
   bool declined;
   uint64_t missing; // bytes; 0 if no download would help
   Download download;
@@ -60,6 +60,9 @@ static bool is_wanted(const Offer *self) {
 static void refresh(GtkWidget *box) {
   const Offer *self = fb_widget_state(box);
   const bool running = self->download.thread != NULL;
+  fb_note_set(self->need, fb_model_asks_for_depth(self->model)
+                              ? _("This look needs the photo's depth.")
+                              : NULL);
   gtk_widget_set_visible(self->choices, !running);
   gtk_widget_set_visible(self->running, running);
   gtk_widget_set_visible(box, running || is_wanted(self));
@@ -208,6 +211,7 @@ GtkWidget *fb_download_offer_new(FbModel *model) {
                   box,
                   fb_note_new(),
                   fb_note_new(),
+                  fb_note_new(),
                   gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 4),
                   gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 8),
                   .declined = was_declined()};
@@ -218,6 +222,9 @@ GtkWidget *fb_download_offer_new(FbModel *model) {
                NULL);
   fb_widget_add_class(self->failure, "caution");
   fb_widget_add_class(box, "offer");
+  gtk_widget_set_name(self->need, "download-need");
+  fb_widget_add_class(self->need, "group-title");
+  gtk_container_add(GTK_CONTAINER(box), self->need);
   gtk_container_add(GTK_CONTAINER(box), self->text);
   gtk_container_add(GTK_CONTAINER(box), self->failure);
   gtk_container_add(GTK_CONTAINER(box), self->choices);

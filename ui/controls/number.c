@@ -4,6 +4,9 @@
 #include "ui/aiming.h"
 #include "ui/controls/taper.h"
 
+// The longest that is ever shown is a number such as -1.234567891e+100.
+enum { USUAL_DIGITS = 6, MOST_DIGITS = 17 };
+
 typedef struct {
   FbModel *model;
   const FbKey *key;
@@ -120,7 +123,10 @@ static bool take_text(Number *self, bool finished) {
   return allowed;
 }
 
+// The entry takes room from the slider for a long number, so that all of it shows.
 static void type(Number *self) {
+  const int length = gtk_entry_get_text_length(GTK_ENTRY(self->entry));
+  gtk_entry_set_width_chars(GTK_ENTRY(self->entry), CLAMP(length, USUAL_DIGITS, MOST_DIGITS));
   if (!self->refreshing)
     take_text(self, false);
 }
@@ -163,9 +169,9 @@ static gboolean press_key(Number *self, const GdkEventKey *event) {
 
 static GtkWidget *entry_new(Number *self) {
   GtkWidget *entry =
-      g_object_new(GTK_TYPE_ENTRY, "name", self->key->name, "width-chars", 6, "max-width-chars", 6,
-                   "xalign", 1.0, "valign", GTK_ALIGN_CENTER, "activates-default", TRUE,
-                   "input-purpose", GTK_INPUT_PURPOSE_NUMBER, NULL);
+      g_object_new(GTK_TYPE_ENTRY, "name", self->key->name, "width-chars", USUAL_DIGITS,
+                   "max-width-chars", 0, "xalign", 1.0, "valign", GTK_ALIGN_CENTER,
+                   "activates-default", TRUE, "input-purpose", GTK_INPUT_PURPOSE_NUMBER, NULL);
   if (is_automatic(self->key))
     gtk_entry_set_placeholder_text(GTK_ENTRY(entry), _("auto"));
   fb_on(entry, "changed", type, self);
@@ -175,13 +181,14 @@ static GtkWidget *entry_new(Number *self) {
   return entry;
 }
 
-GtkWidget *fb_number_new(FbModel *model, const FbKey *key, GtkWidget **focus) {
+GtkWidget *fb_number_new(FbModel *model, const FbKey *key, GtkSizeGroup *units, GtkWidget **focus) {
   GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 3);
   Number *self = fb_widget_attach(box, sizeof *self);
   *self = (Number){model, key, fb_slider_new(0.01, 0.1), .stretch = 1};
   self->entry = *focus = entry_new(self);
   self->unit =
       g_object_new(GTK_TYPE_LABEL, "label", key->unit, "width-chars", 2, "xalign", 0.0, NULL);
+  gtk_size_group_add_widget(units, self->unit);
   g_autofree char *name = g_strconcat(key->name, "-slider", NULL);
   gtk_widget_set_name(self->slider, name);
   fb_widget_describe(self->slider, _(key->label), _(key->help));

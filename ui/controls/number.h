@@ -3,5 +3,5 @@
 
 #include "ui/widgets.h"
 
-// A slider, an entry and a unit. `focus` gets the entry.
-GtkWidget *fb_number_new(FbModel *model, const FbKey *key, GtkWidget **focus);
+// A slider, an entry and a unit, which joins `units`. `focus` gets the entry.
+GtkWidget *fb_number_new(FbModel *model, const FbKey *key, GtkSizeGroup *units, GtkWidget **focus);

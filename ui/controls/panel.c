@@ -4,7 +4,7 @@
 #include "ui/controls/presets-bar.h"
 #include "ui/controls/row.h"
 
-enum { PANEL_WIDTH = 384 };
+enum { PANEL_WIDTH = 420 };
 
 // What a widget that comes and goes depends on: a key, or else a test.
 typedef struct {
@@ -28,21 +28,20 @@ static GtkWidget *shown_if(GtkWidget *widget, Condition condition) {
   return box;
 }
 
-static GtkWidget *row_new(FbModel *model, const FbRow *row, GtkSizeGroup *labels) {
+static GtkWidget *row_new(FbModel *model, const FbRow *row, FbColumns columns) {
   if (!row->key)
     return row->build(model);
   const FbKey *key = fb_model_key(model, row->key);
-  GtkWidget *widget = fb_row_new(model, key, labels);
+  GtkWidget *widget = fb_row_new(model, key, columns);
   if (row->shown)
     return shown_if(widget, (Condition){model, .shown = row->shown});
   return row->hides ? shown_if(widget, (Condition){model, key}) : widget;
 }
 
-static GtkWidget *rows_new(FbModel *model, const FbRow *rows) {
-  g_autoptr(GtkSizeGroup) labels = gtk_size_group_new(GTK_SIZE_GROUP_HORIZONTAL);
+static GtkWidget *rows_new(FbModel *model, const FbRow *rows, FbColumns columns) {
   GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 3);
   for (const FbRow *row = rows; row->key || row->build; row++)
-    gtk_container_add(GTK_CONTAINER(box), row_new(model, row, labels));
+    gtk_container_add(GTK_CONTAINER(box), row_new(model, row, columns));
   return box;
 }
 
@@ -55,25 +54,57 @@ static bool has_changed_key(const FbModel *model, const FbRow *rows) {
   return false;
 }
 
-static GtkWidget *group_new(FbModel *model, const FbGroup *group) {
-  GtkWidget *expander = gtk_expander_new_with_mnemonic(_(group->title));
-  GtkWidget *rows = rows_new(model, group->rows);
+static GtkWidget *expander_new(const char *title, GtkWidget *rows, bool open) {
+  GtkWidget *expander = gtk_expander_new_with_mnemonic(_(title));
   g_object_set(rows, "margin-top", 4, "margin-bottom", 4, NULL);
-  g_object_set(expander, "name", group->title, "margin-top", 5, "expanded",
-               has_changed_key(model, group->rows), NULL);
+  g_object_set(expander, "name", title, "margin-top", 5, "expanded", open, NULL);
   fb_widget_add_class(gtk_expander_get_label_widget(GTK_EXPANDER(expander)), "group-title");
   gtk_container_add(GTK_CONTAINER(expander), rows);
-  // GTK leaves closed rows mapped, and their mnemonics would answer.
+  // GTK leaves closed rows mapped, and a playing animation would go on.
   fb_widget_show_on_demand(rows);
   g_object_bind_property(expander, "expanded", rows, "visible", G_BINDING_SYNC_CREATE);
+  return expander;
+}
+
+static GtkWidget *group_new(FbModel *model, const FbGroup *group, FbColumns columns) {
+  GtkWidget *rows = rows_new(model, group->rows, columns);
+  if (!group->title)
+    return rows;
+  GtkWidget *expander = expander_new(group->title, rows, has_changed_key(model, group->rows));
   return group->shown ? shown_if(expander, (Condition){model, .shown = group->shown}) : expander;
 }
 
+static bool has_row(const FbLayout *layout, const FbKey *key) {
+  for (const FbGroup *group = layout->groups; group->rows; group++)
+    for (const FbRow *row = group->rows; row->key || row->build; row++)
+      if (g_strcmp0(row->key, key->name) == 0)
+        return true;
+  return false;
+}
+
+// A layout may leave out keys of the look, and a preset may set those all the same.
+static void add_other_keys(GtkWidget *box, FbModel *model, const FbLayout *layout,
+                           FbColumns columns) {
+  GtkWidget *rows = NULL;
+  FB_FOR_EACH_KEY (key, model->order.settings.filter) {
+    if (key->scope != FB_SCOPE_LOOK || has_row(layout, key))
+      continue;
+    rows = rows ? rows : gtk_box_new(GTK_ORIENTATION_VERTICAL, 3);
+    gtk_container_add(GTK_CONTAINER(rows),
+                      row_new(model, &(FbRow){key->name, .hides = true}, columns));
+  }
+  if (rows)
+    gtk_container_add(GTK_CONTAINER(box), expander_new(N_("Other settings"), rows, false));
+}
+
 static GtkWidget *groups_new(FbModel *model, const FbLayout *layout) {
+  g_autoptr(GtkSizeGroup) labels = gtk_size_group_new(GTK_SIZE_GROUP_HORIZONTAL);
+  g_autoptr(GtkSizeGroup) units = gtk_size_group_new(GTK_SIZE_GROUP_HORIZONTAL);
+  const FbColumns columns = {labels, units};
   GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 3);
   for (const FbGroup *group = layout->groups; group->rows; group++)
-    gtk_container_add(GTK_CONTAINER(box),
-                      group->title ? group_new(model, group) : rows_new(model, group->rows));
+    gtk_container_add(GTK_CONTAINER(box), group_new(model, group, columns));
+  add_other_keys(box, model, layout, columns);
   GtkWidget *scroller = g_object_new(GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy",
                                      GTK_POLICY_NEVER, "overlay-scrolling", FALSE, NULL);
   gtk_container_add(GTK_CONTAINER(scroller), box);

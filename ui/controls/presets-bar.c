@@ -1,20 +1,21 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "ui/controls/presets-bar.h"
 
-#include "core/render.h"
 #include "ui/aiming.h"
+#include "ui/controls/preset-gallery.h"
 #include "ui/controls/prompt.h"
+#include "ui/looks.h"
 
-// The list's first entries; the presets follow.
-enum { CUSTOM, DEFAULTS, FIRST_PRESET };
+// What the settings can be, besides the preset at some index.
+enum { CUSTOM = -2, DEFAULTS };
 
 typedef struct {
   FbModel *model;
   const FbKey *kept; // may be NULL
-  GtkWidget *combo, *rename, *delete;
+  GtkWidget *box, *name, *rename, *delete;
   GPtrArray *presets;
-  GPtrArray *looks; // for each entry from DEFAULTS on, its words as fb_look_format() spells them
-  bool refreshing;
+  GPtrArray *looks; // of each entry from DEFAULTS on; see fb_looks_spell()
+  int entry;
 } Bar;
 
 static const FbFilter *filter_of(const Bar *self) {
@@ -23,8 +24,7 @@ static const FbFilter *filter_of(const Bar *self) {
 
 // NULL unless a preset is chosen.
 static const FbPreset *chosen(const Bar *self) {
-  const int index = gtk_combo_box_get_active(GTK_COMBO_BOX(self->combo)) - FIRST_PRESET;
-  return index >= 0 ? self->presets->pdata[index] : NULL;
+  return self->entry > DEFAULTS ? self->presets->pdata[self->entry] : NULL;
 }
 
 static bool has_look(const Bar *self, int entry, const char *look) {
@@ -34,9 +34,9 @@ static bool has_look(const Bar *self, int entry, const char *look) {
 // The entry that is chosen already, else the last that has the look; CUSTOM if none has.
 static int entry_for(const Bar *self, const FbSettings *settings) {
   g_autofree char *look = fb_look_format(settings, self->model->ruler);
-  int entry = gtk_combo_box_get_active(GTK_COMBO_BOX(self->combo));
+  int entry = self->entry;
   if (!has_look(self, entry, look))
-    for (entry = (int)self->looks->len; entry > CUSTOM && !has_look(self, entry, look);)
+    for (entry = (int)self->presets->len - 1; entry > CUSTOM && !has_look(self, entry, look);)
       entry--;
   return entry;
 }
@@ -53,20 +53,13 @@ static int present_entry(const Bar *self) {
 
 static void refresh(GtkWidget *box) {
   Bar *self = fb_widget_state(box);
-  const int entry = present_entry(self);
-  self->refreshing = true;
-  gtk_combo_box_set_active(GTK_COMBO_BOX(self->combo), entry);
-  self->refreshing = false;
-  const bool own = chosen(self) && !chosen(self)->built_in;
-  gtk_widget_set_sensitive(self->rename, own);
-  gtk_widget_set_sensitive(self->delete, own);
-}
-
-static void add_entry(const Bar *self, const char *label, const char *words) {
-  FbSettings settings = fb_settings_defaults(filter_of(self));
-  const bool whole = fb_look_apply(&settings, words, NULL);
-  gtk_combo_box_text_append_text(GTK_COMBO_BOX_TEXT(self->combo), label);
-  g_ptr_array_add(self->looks, whole ? fb_look_format(&settings, self->model->ruler) : NULL);
+  self->entry = present_entry(self);
+  const FbPreset *preset = chosen(self);
+  fb_label_update(self->name, preset                    ? preset->label
+                              : self->entry == DEFAULTS ? _("Defaults")
+                                                        : _("Custom"));
+  gtk_widget_set_sensitive(self->rename, preset && !preset->built_in);
+  gtk_widget_set_sensitive(self->delete, preset && !preset->built_in);
 }
 
 static void clear(Bar *self) {
@@ -74,55 +67,56 @@ static void clear(Bar *self) {
   g_clear_pointer(&self->looks, g_ptr_array_unref);
 }
 
+// NULL stands for the defaults.
+static int entry_of(const Bar *self, const FbPreset *preset) {
+  unsigned index = 0;
+  return g_ptr_array_find(self->presets, preset, &index) ? (int)index : DEFAULTS;
+}
+
 // `name`, which may be NULL, wins over other presets that have the present look.
 static void load(Bar *self, const char *name) {
   g_autoptr(GError) error = NULL;
-  self->refreshing = true;
   clear(self);
-  self->presets = fb_presets_list(filter_of(self), &error);
+  self->presets = fb_looks_list(self->model, &error);
   self->looks = g_ptr_array_new_with_free_func(g_free);
-  gtk_combo_box_text_remove_all(GTK_COMBO_BOX_TEXT(self->combo));
-  gtk_combo_box_text_append_text(GTK_COMBO_BOX_TEXT(self->combo), _("Custom"));
-  add_entry(self, _("Defaults"), "");
-  for (unsigned i = 0; i < self->presets->len; i++) {
-    const FbPreset *preset = self->presets->pdata[i];
-    add_entry(self, preset->label, preset->words);
-    if (name && preset == fb_presets_find(self->presets, name))
-      gtk_combo_box_set_active(GTK_COMBO_BOX(self->combo), FIRST_PRESET + (int)i);
-  }
-  refresh(gtk_widget_get_parent(self->combo));
+  g_ptr_array_add(self->looks, fb_looks_spell(self->model, NULL));
+  for (unsigned i = 0; i < self->presets->len; i++)
+    g_ptr_array_add(self->looks, fb_looks_spell(self->model, self->presets->pdata[i]));
+  self->entry = name ? entry_of(self, fb_presets_find(self->presets, name)) : CUSTOM;
+  refresh(self->box);
   if (error)
     fb_model_notify(self->model, error->message);
 }
 
-static bool apply_chosen(const Bar *self, FbSettings *settings, GError **error) {
-  const FbSettings before = *settings;
-  const FbKey *kept = self->kept;
-  if (!fb_preset_apply(settings, chosen(self)->name, error))
-    return false;
-  fb_aiming_release_look(settings);
-  if (!kept || fb_settings_given(settings, kept->name) || !fb_settings_given(&before, kept->name))
-    return true;
-  const double value =
-      fb_length_in(*(FbLength *)fb_key_field(kept, &before), settings->units, self->model->ruler);
-  g_autofree char *text = fb_format_number(fb_round_digits(value, 5));
-  if (!fb_settings_set(settings, kept->name, text, error))
-    return false;
-  if (!fb_settings_named(&before, kept->name))
-    fb_aiming_release_look(settings);
-  return true;
+static void choose(void *data, const FbPreset *preset) {
+  Bar *self = data;
+  g_autoptr(GError) error = NULL;
+  FbOrder order;
+  if (!fb_looks_try(self->model, preset, self->kept, &order, &error)) {
+    fb_model_notify(self->model, error->message);
+    return;
+  }
+  self->entry = entry_of(self, preset);
+  fb_model_set_look(self->model, &order);
 }
 
-static void choose(Bar *self) {
-  if (self->refreshing || gtk_combo_box_get_active(GTK_COMBO_BOX(self->combo)) < DEFAULTS)
-    return;
-  g_autoptr(GError) error = NULL;
-  const FbOrder *order = &self->model->order;
-  FbSettings settings = fb_aiming_is_by_hand(order) ? order->settings : fb_aiming_look(order);
-  if (chosen(self) ? apply_chosen(self, &settings, &error) : fb_look_apply(&settings, "", &error))
-    fb_model_set_look(self->model, &settings);
-  else
-    fb_model_notify(self->model, error->message);
+static void open_gallery(Bar *self) {
+  fb_preset_gallery_open(
+      self->box, &(FbGallery){self->model, self->presets, chosen(self), self->kept, choose, self});
+}
+
+// Up and Down try one preset after another on the whole preview, and pass over damaged ones.
+static gboolean step_through(Bar *self, const GdkEventKey *event) {
+  const int step = (event->keyval == GDK_KEY_Down) - (event->keyval == GDK_KEY_Up);
+  if (step == 0)
+    return GDK_EVENT_PROPAGATE;
+  for (int entry = MAX(self->entry, DEFAULTS) + step;
+       entry >= DEFAULTS && entry < (int)self->presets->len; entry += step)
+    if (self->looks->pdata[entry - DEFAULTS]) {
+      choose(self, entry == DEFAULTS ? NULL : self->presets->pdata[entry]);
+      break;
+    }
+  return GDK_EVENT_STOP;
 }
 
 static bool save(void *data, const char *name, GError **error) {
@@ -175,24 +169,42 @@ static GtkWidget *add_button(Bar *self, const char *name, const char *icon, cons
   GtkWidget *button = fb_icon_button(GTK_TYPE_BUTTON, icon, label);
   gtk_widget_set_name(button, name);
   fb_on(button, "clicked", ask, self);
-  gtk_container_add(GTK_CONTAINER(gtk_widget_get_parent(self->combo)), button);
+  gtk_container_add(GTK_CONTAINER(self->box), button);
+  return button;
+}
+
+static GtkWidget *opener_new(Bar *self) {
+  GtkWidget *button = gtk_button_new();
+  GtkBox *face = GTK_BOX(gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6));
+  self->name = g_object_new(GTK_TYPE_LABEL, "name", "preset-name", "xalign", 0.0, "ellipsize",
+                            PANGO_ELLIPSIZE_END, "max-width-chars", 1, NULL);
+  gtk_container_add(GTK_CONTAINER(face),
+                    gtk_image_new_from_icon_name("view-grid-symbolic", GTK_ICON_SIZE_MENU));
+  gtk_box_pack_start(face, self->name, TRUE, TRUE, 0);
+  gtk_container_add(GTK_CONTAINER(face),
+                    gtk_image_new_from_icon_name("pan-down-symbolic", GTK_ICON_SIZE_MENU));
+  gtk_container_add(GTK_CONTAINER(button), GTK_WIDGET(face));
+  fb_on(button, "clicked", open_gallery, self);
+  fb_on(button, "key-press-event", step_through, self);
   return button;
 }
 
 GtkWidget *fb_presets_bar_new(FbModel *model, const char *kept_key) {
   GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 4);
   Bar *self = fb_widget_attach(box, sizeof *self);
-  *self = (Bar){model, kept_key ? fb_model_key(model, kept_key) : NULL, fb_text_combo_new()};
-  gtk_container_add(GTK_CONTAINER(box),
-                    fb_label_for(self->combo, "preset", _("Preset"),
-                                 _("A stored look. It leaves positions and depth as they are.")));
-  gtk_box_pack_start(GTK_BOX(box), self->combo, TRUE, TRUE, 0);
+  *self = (Bar){model, kept_key ? fb_model_key(model, kept_key) : NULL, box};
+  GtkWidget *opener = opener_new(self);
+  GtkWidget *label = fb_label_for(
+      opener, "preset", _("Preset"),
+      _("Shows stored looks on your picture. They leave positions and depth as they are."));
+  gtk_label_set_label(GTK_LABEL(label), _("_Preset"));
+  gtk_container_add(GTK_CONTAINER(box), label);
+  gtk_box_pack_start(GTK_BOX(box), opener, TRUE, TRUE, 0);
   add_button(self, "save-preset", "list-add-symbolic", _("Save as a preset"), ask_to_save);
   self->rename = add_button(self, "rename-preset", "document-edit-symbolic", _("Rename the preset"),
                             ask_to_rename);
   self->delete = add_button(self, "delete-preset", "user-trash-symbolic", _("Delete the preset"),
                             ask_to_delete);
-  fb_on(self->combo, "changed", choose, self);
   fb_on(box, "destroy", clear, self);
   load(self, NULL);
   fb_model_watch(model, refresh, box);

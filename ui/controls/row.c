@@ -122,7 +122,7 @@ static void reset(Row *self) {
 static GtkWidget *reset_button_new(Row *self) {
   g_autofree char *name = g_strdup_printf(_("Reset “%s”"), _(self->key->label));
   g_autofree char *id = g_strconcat("reset-", self->key->name, NULL);
-  GtkWidget *button = fb_icon_button(GTK_TYPE_BUTTON, "edit-undo-symbolic", name);
+  GtkWidget *button = fb_icon_button(GTK_TYPE_BUTTON, "edit-clear-symbolic", name);
   gtk_widget_set_name(button, id);
   fb_widget_add_class(button, GTK_STYLE_CLASS_FLAT);
   fb_widget_add_class(button, "reset");
@@ -131,24 +131,24 @@ static GtkWidget *reset_button_new(Row *self) {
 }
 
 // Returns all that goes between the label and the reset button.
-static GtkWidget *controls_new(Row *self) {
+static GtkWidget *controls_new(Row *self, FbColumns columns) {
   switch (self->key->kind) {
   case FB_KEY_BOOLEAN: return self->control = boolean_new(self);
   case FB_KEY_CHOICE: return self->control = choice_new(self);
   case FB_KEY_COLOR: return self->control = color_new(self);
   case FB_KEY_LAYER: return self->control = layer_new(self);
-  default: return fb_number_new(self->model, self->key, &self->control);
+  default: return fb_number_new(self->model, self->key, columns.units, &self->control);
   }
 }
 
-GtkWidget *fb_row_new(FbModel *model, const FbKey *key, GtkSizeGroup *labels) {
+GtkWidget *fb_row_new(FbModel *model, const FbKey *key, FbColumns columns) {
   GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 2);
   Row *self = fb_widget_attach(box, sizeof *self);
   *self = (Row){model, key};
-  GtkWidget *controls = controls_new(self);
+  GtkWidget *controls = controls_new(self, columns);
   GtkWidget *label = fb_label_for(self->control, key->name, _(key->label), _(key->help));
   self->reset = reset_button_new(self);
-  gtk_size_group_add_widget(labels, label);
+  gtk_size_group_add_widget(columns.labels, label);
   gtk_box_pack_start(GTK_BOX(box), label, FALSE, FALSE, 0);
   gtk_box_pack_start(GTK_BOX(box), controls, TRUE, TRUE, 0);
   gtk_box_pack_start(GTK_BOX(box), self->reset, FALSE, FALSE, 0);

@@ -3,6 +3,11 @@
 
 #include "ui/widgets.h"
 
+// What rows have in common, so that their controls line up.
+typedef struct {
+  GtkSizeGroup *labels, *units;
+} FbColumns;
+
 // A label, the control that suits the key's kind, and a reset button. The control's widget name is
-// the key's. The label joins `labels`, so that the controls line up.
-GtkWidget *fb_row_new(FbModel *model, const FbKey *key, GtkSizeGroup *labels);
+// the key's.
+GtkWidget *fb_row_new(FbModel *model, const FbKey *key, FbColumns columns);

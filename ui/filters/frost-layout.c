@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "ui/controls/depth-chooser.h"
 #include "ui/filters/frost.h"
+#include "ui/lens/lens.h"
 
 static bool has_handles(const FbOrder *order) {
   const FbVaryMode mode = fb_frost(&order->settings)->vary.mode;
@@ -14,7 +15,8 @@ static bool has_handles(const FbOrder *order) {
 static const FbGroup groups[] = {
   {NULL, FB_ROWS({"radius"}, {"units"}, {"mix"}, {"source"}, {.build = fb_card_offer_new},
                  WHEN_ACTIVE("card-opacity"), {"output"}, {"vary"},
-                 {.build = fb_depth_chooser_new}, WHEN_ACTIVE("focus-range"))},
+                 {.build = fb_depth_chooser_new}, {.build = fb_depth_histogram_new},
+                 WHEN_ACTIVE("focus-range"))},
   {N_("Patterned glass"), FB_ROWS({"pattern"}, WHEN_ACTIVE("pattern-layer"), {"pattern-size"},
                                   {"pattern-depth"}, {"pattern-gloss"}, {"pattern-angle"})},
   {N_("Color"), FB_ROWS({"tint-opacity"}, {"tint"}, {"saturation"}, {"brightness"}, {"light"})},
