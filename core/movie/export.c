@@ -5,17 +5,17 @@
 
 #include <errno.h>
 #include <glib/gstdio.h>
+#include <unistd.h>
 
 const char *const fb_movie_extensions[] = {"mp4", "webp", "gif"};
 
 static const struct {
-  bool (*available)(GError **error); // NULL: always
   GBytes *(*encode)(const FbExport *export, GError **error);
   int least_side, most_side;
 } encoders[] = {
-    [FB_MOVIE_MP4] = {fb_mp4_available, fb_mp4_encode, 2, 16384},
-    [FB_MOVIE_WEBP] = {NULL, fb_webp_encode, 1, 16383},
-    [FB_MOVIE_GIF] = {fb_gif_available, fb_gif_encode, 1, 65535},
+    [FB_MOVIE_MP4] = {fb_mp4_encode, 2, 16384},
+    [FB_MOVIE_WEBP] = {fb_webp_encode, 1, 16383},
+    [FB_MOVIE_GIF] = {FB_WITH_GIF ? fb_gif_encode : NULL, 1, 65535},
 };
 
 // Of the progress bar. Encoding takes the longer.
@@ -36,7 +36,12 @@ FbSize fb_movie_file_size(const FbSettings *settings, FbSize layer, FbMovieType 
 }
 
 bool fb_movie_can_encode(FbMovieType type, GError **error) {
-  return !encoders[type].available || encoders[type].available(error);
+  if (type == FB_MOVIE_GIF && !FB_WITH_GIF)
+    return fb_fail(error, FB_ERROR_INPUT,
+                   _("This copy of Frostbloom was built without GIF. Choose WebP or MP4, or install "
+                     "giflib and libimagequant (libgif-dev and libimagequant-dev) and build it "
+                     "again."));
+  return type != FB_MOVIE_MP4 || fb_mp4_available(error);
 }
 
 // ---- Checks
@@ -65,7 +70,8 @@ bool fb_movie_spares(const FbSettings *settings, const char *source, GError **er
   return export_failed(settings->movie.file, error);
 }
 
-static bool check_destination(const char *path, GError **error) {
+static bool check_destination(const char *name, GError **error) {
+  g_autofree char *path = fb_path_follow_links(name);
   g_autofree char *folder = g_path_get_dirname(path);
   if (!g_file_test(folder, G_FILE_TEST_IS_DIR))
     return fb_fail(error, FB_ERROR_INPUT, _("Its folder does not exist."));
@@ -152,7 +158,8 @@ bool fb_export_play(const FbExport *export, FbMovieClock clock, FbShowFunc *show
 }
 
 // GLib writes a neighbor and renames it, and removes the neighbor if the disk is full.
-static bool publish_movie(const char *path, GBytes *bytes, GError **error) {
+static bool publish_movie(const char *name, GBytes *bytes, GError **error) {
+  g_autofree char *path = fb_path_follow_links(name);
   GStatBuf old;
   const int mode = g_stat(path, &old) == 0 ? (int)old.st_mode & 0777 : 0666;
   size_t length = 0;

@@ -30,10 +30,6 @@ typedef struct {
   GifFileType *file;
 } GifEncoder;
 
-bool fb_gif_available(GError **error) {
-  return true;
-}
-
 static bool gif_failed(const char *reason, GError **error) {
   return fb_fail(error, FB_ERROR_MEMORY, _("The encoder failed: %s"), reason);
 }

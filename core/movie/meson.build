@@ -5,9 +5,9 @@ gif_deps = [
   cc.find_library('gif', has_headers: 'gif_lib.h', required: false),
   dependency('imagequant', required: false, include_type: 'system'),
 ]
-if gif_deps[0].found() and gif_deps[1].found()
+with_gif = gif_deps[0].found() and gif_deps[1].found()
+if with_gif
   core_sources += files('gif.c')
   core_deps += gif_deps
-else
-  core_sources += files('gif-missing.c')
 endif
+core_deps += declare_dependency(compile_args: '-DFB_WITH_GIF=@0@'.format(with_gif.to_int()))

@@ -66,5 +66,5 @@ GBytes *fb_mp4_encode(const FbExport *export, GError **error);
 
 GBytes *fb_webp_encode(const FbExport *export, GError **error);
 
-bool fb_gif_available(GError **error);
+// Only in a build with FB_WITH_GIF.
 GBytes *fb_gif_encode(const FbExport *export, GError **error);

@@ -6,7 +6,6 @@
 #include "plug-in/apply/tiles.h"
 
 #include <string.h>
-#include <unistd.h>
 
 static uint64_t frame_bytes(const FbFormat *format, FbSize size) {
   return (uint64_t)size.width * (uint64_t)size.height * (uint64_t)format->bytes_per_pixel;
@@ -15,9 +14,8 @@ static uint64_t frame_bytes(const FbFormat *format, FbSize size) {
 bool fb_animation_check(const FbSettings *settings, const FbDrawable *layer, GError **error) {
   if (settings->movie.file)
     return fb_movie_check(settings, layer->size, error);
-  const uint64_t memory = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
   const uint64_t frame = frame_bytes(layer->format, fb_movie_size(settings, layer->size));
-  const uint64_t most_frames = memory / 2 / frame;
+  const uint64_t most_frames = fb_physical_memory() / 2 / frame;
   if ((uint64_t)settings->frames <= most_frames)
     return true;
   g_autofree char *size = g_format_size(frame * (uint64_t)settings->frames);
@@ -121,7 +119,7 @@ static void write_layers(void *data) {
   const FbSettings *settings = self->job->settings;
   const FbDrawable *layer = self->layer;
   const int count = (int)settings->frames;
-  fb_host_progress_begin(_(settings->filter->title));
+  fb_host_progress_begin(fb_call_title(self->call));
   g_autoptr(FbFrames) scaled = NULL;
   if (fb_view_is_scaled((FbView){layer->size, self->size}) &&
       !(read_missing_rows(self->job, layer, self->error) &&

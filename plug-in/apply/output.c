@@ -38,9 +38,9 @@ bool fb_output_check(const FbSettings *settings, const FbDrawable *layer, GError
   return true;
 }
 
-static FbItemId make_item(const FbSettings *settings, const FbDrawable *layer) {
-  const char *title = _(settings->filter->title);
-  switch (settings->output) {
+static FbItemId make_item(const FbCall *call, const FbDrawable *layer) {
+  const char *title = fb_call_title(call);
+  switch (call->settings.output) {
   case FB_OUTPUT_REPLACE: return layer->id;
   case FB_OUTPUT_LAYER: return fb_host_layer_copy(layer->id, title);
   case FB_OUTPUT_DEPTH:
@@ -76,7 +76,7 @@ FbItemId fb_output_write(const FbJob *job, const FbDrawable *layer, const FbCall
     return fb_animation_write(job, layer, call, error);
 
   FbDrawable target;
-  if (!fb_drawable_open(&target, make_item(job->settings, layer), "output", error))
+  if (!fb_drawable_open(&target, make_item(call, layer), "output", error))
     return FB_NO_ID;
   const bool colored = output < FB_OUTPUT_MASK;
   const FbDestination to = {

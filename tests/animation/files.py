@@ -145,7 +145,7 @@ def test_a_slow_fade_arrives_in_webp():
     Image.new("RGB", (192, 128), (140, 120, 100)).save("photo.png")
     frames, _ = read(export("slow.webp", "frames=60 fade=2000 noise=0 radius=0"))
     exact, _ = read(export("exact.webp", "frames=60 fade=2000 noise=0 radius=0 export-quality=100"))
-    assert np.abs(exact[-1] - exact[0]).max() > 15 and np.abs(frames[-1] - exact[-1]).max() <= 6
+    assert np.abs(exact[-1] - exact[0]).max() > 15 and np.abs(frames[-1] - exact[-1]).max() <= 2
 
 
 def test_colors_go_out_as_srgb():
