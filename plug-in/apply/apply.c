@@ -5,6 +5,13 @@
 #include "plug-in/apply/output.h"
 #include "plug-in/apply/pane/pane.h"
 
+const FbFilter *fb_filter_with_key(const char *name) {
+  const FbFilter *const *filter = fb_filters;
+  while (*filter && !fb_filter_find_key(*filter, name))
+    filter++;
+  return *filter;
+}
+
 static bool open_and_check(FbSources *sources, const FbCall *call, GError **error) {
   const FbSettings *settings = &call->settings;
   return fb_sources_open(sources, call, error) &&

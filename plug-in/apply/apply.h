@@ -35,6 +35,9 @@ static inline bool fb_call_reads_depth_drawable(const FbCall *call) {
          fb_depth_use(&call->settings) != FB_USES_NO_DEPTH;
 }
 
+// The filter that can do what the key stands for, such as "source" for frosting below a card.
+const FbFilter *fb_filter_with_key(const char *name);
+
 // Refuses all that fb_call_apply() would before it reads any pixels.
 bool fb_call_check(const FbCall *call, GError **error);
 

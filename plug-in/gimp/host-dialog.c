@@ -32,20 +32,11 @@ static FbMonitor preferred_monitor(void) {
   };
 }
 
-// It is 0 on Wayland, whose handle is a long string.
-static uint32_t x11_window_of_gimp(void) {
-  g_autoptr(GBytes) handle = gimp_progress_get_window_handle();
-  const size_t size = handle ? g_bytes_get_size(handle) : 0;
-  if (size == sizeof(unsigned long))
-    return (uint32_t) * (const unsigned long *)g_bytes_get_data(handle, NULL);
-  return size == sizeof(uint32_t) ? *(const uint32_t *)g_bytes_get_data(handle, NULL) : 0;
-}
-
 void fb_host_desktop(FbDesktop *desktop) {
   desktop->theme = preferred_theme();
   desktop->display_name = gimp_display_name();
   desktop->wm_class = gimp_wm_class();
-  desktop->parent_window = x11_window_of_gimp();
+  desktop->parent = gimp_progress_get_window_handle();
   desktop->user_time = gimp_user_time();
   desktop->monitor_number = gimp_monitor_number();
   desktop->monitor = preferred_monitor();

@@ -8,6 +8,7 @@ host_library = static_library('host',
 program_kwargs = {
   'sources': files('run.c'),
   'link_with': host_library,
+  'win_subsystem': 'windows',
   'install': true,
   'install_dir': plug_in_folder,
 }

@@ -15,7 +15,7 @@ const FbMenuEntry *fb_menu_entries(void) {
   }
   const FbMenuEntry lens = {
       .name = FB_LENS_NAME,
-      .filter = &fb_frosted_glass,
+      .filter = fb_filter_with_key("focus-range"),
       .title = N_("Depth of Field"),
       .blurb = N_("Keeps the subject sharp, and blurs the rest of a photo as a lens would."),
       .menu_label = N_("_Depth of Field..."),

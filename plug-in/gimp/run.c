@@ -3,12 +3,10 @@
 
 #include "plug-in/gimp/dialog-module.h"
 
-#include <stdlib.h>
-
 // GIMP may have been given a link to the program.
 static char *beside_program(const char *name) {
-  g_autofree char *program = realpath(gimp_get_progname(), NULL);
-  g_autofree char *folder = g_path_get_dirname(program ? program : gimp_get_progname());
+  g_autofree char *program = fb_path_follow_links(gimp_get_progname());
+  g_autofree char *folder = g_path_get_dirname(program);
   return g_build_filename(folder, name, NULL);
 }
 

@@ -43,7 +43,7 @@ static void query(void) {
   gimp_install_procedure(FB_UPDATE_PROCEDURE, fb_update_blurb, fb_update_help, FB_AUTHORS,
                          FB_COPYRIGHT, FB_DATE, fb_update_label, FB_IMAGE_TYPES, GIMP_PLUGIN, 2, 0,
                          arguments, NULL);
-  g_autofree char *update_menu = fb_menu_path(&fb_frosted_glass);
+  g_autofree char *update_menu = fb_menu_path(fb_filter_with_key("source"));
   gimp_plugin_menu_register(FB_UPDATE_PROCEDURE, update_menu);
   install_batch(&arguments[0]);
   gimp_install_procedure(FB_WATCHDOG_PROCEDURE, fb_watchdog_blurb, "", FB_AUTHORS, FB_COPYRIGHT,

@@ -2,6 +2,7 @@
 // Registers the procedures with GIMP 3, and answers its calls.
 #include "core/render.h"
 #include "plug-in/batch/batch.h"
+#include "plug-in/gegl/offer.h"
 #include "plug-in/gimp/run.h"
 #include "plug-in/gimp/watchdog.h"
 #include "plug-in/gimp3/arguments.h"
@@ -65,6 +66,7 @@ struct _FbPlugIn {
 G_DEFINE_FINAL_TYPE(FbPlugIn, fb_plug_in, GIMP_TYPE_PLUG_IN)
 
 static GList *query_procedures(GimpPlugIn *plug_in) {
+  fb_offer_gegl_module();
   GList *names = g_list_append(NULL, g_strdup(FB_BATCH_PROCEDURE));
   names = g_list_append(names, g_strdup(FB_WATCHDOG_PROCEDURE));
   names = g_list_append(names, g_strdup(FB_UPDATE_PROCEDURE));
@@ -102,7 +104,7 @@ static void describe_update(GimpProcedure *procedure) {
                                                      GIMP_PROCEDURE_SENSITIVE_DRAWABLES |
                                                      GIMP_PROCEDURE_SENSITIVE_NO_DRAWABLES);
   gimp_procedure_set_menu_label(procedure, _(fb_update_label));
-  g_autofree char *menu = fb_menu_path(&fb_frosted_glass);
+  g_autofree char *menu = fb_menu_path(fb_filter_with_key("source"));
   gimp_procedure_add_menu_path(procedure, menu);
   fb_arguments_add_run_mode(procedure);
   fb_arguments_add_image(procedure);

@@ -4,7 +4,7 @@ dialog_module = shared_module('dialog', 'version.c',
 )
 
 gimp_plug_in = executable('frostbloom', 'arguments.c', 'main.c', 'version.c',
-  dependencies: [batch_dep, properties_dep, gimp_dep, gmodule_dep],
+  dependencies: [batch_dep, properties_dep, gegl_offer_dep, gimp_dep, gmodule_dep],
   link_depends: dialog_module,
   kwargs: program_kwargs,
 )

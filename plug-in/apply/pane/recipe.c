@@ -118,7 +118,7 @@ bool fb_recipe_load(FbItemId frost, FbCall *call, GError **error) {
   g_autofree char *text = fb_host_item_tag(frost, recipe_tag);
   g_autoptr(GKeyFile) file = g_key_file_new();
   g_autoptr(GError) cause = NULL;
-  FbSettings settings = fb_settings_defaults(&fb_frosted_glass);
+  FbSettings settings = fb_settings_defaults(fb_filter_with_key("source"));
   if (!load_settings(file, text ? text : "", &settings, &cause))
     return fb_fail(error, FB_ERROR_INPUT, _("The frost's settings cannot be read. %s"),
                    cause->message);
