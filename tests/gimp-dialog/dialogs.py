@@ -15,6 +15,8 @@ from user import FROST, SPREAD, main, ok_is_the_script, words_of
 sys.path.append(str(Path(__file__).resolve().parent.parent / "support"))
 import models  # noqa: E402
 
+TO_VARY = ["Tab"] * 6  # from the radius
+
 
 def move_radius_slider(user):
     user.gimp.redrawn(lambda: keys("shift+Tab", "Page_Up"))
@@ -43,6 +45,29 @@ def test_frosted_glass_through_a_selection(user):
     move_radius_slider(user)
     script, _ = ok_is_the_script(user, before)
     assert "radius=" in words_of(script), script
+
+
+def test_dragging_the_gradient(user):
+    user.gimp.run("(gimp-image-set-active-layer image photo)")
+    before = user.state()
+    user.choose(*FROST)
+    user.gimp.redrawn(lambda: keys(*TO_VARY, "Down"))
+    left, top, _, _ = geometry(user.dialog)
+    x, y = left + 398, top + 336  # the middle of the picture, where the gradient starts
+    user.gimp.redrawn(lambda: xdotool("mousemove", x, y, "mousedown", 1, "sleep", 0.1,
+                                      "mousemove", x - 60, y - 50, "sleep", 0.1, "mouseup", 1))
+    script, _ = ok_is_the_script(user, before)
+    assert "vary=gradient start-x=" in words_of(script), script
+
+
+def test_click_to_focus_after_open_as_layers(user):
+    before = user.state()
+    user.choose(*FROST)
+    user.gimp.redrawn(lambda: keys(*TO_VARY, "End"))
+    user.click(370, 390)
+    script, after = ok_is_the_script(user, before)
+    assert after[1] == "(0 2)", "the depth layer still covers the result"
+    assert "vary=depth focus-x=" in words_of(script), script
 
 
 def test_depth_from_a_mask_in_another_image(user):
@@ -200,7 +225,7 @@ def test_image_scaled_while_the_dialog_is_open(user):
     user.gimp.run("(gimp-image-set-active-layer image photo)")
     user.choose(*FROST)
     user.gimp.run("(gimp-image-scale image 90 60)")
-    assert_says(user, "changed size", "alt+v", "End")  # varying by depth reads the layers again
+    assert_says(user, "changed size", *TO_VARY, "End")  # varying by depth reads the layers again
     user.close("Escape")
 
 

@@ -1,4 +1,8 @@
-foreach name, script : {'gimp-dialog': 'dialogs.py', 'gimp-dialog-glass': 'glass.py'}
+foreach name, script : {
+  'gimp-dialog': 'dialogs.py',
+  'gimp-dialog-cards': 'cards.py',
+  'gimp-dialog-recall': 'recall.py',
+}
   test(name, xvfb_run,
     args: ['-a', '-s', '-screen 0 1366x768x24', find_program(script).full_path(),
            meson.project_build_root(), scene_program],

@@ -42,12 +42,16 @@ def output_of(*words):
 GIMP_3 = " 3." in output_of("gimp-console", "--version")
 
 
-def filter_call(name, mode, depth, words):
-    """Script-Fu that calls a filter on `photo`."""
+def literal(text):
+    return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
+
+
+def filter_call(name, mode, depth, words, layer="photo"):
+    """Script-Fu that calls a filter on a layer of `image`."""
     if GIMP_3:
-        return (f"(plug-in-{name} #:run-mode {mode} #:image image #:drawables (vector photo) "
-                f'#:depth {depth} #:settings "{words}")')
-    return f'(plug-in-{name} {mode} image photo {depth} "{words}")'
+        return (f"(plug-in-{name} #:run-mode {mode} #:image image #:drawables (vector {layer}) "
+                f"#:depth {depth} #:settings {literal(words)})")
+    return f"(plug-in-{name} {mode} image {layer} {depth} {literal(words)})"
 
 
 def xdotool(*words):

@@ -16,6 +16,8 @@ from tap import Skip  # noqa: E402
 
 FROST = ("frosted-glass", "alt+r b r")
 SPREAD = ("color-spread", "alt+r a d")
+LENS = ("depth-of-field", "alt+r b d")
+UPDATE_FROSTS = "alt+r b o"
 
 
 class User:
@@ -71,6 +73,16 @@ class User:
             self.gimp.send(filter_call(role, "RUN-INTERACTIVE", -1, words))))
         return answers[0]
 
+    def choose_preset(self, initial):
+        """The first whose name starts with that letter."""
+        keys("alt+p")
+        xdotool("sleep", 0.3)
+        self.gimp.redrawn(lambda: keys("End", initial, "Return"))
+
+    def problems(self):
+        """All that the dialogs have shown since GIMP started."""
+        return re.findall("Showed a problem: (.*)", self.gimp.log())
+
     def window_property(self, name):
         return output_of("xprop", "-id", self.dialog, name)
 
@@ -82,20 +94,32 @@ class User:
         keys("alt+y")
         return wait_for("the script", clipboard)
 
+    def words_at(self, role, presses):
+        """The settings that the dialog opens on, which must work."""
+        problems = self.problems()
+        self.choose(role, presses)
+        words = words_of(self.copy_script())
+        self.close("Escape")
+        assert self.problems() == problems, self.problems()
+        return words
+
     def close(self, *presses):
         keys(*presses)
         wait_for("the dialog to close", lambda: not geometry(self.dialog))
         xdotool("sleep", 0.3)
 
+    def pixels(self, layer, image="image"):
+        path = self.folder / "pixels.png"
+        self.gimp.run(
+            f'(file-png-save2 RUN-NONINTERACTIVE {image} {layer} "{path}" "" 0 0 0 0 0 0 0 0 0)')
+        png = path.read_bytes()
+        return hash(png[png.index(b"IDAT"):])  # the chunks before it hold the time
+
     def state(self):
         """The photo's pixels, whether the depth shows, and the number of layers."""
-        path = self.folder / "pixels.png"
-        rest = self.gimp.run(f"""
-            (file-png-save2 RUN-NONINTERACTIVE image photo "{path}" "" 0 0 0 0 0 0 0 0 0)
+        return self.pixels("photo"), self.gimp.run(f"""
             (list (car (gimp-item-get-visible depth))
                   ({"vector-length" if GIMP_3 else "begin"} (car (gimp-image-get-layers image))))""")
-        png = path.read_bytes()
-        return hash(png[png.index(b"IDAT"):]), rest  # the chunks before it hold the time
 
     def undo_to(self, state):
         self.press_in_gimp("ctrl+z")
@@ -103,7 +127,8 @@ class User:
 
 
 def words_of(script):
-    return re.search(r'"([^"]*)"\)\s+\(gimp-displays-flush', script)[1]
+    quoted = re.search(r'"(.*)"\)\s+\(gimp-displays-flush', script)[1]
+    return re.sub(r"\\(.)", r"\1", quoted)
 
 
 def ok_is_the_script(user, before):
