@@ -105,10 +105,16 @@ static float roundness(const Blob *blob) {
   return (float)((double)blob->pixels / (4 * G_PI * longest));
 }
 
-// Samples two rings, past the lamp's own glow, and returns their upper quartile. By that, a
-// clipped patch at the very edge of a shirt still has shirt around it, while a few other lamps
-// nearby do no harm. `background` gets the mean color of the samples up to that quartile.
-static float brightness_around(const FbPicture *picture, FbRect bounds, float background[3]) {
+typedef struct {
+  // The upper quartile. By that, a clipped patch at the very edge of a shirt still has shirt around
+  // it, while a few other lamps nearby do no harm.
+  float brightness;
+  float color[3]; // the mean of what is no brighter
+  float clipped;  // the share that is clipped too
+} Surroundings;
+
+// Samples two rings, past the lamp's own glow.
+static Surroundings surroundings_of(const FbPicture *picture, FbRect bounds) {
   enum { SAMPLES = 48 };
   float colors[SAMPLES + FB_ROW_SLACK][4], sorted[SAMPLES];
   int count = 0;
@@ -125,18 +131,19 @@ static float brightness_around(const FbPicture *picture, FbRect bounds, float ba
     count++;
   }
   if (count == 0)
-    return 1;
+    return (Surroundings){1};
   fb_sort_floats(sorted, count);
-  const float quartile = sorted[3 * count / 4];
+  Surroundings around = {sorted[3 * count / 4]};
   float darker = 0;
   for (int i = 0; i < count; i++) {
-    if (strongest(colors[i]) > quartile)
+    around.clipped += strongest(colors[i]) >= FB_CLIPPED ? 1 / (float)count : 0;
+    if (strongest(colors[i]) > around.brightness)
       continue;
     darker++;
     for (int c = 0; c < 3; c++)
-      background[c] += (colors[i][c] - background[c]) / darker;
+      around.color[c] += (colors[i][c] - around.color[c]) / darker;
   }
-  return quartile;
+  return around;
 }
 
 enum { FRINGE = 2, PAST_FRINGE = 3 }; // in pixels
@@ -175,6 +182,8 @@ static void color_from_fringe(const FbTile *around, FbRect bounds, const float b
 
 // ---- The search
 
+enum { SPECK = 4 }; // the most pixels that a hot pixel or a peak of noise covers
+
 typedef struct {
   ClipMask mask;
   const FbJob *job;
@@ -208,21 +217,19 @@ static void keep_lamp(FbLamps *found, FbLamp lamp, const Blob *blob) {
 // False if the picture holds light above white, and so was never clipped.
 static bool judge_blob(const LampSearch *search, int largest, FbScratch *scratch) {
   const Blob *blob = &search->blob;
-  // Hot pixels and the peaks of noise cover up to 2 × 2 pixels.
   const float side = (float)MAX(blob->bounds.width, blob->bounds.height);
-  FbLamp lamp = {.certainty = fb_smooth_step((float)blob->pixels, 4, 9) *
-                              fb_smooth_step(side, (float)largest, 0.4F * (float)largest)};
-  if (lamp.certainty == 0)
+  if (blob->pixels <= SPECK || side >= (float)largest)
     return true;
 
-  // In the dark, nearly any shape is a light. The paler the surroundings, the more likely is a
-  // white thing, and the rounder a lamp must be.
-  float background[3] = {0};
-  const float brightness =
-      brightness_around(search->job->inputs->picture, blob->bounds, background);
-  const float roundest = 0.4F + 0.45F * fb_smooth_step(brightness, 0.2F, 0.7F);
-  lamp.certainty *= fb_smooth_step(roundness(blob), roundest - 0.3F, roundest) *
-                    fb_smooth_step(brightness, 0.93F, 0.83F);
+  // Where much else is clipped, specks run together by chance. In the dark, nearly any shape is a
+  // light; the paler the surroundings, the likelier is a white thing, and the rounder a lamp must be.
+  const Surroundings outside = surroundings_of(search->job->inputs->picture, blob->bounds);
+  const float speck = SPECK * (1 + 16 * outside.clipped);
+  const float round = 0.4F + 0.45F * fb_smooth_step(outside.brightness, 0.2F, 0.7F);
+  FbLamp lamp = {.certainty = fb_smooth_step((float)blob->pixels, speck, 2.25F * speck) *
+                              fb_smooth_step(side, (float)largest, 0.4F * (float)largest) *
+                              fb_smooth_step(roundness(blob), round - 0.3F, round) *
+                              fb_smooth_step(outside.brightness, 0.93F, 0.83F)};
   if (lamp.certainty == 0)
     return true;
 
@@ -235,7 +242,7 @@ static bool judge_blob(const LampSearch *search, int largest, FbScratch *scratch
   for (unsigned i = 0; i < blob->runs->len; i++)
     for (int x = runs[i].left; x < runs[i].right; x++)
       sum += strongest(fb_tile_at(&around, x, runs[i].y));
-  color_from_fringe(&around, blob->bounds, background, lamp.color);
+  color_from_fringe(&around, blob->bounds, outside.color, lamp.color);
   fb_scratch_release(scratch, mark);
 
   // What only just reaches the threshold is white paint.

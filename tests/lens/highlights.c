@@ -92,7 +92,7 @@ static void paint_salt(int x, int y, float rgba[4], const void *data) {
 }
 
 static void test_noise(void) {
-  const double shares[] = {0.003, 0.35, 0.7, 1};
+  const double shares[] = {0.003, 0.1, 0.35, 0.7, 1};
   for (size_t i = 0; i < G_N_ELEMENTS(shares); i++) {
     g_autoptr(FbPicture) salt = test_picture("Y' u8", 203, 97, paint_salt, &shares[i]);
     g_autoptr(FbPicture) plain = test_filter(&fb_frosted_glass, salt, "radius=12");
