@@ -225,7 +225,8 @@ static bool judge_blob(const LampSearch *search, int largest, FbScratch *scratch
   // light; the paler the surroundings, the likelier is a white thing, and the rounder a lamp must be.
   const Surroundings outside = surroundings_of(search->job->inputs->picture, blob->bounds);
   const float speck = SPECK * (1 + 16 * outside.clipped);
-  const float round = 0.4F + 0.45F * fb_smooth_step(outside.brightness, 0.2F, 0.7F);
+  const float paleness = fmaxf(outside.brightness, 4 * outside.clipped);
+  const float round = 0.4F + 0.45F * fb_smooth_step(paleness, 0.2F, 0.7F);
   FbLamp lamp = {.certainty = fb_smooth_step((float)blob->pixels, speck, 2.25F * speck) *
                               fb_smooth_step(side, (float)largest, 0.4F * (float)largest) *
                               fb_smooth_step(roundness(blob), round - 0.3F, round) *
