@@ -101,70 +101,70 @@ static void survey_cells(FbRect cells, FbScratch *scratch, void *data) {
 
 // ---- The quiet blocks
 
+// Along one axis, in one range of tone.
 typedef struct {
   int count;
-  float covariance[3][3]; // their mean
+  float covariance[3]; // their mean
 } QuietBlocks;
 
 // By chance alone, the variance of a block of coarse grain varies by about a sixth. So nearly all
-// the blocks of pure noise are within twice their own first decile, and their mean is unbiased.
-static QuietBlocks quiet_blocks(const NoiseSurvey *survey, int tone) {
+// the blocks of pure noise are within 1.7 times their own fifth percentile.
+static QuietBlocks quiet_blocks(const NoiseSurvey *survey, int axis, int tone) {
   const int count = survey->grid.width * survey->grid.height;
   float variances[MOST_ACROSS * MOST_ACROSS];
   int members = 0;
   for (int i = 0; i < count; i++)
     if (survey->blocks[i].tone == tone)
-      variances[members++] = survey->blocks[i].covariance[0][0];
+      variances[members++] = survey->blocks[i].covariance[axis][0];
   QuietBlocks quiet = {0};
   if (members < MIN(FEWEST_BLOCKS, count / FB_NOISE_TONES + 1))
     return quiet;
   fb_sort_floats(variances, members);
   for (int i = 0; i < count; i++) {
-    const NoiseBlock *block = &survey->blocks[i];
-    if (block->tone != tone || block->covariance[0][0] > 2 * variances[members / 10])
+    const float *covariance = survey->blocks[i].covariance[axis];
+    if (survey->blocks[i].tone != tone || covariance[0] > 1.7F * variances[members / 20])
       continue;
     quiet.count++;
-    for (int axis = 0; axis < 3; axis++)
-      for (int lag = 0; lag < 3; lag++)
-        quiet.covariance[axis][lag] +=
-            (block->covariance[axis][lag] - quiet.covariance[axis][lag]) / (float)quiet.count;
+    for (int lag = 0; lag < 3; lag++)
+      quiet.covariance[lag] += (covariance[lag] - quiet.covariance[lag]) / (float)quiet.count;
   }
   return quiet;
 }
 
 // A range of tone that only fur or foliage has would pass for noisy. But real noise changes slowly
-// with tone, so no level may be above another's by more than this for each range between them.
-static const float steepest_rise = 1.3F;
+// with tone, and is strongest in the shadows. So no level may be above another's by more than these
+// factors for each range between them.
+static const float rise_to_shadows = 1.3F, rise_to_lights = 1.15F;
 
-static FbPhotoNoise summarize_noise(const NoiseSurvey *survey) {
+// The axis's deviation is the sum of its levels.
+static FbNoiseAxis summarize_axis(const NoiseSurvey *survey, int axis,
+                                  float levels[FB_NOISE_TONES]) {
   QuietBlocks quiet[FB_NOISE_TONES];
   for (int tone = 0; tone < FB_NOISE_TONES; tone++)
-    quiet[tone] = quiet_blocks(survey, tone);
+    quiet[tone] = quiet_blocks(survey, axis, tone);
 
-  FbPhotoNoise noise = {0};
-  float pooled[3][3] = {0};
+  FbNoiseAxis summary = {0};
+  float total = 0;
   for (int tone = 0; tone < FB_NOISE_TONES; tone++) {
     float level = INFINITY;
     for (int other = 0; other < FB_NOISE_TONES; other++)
       if (quiet[other].count)
-        level = fminf(level, sqrtf(quiet[other].covariance[0][0]) *
-                                 powf(steepest_rise, (float)abs(other - tone)));
-    noise.levels[tone] = isfinite(level) ? level : 0;
-    // The more of a range's variance was detail, the less it says about the look of the noise.
-    const float variance = quiet[tone].covariance[0][0];
-    if (variance < 1e-12F)
-      continue;
-    const float weight = (float)quiet[tone].count * powf(level * level / variance, 2) / variance;
-    for (int axis = 0; axis < 3; axis++)
-      for (int lag = 0; lag < 3; lag++)
-        pooled[axis][lag] += weight * quiet[tone].covariance[axis][lag];
+        level = fminf(level, sqrtf(quiet[other].covariance[0]) *
+                                 powf(tone < other ? rise_to_shadows : rise_to_lights,
+                                      (float)abs(other - tone)));
+    levels[tone] = isfinite(level) ? level : 0;
+    summary.deviation += levels[tone];
+
+    // The more of a range's variance was detail, the less it says about the size of a grain.
+    const float *covariance = quiet[tone].covariance;
+    const float weight =
+        covariance[0] > 0 ? (float)quiet[tone].count * powf(level * level / covariance[0], 4) : 0;
+    total += weight;
+    for (int i = 0; weight > 0 && i < 2; i++)
+      summary.correlation[i] +=
+          (covariance[i + 1] / covariance[0] - summary.correlation[i]) * weight / total;
   }
-  for (int axis = 0; axis < 3 && pooled[0][0] > 0; axis++)
-    if (pooled[axis][0] > 1e-4F * pooled[0][0])
-      noise.axes[axis] =
-          (FbNoiseAxis){sqrtf(pooled[axis][0] / pooled[0][0]),
-                        {pooled[axis][1] / pooled[axis][0], pooled[axis][2] / pooled[axis][0]}};
-  return noise;
+  return summary;
 }
 
 bool fb_photo_noise_measure(const FbPicture *picture, FbPhotoNoise *noise,
@@ -180,6 +180,11 @@ bool fb_photo_noise_measure(const FbPicture *picture, FbPhotoNoise *noise,
   if (!fb_parallel_tiles(fb_rect_of_size(grid), (FbSize){MOST_ACROSS, 1}, survey_cells, &survey,
                          cancellable, error))
     return false;
-  *noise = summarize_noise(&survey);
+  float color_levels[FB_NOISE_TONES];
+  for (int axis = 0; axis < 3; axis++)
+    noise->axes[axis] = summarize_axis(&survey, axis, axis ? color_levels : noise->levels);
+  const float unit = noise->axes[0].deviation;
+  for (int axis = 0; axis < 3; axis++)
+    noise->axes[axis].deviation = unit > 0 ? noise->axes[axis].deviation / unit : 0;
   return true;
 }
