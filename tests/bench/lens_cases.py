@@ -55,8 +55,8 @@ def lights(run):
     light, z = read_scene(folder / "lights-sharp.exr")
     truth = cv2.imread(str(folder / "lights-lens.png"))[..., ::-1]
     for case, picture, highlights, target in [
-        ("float", light, 0, 39.2),
-        ("float, highlights=70", light, 70, 39.2),
+        ("float", light, 0, 39.25),
+        ("float, highlights=70", light, 70, 39.25),
         ("8-bit", as_bytes(light), 0, None),
         ("8-bit, highlights=50", as_bytes(light), 50, None),
         ("8-bit, highlights=70", as_bytes(light), 70, 32),

@@ -3,7 +3,7 @@
 // evenly with that. Positions on the axis run from 0 to 1.
 #include "ui/lens/lens.h"
 
-enum { BINS = 96, SAMPLES_ACROSS = 128 };
+enum { BINS = 64, SAMPLES_ACROSS = 192 };
 enum { HEIGHT = 60, MARGIN = 5, GRIP_REACH = 7 }; // in pixels of the screen
 
 typedef enum { GRIP_NONE, GRIP_NEAR_END, GRIP_FAR_END, GRIP_WHOLE } HistogramGrip;
@@ -19,7 +19,7 @@ typedef struct {
 
   FbOrder counted;          // whose depth the bins are of
   double nearest, farthest; // 1/z at the ends of the axis; both 0 until there is depth
-  int bins[BINS];
+  double bins[BINS]; // evenly along the axis, with one at each end
 
   HistogramGrip grip;
   SharpRange gripped; // as it was at the press
@@ -54,8 +54,12 @@ static void count_depths(FbScratch *scratch, void *data) {
   fb_depth_read(histogram_depth(self), scratch, (FbView){layer, size}, z.rect, z.pixels, z.stride);
   for (int y = 0; y < size.height; y++)
     for (int x = 0; x < size.width; x++) {
-      const double bin = BINS * position_of(self, 1 / *fb_tile_at(&z, x, y));
-      self->bins[(int)CLAMP(bin, 0, BINS - 1)]++;
+      // Sharing a sample between two bins keeps a map's levels from showing as a comb.
+      const double position = position_of(self, 1 / *fb_tile_at(&z, x, y));
+      const double at = (BINS - 1) * CLAMP(position, 0, 1);
+      const int bin = MIN((int)at, BINS - 2);
+      self->bins[bin] += bin + 1 - at;
+      self->bins[bin + 1] += at - bin;
     }
 }
 
@@ -103,15 +107,12 @@ static void set_faded_color(cairo_t *cr, const GdkRGBA *color, double opacity) {
 
 // Heights go by the square root, or a backdrop would dwarf the subject.
 static void trace_bins(const DepthHistogram *self, cairo_t *cr, double length, double height) {
-  int fullest = 1;
+  double fullest = 1;
   for (int i = 0; i < BINS; i++)
     fullest = MAX(fullest, self->bins[i]);
   cairo_move_to(cr, 0, height);
-  for (int i = 0; i < BINS; i++) {
-    const double top = height - (height - 6) * sqrt((double)self->bins[i] / fullest);
-    cairo_line_to(cr, round(length * i / BINS), top);
-    cairo_line_to(cr, round(length * (i + 1) / BINS), top);
-  }
+  for (int i = 0; i < BINS; i++)
+    cairo_line_to(cr, length * i / (BINS - 1), height - (height - 6) * sqrt(self->bins[i] / fullest));
   cairo_line_to(cr, length, height);
 }
 

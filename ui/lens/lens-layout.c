@@ -21,7 +21,7 @@ static const FbGroup groups[] = {
                            IF_ACTIVE("end-y"), {"focus-x"}, {"focus-y"}, {"focus-z"})},
   {N_("Depth and camera"), FB_DEPTH_ROWS, fb_order_has_depth},
   {N_("Color"), FB_ROWS({"tint-opacity"}, {"tint"}, {"saturation"}, {"brightness"}, {"light"})},
-  {N_("Advanced"), FB_ROWS({"aspect"}, {"mix"}, {"sample"}, {"edge"})},
+  {N_("Advanced"), FB_ROWS({"units"}, {"aspect"}, {"mix"}, {"sample"}, {"edge"})},
   {0},
 };
 // clang-format on
