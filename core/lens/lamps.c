@@ -222,7 +222,8 @@ static bool judge_blob(const LampSearch *search, int largest, FbScratch *scratch
     return true;
 
   // Where much else is clipped, specks run together by chance. In the dark, nearly any shape is a
-  // light; the paler the surroundings, the likelier is a white thing, and the rounder a lamp must be.
+  // light; the paler the surroundings, the likelier is a white thing, and the rounder a lamp must
+  // be.
   const Surroundings outside = surroundings_of(search->job->inputs->picture, blob->bounds);
   const float speck = SPECK * (1 + 16 * outside.clipped);
   const float paleness = fmaxf(outside.brightness, 4 * outside.clipped);

@@ -44,7 +44,8 @@ static void assert_aperture(const FbPicture *result, int at, double radius, int 
 }
 
 static void test_polygons(void) {
-  const char *const modes[] = {"", "vary=gradient start-y=-2 end-y=-1", "vary=map depth-min=0 depth-max=1",
+  const char *const modes[] = {"", "vary=gradient start-y=-2 end-y=-1",
+                               "vary=map depth-min=0 depth-max=1",
                                "vary=depth depth-type=distance focus-range=0"};
   for (int i = 0; i < 12; i++) {
     const int blades = i < 4 ? 3 : g_test_rand_int_range(4, 17);

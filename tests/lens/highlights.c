@@ -71,13 +71,13 @@ static void test_color_of_glow(void) {
 
 static void test_not_lamps(void) {
   const Spot spots[] = {
-      {60, 60, 1, 0.02F},    // a wall
-      {4, 4, 1, 0.93F},      // the brightest part of a shirt
-      {12, 3, 1, 0.7F},      // a fold in one
-      {14, 0.9, 1, 0.02F},   // a line
-      {0.5, 0.5, 1, 0.02F},  // a hot pixel
-      {4, 4, 0.95F, 0.02F},  // white paint
-      {4, 4, 3, 0.02F},      // a lamp that kept its light
+      {60, 60, 1, 0.02F},     // a wall
+      {4, 4, 1, 0.93F},       // the brightest part of a shirt
+      {12, 3, 1, 0.7F},       // a fold in one
+      {14, 0.9, 1, 0.02F},    // a line
+      {0.5, 0.5, 1, 0.02F},   // a hot pixel
+      {4, 4, 0.95F, 0.02F},   // white paint
+      {4, 4, 3, 0.02F},       // a lamp that kept its light
       {4, 4, 1, 0, {0}, 0.3F} // mostly transparent
   };
   for (size_t i = 0; i < G_N_ELEMENTS(spots); i++) {
@@ -157,8 +157,8 @@ static void test_crops(void) {
       test_assert_same_pixels(part, whole);
     }
   }
-  g_assert_true(fb_rect_equal(fb_render_reads(&settings, picture->size, false, (FbRect){9, 9, 1, 1}),
-                              picture->area));
+  g_assert_true(fb_rect_equal(
+      fb_render_reads(&settings, picture->size, false, (FbRect){9, 9, 1, 1}), picture->area));
 }
 
 int main(int argc, char **argv) {

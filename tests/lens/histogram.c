@@ -55,7 +55,8 @@ static void press_on_chart(Rig *rig, unsigned key, GdkModifierType modifiers) {
 
 static void assert_sharp(const Rig *rig, double near, double far) {
   const FbModel *model = rig->model;
-  const FbLens lens = fb_frost_lens(&model->order.settings, model->frame->depth, (FbSize){400, 300});
+  const FbLens lens =
+      fb_frost_lens(&model->order.settings, model->frame->depth, (FbSize){400, 300});
   g_assert_cmpfloat_with_epsilon((1 - (lens.focus + lens.sharp)) / 0.8, near, 0.004);
   g_assert_cmpfloat_with_epsilon((1 - (lens.focus - lens.sharp)) / 0.8, far, 0.004);
 }

@@ -19,7 +19,7 @@ typedef struct {
 
   FbOrder counted;          // whose depth the bins are of
   double nearest, farthest; // 1/z at the ends of the axis; both 0 until there is depth
-  double bins[BINS]; // evenly along the axis, with one at each end
+  double bins[BINS];        // evenly along the axis, with one at each end
 
   HistogramGrip grip;
   SharpRange gripped; // as it was at the press
@@ -112,7 +112,8 @@ static void trace_bins(const DepthHistogram *self, cairo_t *cr, double length, d
     fullest = MAX(fullest, self->bins[i]);
   cairo_move_to(cr, 0, height);
   for (int i = 0; i < BINS; i++)
-    cairo_line_to(cr, length * i / (BINS - 1), height - (height - 6) * sqrt(self->bins[i] / fullest));
+    cairo_line_to(cr, length * i / (BINS - 1),
+                  height - (height - 6) * sqrt(self->bins[i] / fullest));
   cairo_line_to(cr, length, height);
 }
 
