@@ -8,6 +8,9 @@
 
 #include <gexiv2/gexiv2.h>
 
+// gexiv2 0.16 deprecates the try_ functions for names that mean something else in 0.14.
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+
 // In bytes or characters. The smallest JPEG needs about as many for its tables alone.
 enum { ROOM_FOR_A_PICTURE = 256 };
 
