@@ -6,7 +6,9 @@ project('frostbloom', 'c', 'cpp',
 )
 
 cc = meson.get_compiler('c')
+# Each filter keeps its own structure in the bytes of FbSettings.own, which strict aliasing forbids.
 add_project_arguments(
+  '-fno-strict-aliasing',
   '-D_DEFAULT_SOURCE',
   '-DG_LOG_DOMAIN="Frostbloom"',
   '-DGETTEXT_PACKAGE="frostbloom"',
@@ -59,8 +61,8 @@ subdir('ui')
 subdir('plug-in')
 subdir('po')
 subdir('build-aux')
-if get_option('tests') and exr_dep.found() and heif_dep.found() and curl_dep.found()
+if get_option('tests') and curl_dep.found()
   subdir('tests')
 elif get_option('tests')
-  warning('The tests are left out, because they need OpenEXR, libheif and libcurl.')
+  warning('The tests are left out, because they need libcurl.')
 endif
