@@ -30,7 +30,7 @@ core_sources = files(
 kernel_sources = files(
   'pixels/codec-kernels.c', 'stages/blend-kernels.c', 'stages/resample-kernels.c',
 )
-foreach module : ['io', 'blur', 'model', 'movie', 'depth', 'lens', 'frost', 'spread']
+foreach module : ['io', 'blur', 'model', 'movie', 'depth', 'matte', 'lens', 'frost', 'spread']
   subdir(module)
 endforeach
 
