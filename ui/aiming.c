@@ -13,7 +13,7 @@ static bool is_position(const FbKey *key) {
 }
 
 bool fb_aiming_is_due(const FbOrder *order) {
-  return order->aiming.due;
+  return order->aiming.due || order->aiming.fresh_also > 0 || order->aiming.fresh_except > 0;
 }
 
 bool fb_aiming_has_fitted(const FbOrder *order, const FbKey *key) {
@@ -65,13 +65,30 @@ void fb_aiming_release_look(FbSettings *settings) {
   }
 }
 
-// The center goes back onto the surface.
+// The key that takes the center or the focus off the surface.
+static const FbKey *distance_key(const FbOrder *order) {
+  const FbFilter *filter = order->settings.filter;
+  return fb_filter_find_key(filter, filter->has_sphere ? "center-z" : "focus-z");
+}
+
 static void forget_distance(FbOrder *order) {
-  const FbKey *key = fb_filter_find_key(order->settings.filter, "center-z");
-  if (!key)
+  fb_settings_reset(&order->settings, distance_key(order));
+  order->aiming.fitted.has[index_of(&order->settings, distance_key(order))] = false;
+}
+
+// It counts as part of a fit that stands, so that it does not end that.
+void fb_aiming_hold_distance(FbOrder *order, float z) {
+  const FbKey *key = distance_key(order);
+  if (isinf(z) || *(const double *)fb_key_field(key, &order->settings) > 0)
     return;
-  fb_settings_reset(&order->settings, key);
-  order->aiming.fitted.has[index_of(&order->settings, key)] = false;
+  order->aiming.fitted.has[index_of(&order->settings, key)] =
+      !fb_key_set_is_empty(&order->aiming.fitted) && !fb_aiming_is_by_hand(order);
+  fb_settings_set_number(&order->settings, key->name, fb_round_digits(z, 5), FB_SCENE);
+}
+
+bool fb_aiming_is_off_surface(const FbOrder *order) {
+  return fb_aiming_has_fitted(order, distance_key(order)) && !fb_aiming_is_by_hand(order) &&
+         fb_spread(&order->settings)->path == FB_PATH_STRAIGHT;
 }
 
 void fb_aiming_renew(FbOrder *order) {
@@ -82,6 +99,7 @@ void fb_aiming_renew(FbOrder *order) {
   order->aiming.due = has_distances && wanted;
   if (has_distances)
     return;
+  fb_aiming_keep_circles(order);
   fb_settings_reset(settings, fb_filter_find_key(settings->filter, "aim"));
   if (!by_hand)
     take_all_back(order);
@@ -93,8 +111,7 @@ void fb_aiming_begin(FbOrder *order) {
 }
 
 void fb_aiming_start(FbOrder *order, const FbClick *click) {
-  const FbKey *distance = fb_filter_find_key(order->settings.filter, "center-z");
-  if (distance && !fb_aiming_has_fitted(order, distance))
+  if (!fb_aiming_has_fitted(order, distance_key(order)))
     forget_distance(order);
   fb_settings_reset(&order->settings, fb_filter_find_key(order->settings.filter, "aim"));
   order->settings.preset = order->settings.given;
@@ -129,48 +146,13 @@ void fb_aiming_fit(FbOrder *order, const FbDepth *depth) {
   }
 }
 
-static double pixels_between(FbClick pixel, double x, double y) {
-  return hypot(pixel.x - x, pixel.y - y);
+void fb_aiming_ask_for_circle(FbOrder *order, bool except) {
+  *(except ? &order->aiming.fresh_except : &order->aiming.fresh_also) +=
+      fb_order_has_distances(order);
 }
 
-void fb_aiming_outline(FbOrder *order, const FbSphere *sphere) {
-  enum { SAMPLES = 48 };
-  const FbLength radius = fb_spread(&order->settings)->radius;
-  const double reach = fb_length_in(radius, FB_SCENE, sphere->ruler);
-  FbClick held[SAMPLES * SAMPLES];
-  int count = 0;
-  double sum_x = 0, sum_y = 0;
-  for (int i = 0; i < SAMPLES * SAMPLES; i++) {
-    const int column = i % SAMPLES, row = i / SAMPLES;
-    const FbClick pixel = {(int)((column + 0.5) * sphere->layer.width / SAMPLES),
-                           (int)((row + 0.5) * sphere->layer.height / SAMPLES)};
-    if (fb_sphere_distance(sphere, fb_sphere_surface(sphere, pixel.x, pixel.y)) > reach)
-      continue;
-    held[count++] = pixel;
-    sum_x += pixel.x;
-    sum_y += pixel.y;
-  }
-  order->aiming.outline = (FbOutline){0};
-  if (count < 4)
-    return;
-  const double x = sum_x / count, y = sum_y / count;
-  FbClick middle = held[0];
-  for (int i = 1; i < count; i++)
-    if (pixels_between(held[i], x, y) < pixels_between(middle, x, y))
-      middle = held[i];
-  double extent = 0;
-  for (int i = 0; i < count; i++)
-    extent = fmax(extent, pixels_between(held[i], middle.x, middle.y));
-  order->aiming.outline =
-      (FbOutline){middle, extent / fb_length_in(radius, FB_PIXELS, sphere->ruler)};
-}
-
-const FbOutline *fb_aiming_get_outline(const FbOrder *order) {
-  FB_FOR_EACH_KEY (key, order->settings.filter) {
-    if (is_position(key) && !fb_aiming_has_fitted(order, key))
-      return NULL;
-  }
-  return order->aiming.outline.share > 0 ? &order->aiming.outline : NULL;
+void fb_aiming_keep_circles(FbOrder *order) {
+  order->aiming.fresh_also = order->aiming.fresh_except = 0;
 }
 
 static bool is_unchanged(const FbSettings *now, const FbSettings *before, const FbKey *key) {
@@ -179,21 +161,33 @@ static bool is_unchanged(const FbSettings *now, const FbSettings *before, const 
   return fb_settings_given(now, key->name) && g_str_equal(value, old_value);
 }
 
+// Strokes and mattes only correct a map's outlines, and must not make the fit jump.
+static bool has_same_scene(const FbOrder *order, const FbOrder *before) {
+  FbOrder corrected = *before;
+  corrected.settings.depth.strokes = order->settings.depth.strokes;
+  corrected.settings.depth.edges = order->settings.depth.edges;
+  return fb_order_same_depth(order, &corrected);
+}
+
 void fb_aiming_follow(FbOrder *order, const FbOrder *before) {
-  FB_FOR_EACH_KEY (key, order->settings.filter) {
-    if (fb_aiming_has_fitted(order, key) && !is_unchanged(&order->settings, &before->settings, key))
-      order->aiming.fitted.has[index_of(&order->settings, key)] = false;
+  FbSettings *settings = &order->settings;
+  FB_FOR_EACH_KEY (key, settings->filter) {
+    if (fb_aiming_has_fitted(before, key) && !is_unchanged(settings, &before->settings, key))
+      order->aiming.fitted.has[index_of(settings, key)] = false;
   }
   if (order->target != before->target ||
-      fb_frosts_below(&order->settings) != fb_frosts_below(&before->settings))
+      fb_frosts_below(settings) != fb_frosts_below(&before->settings))
     order->aiming.clicked = false;
-  const bool same_depth = fb_order_same_depth(order, before);
-  if (!same_depth)
+  if (!fb_order_same_source(order, before) && fb_order_has_distances(before))
+    forget_distance(order);
+  const bool same_scene = has_same_scene(order, before);
+  const bool new_path = settings->filter->has_sphere &&
+                        fb_spread(settings)->path != fb_spread(&before->settings)->path;
+  if (!same_scene || new_path)
     fb_aiming_renew(order);
-  if (!fb_aiming_is_by_hand(order) || order->settings.depth.aim == FB_AIM_SUBJECT)
+  if (!fb_aiming_is_by_hand(order) || settings->depth.aim == FB_AIM_SUBJECT)
     return;
   order->aiming.due = false;
-  const FbKey *distance = fb_filter_find_key(order->settings.filter, "center-z");
-  if (distance && fb_aiming_has_fitted(order, distance) && !same_depth)
+  if (fb_aiming_has_fitted(order, distance_key(order)) && !same_scene)
     forget_distance(order);
 }

@@ -23,10 +23,16 @@ void fb_aiming_start(FbOrder *order, const FbClick *click);
 // Carries out the fit that was asked for. Where it finds only sky, nothing is fitted.
 void fb_aiming_fit(FbOrder *order, const FbDepth *depth);
 
-// Measures what the sphere of a new fit holds.
-void fb_aiming_outline(FbOrder *order, const FbSphere *sphere);
-// NULL unless the sphere is still where a fit put it.
-const FbOutline *fb_aiming_get_outline(const FbOrder *order);
+// Is the center still where a fit put it, before or behind the surfaces?
+bool fb_aiming_is_off_surface(const FbOrder *order);
+// Keeps the center or the focus at the distance `z` of its surface, whatever becomes of that.
+void fb_aiming_hold_distance(FbOrder *order, float z);
+
+// Asks for the last sphere of `also`, or of `except`, to be fitted to the object at its center:
+// see fb_fit_fresh_circles().
+void fb_aiming_ask_for_circle(FbOrder *order, bool except);
+// Takes back all such requests.
+void fb_aiming_keep_circles(FbOrder *order);
 
 // `order` is what the user has made of `before`. The keys that differ are the user's from now on.
 void fb_aiming_follow(FbOrder *order, const FbOrder *before);

@@ -1,5 +1,5 @@
-foreach name : ['thumbnails']
-  program = executable('test-canvas-' + name, name + '.c', dependencies: ui_rig_dep)
+foreach name : ['brush', 'spheres', 'thumbnails']
+  program = executable('test-canvas-' + name, name + '.c', 'hand.c', dependencies: ui_rig_dep)
   test('canvas-' + name, xvfb_run, args: ['-a', '-s', '-screen 0 1366x768x24', program],
     suite: 'ui', protocol: 'tap', env: test_env, timeout: 300, is_parallel: false)
 endforeach

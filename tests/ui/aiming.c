@@ -15,15 +15,10 @@ static double number(const Rig *rig, const char *key) {
   return fb_model_number(rig->model, fb_model_key(rig->model, key));
 }
 
-static void assert_preset(const Rig *rig, const char *label) {
-  g_autofree char *shown = gtk_combo_box_text_get_active_text(rig_find(rig, "preset"));
-  g_assert_cmpstr(shown, ==, label);
-}
-
 static void test_subject_then_clicks(void) {
   g_autoptr(Rig) rig = open_on_balls(&fb_color_spread, "");
   rig_assert_only_colored(rig, rig_large_ball);
-  assert_preset(rig, "Defaults");
+  rig_assert_preset(rig, "Defaults");
   g_assert_true(gtk_editable_get_selection_bounds(rig_find(rig, "radius"), NULL, NULL));
   const double large_fade = number(rig, "fade");
   rig_tap(rig, rig_small_ball.x + 20, rig_small_ball.y);
@@ -61,44 +56,57 @@ static void test_fit_follows_the_depth(void) {
   rig_assert_words(rig, "");
 }
 
+static FbSpot place_of(const Rig *rig, int handle) {
+  FbHandle placed;
+  g_assert_true(rig->canvas->overlay->place(rig->model, handle, &placed));
+  return placed.spot;
+}
+
 static void test_drag_after_a_fit(void) {
   g_autoptr(Rig) rig = open_on_balls(&fb_color_spread, "");
-  FbSpot center, dot;
-  g_assert_true(rig->canvas->overlay->place(rig->model, 0, &center));
-  g_assert_true(rig->canvas->overlay->place(rig->model, 1, &dot));
-  g_assert_cmpfloat(hypot(center.x - rig_large_ball.x, center.y - rig_large_ball.y), <, 10);
-  g_assert_cmpfloat_with_epsilon(dot.x - center.x, rig_large_ball.radius, 10);
+  const FbSpot center = place_of(rig, 0), edge = place_of(rig, 1);
+  const FbSpot middle = {rig_large_ball.x, rig_large_ball.y};
+  g_assert_cmpfloat(fb_spots_apart(center, middle), <, rig_large_ball.radius);
+  g_assert_cmpfloat_with_epsilon(fb_spots_apart(edge, middle), rig_large_ball.radius, 2);
 
-  const double distance = number(rig, "center-z");
-  const FbSpot wanted = {dot.x + 10, dot.y};
-  rig_drag(rig, dot, wanted);
-  rig->canvas->overlay->place(rig->model, 1, &dot);
-  g_assert_cmpfloat_with_epsilon(dot.x, wanted.x, 1);
+  const double distance = number(rig, "center-z"), radius = number(rig, "radius");
+  rig_drag(rig, edge, (FbSpot){edge.x + 10, edge.y});
+  g_assert_cmpfloat(number(rig, "radius"), >=, radius + 2.4);
   g_assert_cmpfloat(number(rig, "center-z"), ==, distance);
 
-  rig_drag(rig, center, (FbSpot){180.5, 150.5});
+  rig_drag(rig, center, (FbSpot){190.5, 140.5});
   const FbSphere *sphere = &rig->model->frame->sphere;
-  g_assert_cmpfloat(sphere->pixel_x, ==, 180.5);
-  g_assert_cmpfloat(sphere->center.z, ==, fb_depth_at(sphere->depth, 180, 150));
-  g_assert_cmpfloat_with_epsilon(4 * number(rig, "radius"), wanted.x - center.x, 1);
+  g_assert_cmpfloat(sphere->pixel_x, ==, 190.5);
+  g_assert_cmpfloat(sphere->center.z, ==, fb_depth_at(sphere->depth, 190, 140));
+  g_assert_cmpfloat_with_epsilon(sphere->radius,
+                                 rig_large_ball.radius + fb_spots_apart(center, middle), 4);
 }
 
 static void test_a_large_radius_can_be_dragged(void) {
-  g_autoptr(Rig) rig = open_on_balls(&fb_color_spread, "center-x=50 radius=500");
-  FbSpot dot;
-  g_assert_true(rig->canvas->overlay->place(rig->model, 1, &dot));
-  g_assert_true(dot.x < 400 && dot.y < 300);
-  rig_drag(rig, dot, (FbSpot){(200 + dot.x) / 2, (150 + dot.y) / 2});
-  g_assert_cmpfloat_with_epsilon(number(rig, "radius"), 250, 3);
+  g_autoptr(Rig) rig = open_on_balls(&fb_color_spread, "center-x=50 radius=5000");
+  const FbSpot edge = place_of(rig, 1);
+  g_assert_true(edge.x > 350 && edge.x < 400);
+  rig_drag(rig, edge, (FbSpot){(200 + edge.x) / 2, edge.y});
+  g_assert_cmpfloat_with_epsilon(number(rig, "radius"), 2500, 30);
+}
+
+static void test_focus_distance(void) {
+  g_autoptr(Rig) rig = open_on_balls(&fb_frosted_glass, "vary=depth");
+  for (int by_drag = 0; by_drag < 2; by_drag++) {
+    fb_model_set(rig->model, "focus-z", "7");
+    g_assert_true(fb_aiming_is_by_hand(&rig->model->order));
+    rig_settle(rig);
+    g_assert_cmpfloat(number(rig, "focus-z"), ==, 7);
+    rig_drag(rig, (FbSpot){rig_small_ball.x - 20 * by_drag, rig_small_ball.y + 20},
+             (FbSpot){rig_small_ball.x, rig_small_ball.y + 20});
+    g_assert_false(fb_settings_given(&rig->model->order.settings, "focus-z"));
+  }
 }
 
 static void test_presets_are_fitted(void) {
   g_autoptr(Rig) rig = open_on_balls(&fb_frosted_glass, "");
-  GtkComboBox *presets = rig_find(rig, "preset");
-  for (int i = 2; fb_frost(&rig->model->order.settings)->vary.mode != FB_VARY_DEPTH; i++)
-    gtk_combo_box_set_active(presets, i);
-  rig_settle(rig);
-  assert_preset(rig, "Portrait");
+  rig_choose_preset(rig, "portrait");
+  rig_assert_preset(rig, "Portrait");
   g_assert_true(fb_aiming_has_fitted(&rig->model->order, fb_model_key(rig->model, "focus-range")));
   const FbSettings look = fb_aiming_look(&rig->model->order);
   g_assert_cmpfloat(fb_frost(&look)->vary.focus_range, ==, 20);
@@ -123,5 +131,6 @@ int main(int argc, char **argv) {
   g_test_add_func("/aiming/a-large-radius-can-be-dragged", test_a_large_radius_can_be_dragged);
   g_test_add_func("/aiming/presets-are-fitted", test_presets_are_fitted);
   g_test_add_func("/aiming/ok-takes-the-fit", test_ok_takes_the_fit);
+  g_test_add_func("/aiming/focus-distance", test_focus_distance);
   return rig_run_tests();
 }

@@ -63,6 +63,20 @@ static void test_zoom_and_pan(void) {
   g_assert_true(fb_rect_equal(rig->model->view_area, fb_rect_of_size(rig->model->view_size)));
 }
 
+static void test_fit_enlarges(void) {
+  g_autoptr(Rig) rig = rig_new();
+  rig_add(rig, 1, "photo", rig_photo(480, 360));
+  rig_open(rig, &fb_frosted_glass, "radius=0");
+  const FbViewport *viewport = &rig->canvas->viewport;
+  g_assert_cmpfloat(viewport->zoom, >, 1.3);
+  g_assert_cmpfloat_with_epsilon(MIN(viewport->screen.width - 480 * viewport->zoom,
+                                     viewport->screen.height - 360 * viewport->zoom),
+                                 0, 0.5);
+  g_assert_cmphex(rig_color_at(rig, 476, 356), ==, color_of(rig->pictures[0], 476, 356));
+  rig_click(rig, "zoom-actual");
+  rig_assert_says(rig, "zoom", "100%");
+}
+
 static void test_any_viewport(void) {
   for (int round = 0; round < 2000; round++) {
     const FbSize layer = {g_test_rand_int_range(1, 1 << round % 19 << 1),
@@ -83,6 +97,7 @@ static void test_split_and_peek(void) {
   g_autoptr(Rig) rig = rig_new();
   rig_add(rig, 1, "photo", rig_photo(400, 300));
   rig_open(rig, &fb_color_spread, "radius=0 fade=0");
+  rig_click(rig, "zoom-actual");
   const uint32_t original = color_of(rig->pictures[0], 0, 200), grey = rig_color_at(rig, 0, 200);
   g_assert_cmphex(grey, !=, original);
   rig_key(rig, GDK_KEY_PRESS, GDK_KEY_b);
@@ -172,6 +187,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/preview/actual-size-is-the-result", test_actual_size_is_the_result);
   g_test_add_func("/preview/blur-follows-the-zoom", test_blur_follows_the_zoom);
   g_test_add_func("/preview/zoom-and-pan", test_zoom_and_pan);
+  g_test_add_func("/preview/fit-enlarges", test_fit_enlarges);
   g_test_add_func("/preview/any-viewport", test_any_viewport);
   g_test_add_func("/preview/split-and-peek", test_split_and_peek);
   g_test_add_func("/preview/selection", test_selection);

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "ui/filters/frost.h"
+#include "ui/render/focus.h"
 
 enum { START, END, FOCUS, HANDLES };
 
@@ -22,8 +23,12 @@ static FbSpot spot_of(const FbModel *model, int handle) {
                   fb_model_number(model, fb_model_key(model, keys[handle][1])) * size.height / 100};
 }
 
-static bool place(const FbModel *model, int handle, FbSpot *spot) {
-  *spot = spot_of(model, handle);
+static bool place(const FbModel *model, int handle, FbHandle *placed) {
+  static const char *const help[HANDLES] = {N_("Drag to where the picture is still sharp."),
+                                            N_("Drag to where the frost is full."),
+                                            N_("Drag to focus on one spot.")};
+  *placed = (FbHandle){spot_of(model, handle), handle == FOCUS ? FB_MARK_FOCUS : FB_MARK_DOT,
+                       _(help[handle])};
   return mode_of(model) == (handle == FOCUS ? FB_VARY_DEPTH : FB_VARY_GRADIENT);
 }
 
@@ -39,13 +44,17 @@ static void straighten(const FbModel *model, int handle, FbSpot spot, FbSettings
     }
 }
 
-static void move(FbModel *model, int handle, FbSpot spot, const FbSettings *gripped) {
+static void move(FbModel *model, const FbDrag *drag) {
   const FbSize size = fb_model_size(model);
+  const char *const *own = keys[drag->handle];
   FbSettings settings = model->order.settings;
-  fb_overlay_set_position(&settings, keys[handle][0], spot.x, size.width);
-  fb_overlay_set_position(&settings, keys[handle][1], spot.y, size.height);
-  if (handle != FOCUS)
-    straighten(model, handle, spot, &settings);
+  fb_settings_set_number(&settings, own[0], fb_overlay_percent(drag->to.x, size.width), FB_PERCENT);
+  fb_settings_set_number(&settings, own[1], fb_overlay_percent(drag->to.y, size.height),
+                         FB_PERCENT);
+  if (drag->handle == FOCUS)
+    fb_settings_reset(&settings, fb_model_key(model, "focus-z"));
+  else
+    straighten(model, drag->handle, drag->to, &settings);
   fb_model_set_settings(model, &settings);
 }
 
@@ -54,10 +63,10 @@ static int follows_clicks(const FbModel *model) {
 }
 
 // The line between the ends, and at each end the line on which the radius is the same.
-static void trace(const FbModel *model, cairo_t *cr) {
+static void trace(const FbModel *model, FbGuide style, cairo_t *cr) {
   const FbSpot ends[] = {spot_of(model, START), spot_of(model, END)};
   const double length = hypot(ends[1].x - ends[0].x, ends[1].y - ends[0].y);
-  if (mode_of(model) != FB_VARY_GRADIENT || length == 0)
+  if (mode_of(model) != FB_VARY_GRADIENT || style != FB_GUIDE_SOLID || length == 0)
     return;
   cairo_move_to(cr, ends[0].x, ends[0].y);
   cairo_line_to(cr, ends[1].x, ends[1].y);
@@ -78,4 +87,21 @@ static const char *hint(const FbModel *model) {
                                          : NULL;
 }
 
-const FbOverlay fb_frost_overlay = {HANDLES, place, move, follows_clicks, trace, hint};
+static char *readout(const FbModel *model, int x, int y) {
+  const FbFrame *frame = model->frame;
+  if (!fb_model_depth_info(model) || !fb_settings_have_focus(&frame->request.order.settings))
+    return NULL;
+  const FbSharpness sharpness =
+      fb_sharpness_of(&frame->request.order.settings, frame->depth,
+                      fb_order_size(model->document, &frame->request.order));
+  const float z = fb_depth_at(frame->depth, x, y);
+  const FbLength radius = {fb_sharpness_radius_at(&sharpness, z), FB_PIXELS};
+  if (radius.value <= sharpness.limit)
+    return g_strdup(_("In focus"));
+  g_autofree char *text = fb_overlay_format_length(model, radius, model->ruler);
+  return g_strdup_printf(1 / z > sharpness.lens.focus ? _("In front of the focus, blurred by %s")
+                                                      : _("Behind the focus, blurred by %s"),
+                         text);
+}
+
+const FbOverlay fb_frost_overlay = {HANDLES, place, move, follows_clicks, trace, hint, readout};

@@ -4,7 +4,7 @@
 
 #include "ui/layout.h"
 
-// Handles for the center and the radius.
+// The spheres, with their outlines and their handles.
 extern const FbOverlay fb_spread_overlay;
 
 // Plays and scrubs the animation, and says where it ends.

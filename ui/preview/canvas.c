@@ -26,6 +26,10 @@ static void refresh(GtkWidget *widget) {
     self->backdrop = frame->shown;
     cairo_surface_reference(self->backdrop.surface);
   }
+  if (self->brush.tool != FB_TOOL_NONE && !fb_order_has_distances(&self->model->order))
+    fb_brush_set_tool(self, FB_TOOL_NONE);
+  if (self->grip != FB_GRIP_BRUSH && fb_model_is_answered(self->model))
+    g_array_set_size(self->brush.points, 0);
   fb_canvas_update(self);
 }
 
@@ -36,6 +40,7 @@ static gboolean configure(FbCanvas *self) {
 
 static void clear(FbCanvas *self) {
   g_clear_pointer(&self->backdrop.surface, cairo_surface_destroy);
+  g_clear_pointer(&self->brush.points, g_array_unref);
   self->moved = NULL;
 }
 
@@ -63,17 +68,6 @@ void fb_canvas_zoom_fit(FbCanvas *self) {
   fb_canvas_update(self);
 }
 
-bool fb_canvas_awaits_fit(const FbCanvas *self) {
-  return self->model->order.aiming.due && !fb_model_depth_info(self->model);
-}
-
-bool fb_canvas_handle(const FbCanvas *self, int handle, FbSpot *spot) {
-  if (fb_canvas_awaits_fit(self) || !self->overlay->place(self->model, handle, spot))
-    return false;
-  *spot = fb_viewport_to_widget(&self->viewport, *spot);
-  return true;
-}
-
 double fb_canvas_divider_x(const FbCanvas *self) {
   return round(self->divider * widget_size(self).width);
 }
@@ -83,7 +77,14 @@ FbCanvas *fb_canvas_new(FbModel *model, const FbOverlay *overlay, const FbDeskto
       g_object_new(GTK_TYPE_DRAWING_AREA, "name", "canvas", "can-focus", TRUE, "expand", TRUE,
                    "width-request", 320, "height-request", 240, NULL);
   FbCanvas *self = fb_widget_attach(widget, sizeof *self);
-  *self = (FbCanvas){widget, model, overlay, desktop, .divider = 0.5, .grip = FB_GRIP_NOTHING};
+  *self = (FbCanvas){widget,
+                     model,
+                     overlay,
+                     desktop,
+                     .divider = 0.5,
+                     .grip = FB_GRIP_NOTHING,
+                     .chosen = FB_NO_HANDLE,
+                     .brush = {.size = 32, .points = g_array_new(FALSE, FALSE, sizeof(FbSpot))}};
   fb_widget_add_class(widget, "canvas");
   atk_object_set_name(gtk_widget_get_accessible(widget), _("Preview"));
   fb_on(widget, "draw", fb_canvas_draw, self);

@@ -10,6 +10,15 @@ static void enter_view(const FbCanvas *self, cairo_t *cr, FbSize size) {
   cairo_scale(cr, (end.x - start.x) / size.width, (end.y - start.y) / size.height);
 }
 
+// Takes over `cr` and its surface, and makes a pattern that is tiled with what they hold.
+static cairo_pattern_t *repeated(cairo_t *cr) {
+  cairo_pattern_t *pattern = cairo_pattern_create_for_surface(cairo_get_target(cr));
+  cairo_surface_destroy(cairo_get_target(cr));
+  cairo_destroy(cr);
+  cairo_pattern_set_extend(pattern, CAIRO_EXTEND_REPEAT);
+  return pattern;
+}
+
 static cairo_pattern_t *checks_new(const FbDesktop *desktop) {
   static const uint8_t usual_greys[] = {153, 102};
   const uint8_t *greys = desktop->check_size ? desktop->check_greys : usual_greys;
@@ -23,11 +32,7 @@ static cairo_pattern_t *checks_new(const FbDesktop *desktop) {
       cairo_rectangle(cr, column * size, row * size, size, size);
       cairo_fill(cr);
     }
-  cairo_destroy(cr);
-  cairo_pattern_t *pattern = cairo_pattern_create_for_surface(tile);
-  cairo_surface_destroy(tile);
-  cairo_pattern_set_extend(pattern, CAIRO_EXTEND_REPEAT);
-  return pattern;
+  return repeated(cr);
 }
 
 // A frame for another zoom or position is stretched into place until the right one comes.
@@ -52,36 +57,60 @@ static void draw_patch(const FbCanvas *self, cairo_t *cr, FbPatch patch, cairo_f
   cairo_restore(cr);
 }
 
+// Slanting stripes, which no picture could be taken to have of its own.
+static cairo_pattern_t *stripes_new(void) {
+  enum { PERIOD = 8 };
+  cairo_surface_t *tile = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, PERIOD, PERIOD);
+  cairo_t *cr = cairo_create(tile);
+  cairo_set_source_rgba(cr, 0, 0.55, 0.3, 0.22);
+  cairo_paint(cr);
+  for (int end = 0; end <= 2 * PERIOD; end += PERIOD) {
+    cairo_move_to(cr, -PERIOD, end + PERIOD);
+    cairo_line_to(cr, end + PERIOD, -PERIOD);
+  }
+  cairo_set_source_rgba(cr, 0.3, 1, 0.55, 0.6);
+  cairo_set_line_width(cr, 1.2);
+  cairo_stroke(cr);
+  return repeated(cr);
+}
+
+static void draw_focus(const FbCanvas *self, cairo_t *cr, FbPatch mask) {
+  cairo_pattern_t *stripes = stripes_new();
+  cairo_save(cr);
+  cairo_set_source(cr, stripes);
+  enter_view(self, cr, mask.size);
+  cairo_mask_surface(cr, mask.surface, mask.area.x, mask.area.y);
+  cairo_restore(cr);
+  cairo_pattern_destroy(stripes);
+}
+
+// Square pixels look even only if they are large, or a whole number of the screen's across.
+static cairo_filter_t filter_for_zoom(double zoom) {
+  return zoom > 1 && zoom < 4 && zoom != floor(zoom) ? CAIRO_FILTER_BILINEAR : CAIRO_FILTER_NEAREST;
+}
+
 static void draw_picture(const FbCanvas *self, cairo_t *cr, const FbFrame *frame) {
+  const cairo_filter_t exact = filter_for_zoom(self->viewport.zoom);
   if (self->backdrop.surface && !fb_rect_equal(frame->request.area, self->model->view_area))
     draw_patch(self, cr, self->backdrop, CAIRO_FILTER_NEAREST);
-  draw_patch(self, cr, frame->shown,
-             fb_frame_is_draft(frame) ? CAIRO_FILTER_BILINEAR : CAIRO_FILTER_NEAREST);
+  draw_patch(self, cr, frame->shown, fb_frame_is_draft(frame) ? CAIRO_FILTER_BILINEAR : exact);
+  if (frame->focus.surface)
+    draw_focus(self, cr, frame->focus);
   if (!frame->original.surface)
     return;
   cairo_save(cr);
   cairo_rectangle(cr, 0, 0, fb_canvas_divider_x(self), self->viewport.screen.height);
   cairo_clip(cr);
-  draw_patch(self, cr, frame->original, CAIRO_FILTER_NEAREST);
+  draw_patch(self, cr, frame->original, exact);
   cairo_restore(cr);
 }
 
-// White on a dark edge shows on any picture.
-static void stroke_guides(cairo_t *cr) {
-  cairo_set_source_rgba(cr, 0, 0, 0, 0.45);
-  cairo_set_line_width(cr, 3);
+void fb_stroke_guide(cairo_t *cr, double width, double opacity) {
+  cairo_set_source_rgba(cr, 0, 0, 0, 0.45 * opacity);
+  cairo_set_line_width(cr, width + 2);
   cairo_stroke_preserve(cr);
-  cairo_set_source_rgba(cr, 1, 1, 1, 0.9);
-  cairo_set_line_width(cr, 1);
-  cairo_stroke(cr);
-}
-
-static void draw_knob(cairo_t *cr, FbSpot spot, bool held) {
-  cairo_arc(cr, spot.x, spot.y, held ? 4 : 6, 0, 2 * G_PI);
-  cairo_set_source_rgb(cr, 1, 1, 1);
-  cairo_fill_preserve(cr);
-  cairo_set_source_rgba(cr, 0, 0, 0, 0.7);
-  cairo_set_line_width(cr, 1.5);
+  cairo_set_source_rgba(cr, 1, 1, 1, 0.95 * opacity);
+  cairo_set_line_width(cr, width);
   cairo_stroke(cr);
 }
 
@@ -105,31 +134,38 @@ static void draw_divider(const FbCanvas *self, cairo_t *cr) {
                height = gtk_widget_get_allocated_height(self->widget);
   cairo_move_to(cr, x + 0.5, 0);
   cairo_line_to(cr, x + 0.5, height);
-  stroke_guides(cr);
+  fb_stroke_guide(cr, 1, 1);
   draw_tag(self, cr, _("Before"), x - 6, 1);
   draw_tag(self, cr, _("After"), x + 7, 0);
+}
+
+static void draw_guides(const FbCanvas *self, cairo_t *cr, FbGuide style) {
+  static const double dashes[] = {6, 5};
+  cairo_save(cr);
+  enter_view(self, cr, self->viewport.layer);
+  self->overlay->trace(self->model, style, cr);
+  cairo_restore(cr);
+  cairo_save(cr);
+  cairo_set_line_join(cr, CAIRO_LINE_JOIN_BEVEL);
+  cairo_set_dash(cr, dashes, style == FB_GUIDE_DASHED ? 2 : 0, 0);
+  fb_stroke_guide(cr, style == FB_GUIDE_FAINT ? 1 : 1.4, style == FB_GUIDE_FAINT ? 0.4 : 1);
+  cairo_restore(cr);
 }
 
 // The guides stay out of the way while the user is at the controls.
 static void draw_overlay(const FbCanvas *self, cairo_t *cr) {
   const FbAiming *aiming = &self->model->order.aiming;
-  if (fb_canvas_awaits_fit(self)) {
+  if (self->brush.tool != FB_TOOL_NONE) {
+    fb_brush_draw(self, cr);
+  } else if (fb_canvas_awaits_fit(self)) {
     const FbSpot click = {aiming->click.x + 0.5, aiming->click.y + 0.5};
     if (aiming->clicked)
-      draw_knob(cr, fb_viewport_to_widget(&self->viewport, click), false);
-    return;
+      fb_draw_mark(cr, FB_MARK_DOT, fb_viewport_to_widget(&self->viewport, click), 1);
+  } else {
+    for (int style = FB_GUIDE_STYLES; style-- > 0 && (self->hovering || self->grip >= 0);)
+      draw_guides(self, cr, (FbGuide)style);
+    fb_canvas_draw_handles(self, cr);
   }
-  if (self->hovering || self->grip != FB_GRIP_NOTHING) {
-    cairo_save(cr);
-    enter_view(self, cr, self->viewport.layer);
-    self->overlay->trace(self->model, cr);
-    cairo_restore(cr);
-    stroke_guides(cr);
-  }
-  FbSpot spot;
-  for (int handle = 0; handle < self->overlay->handles; handle++)
-    if (fb_canvas_handle(self, handle, &spot))
-      draw_knob(cr, spot, handle == self->grip);
 }
 
 // With G_MESSAGES_DEBUG=Frostbloom. The benchmark and the tests inside GIMP read these lines.
@@ -159,7 +195,7 @@ gboolean fb_canvas_draw(FbCanvas *self, cairo_t *cr) {
     draw_tag(self, cr, _("Before"), width / 2.0, 0.5);
   if (model->split && !model->peeking)
     draw_divider(self, cr);
-  if (self->overlay && !model->peeking)
+  if (!model->peeking)
     draw_overlay(self, cr);
   if (gtk_widget_has_visible_focus(self->widget))
     gtk_render_focus(style, cr, 0, 0, width, height);

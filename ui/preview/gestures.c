@@ -4,115 +4,187 @@
 static const double reach = 10; // how near the pointer must be to take hold of something
 static const double slack = 4;  // how far it may stray in a click
 
-static int grip_under_pointer(const FbCanvas *self) {
+// With Shift or Ctrl, a press adds something, even beside a handle.
+static bool would_add(const FbCanvas *self) {
+  return self->overlay->add && self->modifiers & (GDK_SHIFT_MASK | GDK_CONTROL_MASK);
+}
+
+int fb_canvas_pointed(const FbCanvas *self) {
+  if (self->grip != FB_GRIP_NOTHING)
+    return self->grip;
   if (self->space_held)
     return FB_GRIP_PICTURE;
-  FbSpot spot;
-  for (int handle = self->overlay ? self->overlay->handles : 0; handle-- > 0;)
-    if (fb_canvas_handle(self, handle, &spot) &&
-        hypot(spot.x - self->pointer.x, spot.y - self->pointer.y) <= reach)
+  FbHandle placed;
+  for (int handle = would_add(self) ? 0 : self->overlay->handles; handle-- > 0;)
+    if (fb_canvas_handle(self, handle, &placed) &&
+        fb_spots_apart(placed.spot, self->pointer) <= reach)
       return handle;
   if (self->model->split && fabs(self->pointer.x - fb_canvas_divider_x(self)) <= reach)
     return FB_GRIP_DIVIDER;
-  return FB_GRIP_NOTHING;
-}
-
-static int handle_for_clicks(const FbCanvas *self) {
-  return self->overlay ? self->overlay->follows_clicks(self->model) : FB_NO_HANDLE;
+  return self->brush.tool == FB_TOOL_NONE ? FB_GRIP_NOTHING : FB_GRIP_BRUSH;
 }
 
 static const char *cursor_name(const FbCanvas *self) {
   const bool holding = self->grip != FB_GRIP_NOTHING;
-  switch (holding ? self->grip : grip_under_pointer(self)) {
+  const int pointed = fb_canvas_pointed(self);
+  FbHandle placed;
+  switch (pointed) {
+  case FB_GRIP_BRUSH: return "none"; // it is drawn, at any size
   case FB_GRIP_DIVIDER: return "col-resize";
   case FB_GRIP_PICTURE: return holding ? "grabbing" : "grab";
   case FB_GRIP_NOTHING:
-    return handle_for_clicks(self) != FB_NO_HANDLE ? "crosshair"
-           : self->viewport.fitted                 ? "default"
-                                                   : "grab";
-  default: return holding ? "crosshair" : "move";
+    return self->overlay->follows_clicks(self->model) != FB_NO_HANDLE ? "crosshair"
+           : self->viewport.fitted                                    ? "default"
+                                                                      : "grab";
+  default:
+    if (holding || !fb_canvas_handle(self, pointed, &placed))
+      return "crosshair";
+    return placed.mark == FB_MARK_DELETE   ? "pointer"
+           : placed.mark >= FB_MARK_RADIUS ? "ew-resize"
+                                           : "move";
   }
 }
 
-static void show_pointer(FbCanvas *self) {
+void fb_canvas_show_pointer(FbCanvas *self) {
   GdkWindow *window = gtk_widget_get_window(self->widget);
+  if (!window)
+    return;
   g_autoptr(GdkCursor) cursor =
       gdk_cursor_new_from_name(gdk_window_get_display(window), cursor_name(self));
   gdk_window_set_cursor(window, cursor);
+  gtk_widget_queue_draw(self->widget);
   self->moved(self->listener);
 }
 
 static void drag_to(FbCanvas *self, FbSpot to) {
   const FbSpot from = self->pointer;
   self->pointer = to;
-  self->clicking &= hypot(to.x - self->pressed.x, to.y - self->pressed.y) <= slack;
+  self->clicking &= fb_spots_apart(to, self->pressed) <= slack;
   if (self->grip == FB_GRIP_PICTURE) {
     fb_viewport_pan(&self->viewport, to.x - from.x, to.y - from.y);
     fb_canvas_update(self);
   } else if (self->grip == FB_GRIP_DIVIDER) {
     self->divider = CLAMP(to.x / gtk_widget_get_allocated_width(self->widget), 0.02, 0.98);
-    gtk_widget_queue_draw(self->widget);
+  } else if (self->grip == FB_GRIP_BRUSH) {
+    fb_brush_extend(self);
   } else if (self->grip != FB_GRIP_NOTHING && !self->clicking) {
     const FbSpot spot = {to.x + self->grip_offset.x, to.y + self->grip_offset.y};
-    self->overlay->move(self->model, self->grip, fb_viewport_to_layer(&self->viewport, spot),
-                        &self->gripped);
+    self->drag.to = fb_viewport_to_layer(&self->viewport, spot);
+    self->overlay->move(self->model, &self->drag);
   }
-  show_pointer(self);
+  fb_canvas_show_pointer(self);
 }
 
+static bool remove_chosen(FbCanvas *self) {
+  const int chosen = self->chosen;
+  self->chosen = FB_NO_HANDLE;
+  return chosen != FB_NO_HANDLE && self->overlay->remove &&
+         self->overlay->remove(self->model, chosen);
+}
+
+// `spot` is where the handle is, in the widget.
+static void take_hold(FbCanvas *self, int handle, FbSpot spot) {
+  const FbSpot on_layer = fb_viewport_to_layer(&self->viewport, spot);
+  self->grip = handle;
+  self->grip_offset = (FbSpot){spot.x - self->pointer.x, spot.y - self->pointer.y};
+  self->drag = (FbDrag){handle, on_layer, on_layer, self->model->order.settings};
+}
+
+static void press_handle(FbCanvas *self, int handle, const FbHandle *placed) {
+  if (placed->mark == FB_MARK_DELETE) {
+    remove_chosen(self);
+    return;
+  }
+  self->chosen = placed->mark >= FB_MARK_RADIUS ? placed->owner : handle;
+  take_hold(self, handle, placed->spot);
+  self->clicking = true;
+}
+
+// The press adds a thing of its own size. A drag from there sizes it by hand, starting from
+// nothing.
+static void press_to_add(FbCanvas *self) {
+  const FbSettings before = self->model->order.settings;
+  const int handle =
+      self->overlay->add(self->model, fb_viewport_to_layer(&self->viewport, self->pointer),
+                         self->modifiers & GDK_CONTROL_MASK);
+  if (handle == FB_NO_HANDLE)
+    return;
+  take_hold(self, handle + 1, self->pointer);
+  self->drag.gripped = before;
+  self->chosen = handle;
+  self->clicking = true;
+}
+
+static void press_picture(FbCanvas *self) {
+  const int follower = self->overlay->follows_clicks(self->model);
+  self->chosen = FB_NO_HANDLE;
+  take_hold(self, follower == FB_NO_HANDLE ? FB_GRIP_PICTURE : follower, self->pointer);
+  self->clicking = follower != FB_NO_HANDLE && fb_order_has_distances(&self->model->order) &&
+                   !(self->modifiers & (GDK_SHIFT_MASK | GDK_CONTROL_MASK));
+  drag_to(self, self->pointer);
+}
+
+// All that happens until the button is released is one step to undo.
 static gboolean on_press(FbCanvas *self, const GdkEventButton *event) {
-  if (event->type != GDK_BUTTON_PRESS)
+  if (event->type != GDK_BUTTON_PRESS || self->grip != FB_GRIP_NOTHING)
     return GDK_EVENT_STOP;
   gtk_widget_grab_focus(self->widget);
-  self->pointer = (FbSpot){event->x, event->y};
-  self->grip = event->button == GDK_BUTTON_PRIMARY ? grip_under_pointer(self) : FB_GRIP_PICTURE;
-  FbSpot held = self->pointer;
-  if (self->grip >= 0)
-    fb_canvas_handle(self, self->grip, &held);
-  self->grip_offset = (FbSpot){held.x - event->x, held.y - event->y};
-  self->gripped = self->model->order.settings;
-  self->pressed = self->pointer;
-  const int follower = handle_for_clicks(self);
-  const bool jumps = self->grip == FB_GRIP_NOTHING;
-  if (jumps)
-    self->grip = follower == FB_NO_HANDLE ? FB_GRIP_PICTURE : follower;
-  self->clicking = self->grip == follower && fb_order_has_distances(&self->model->order) &&
-                   !(event->state & (GDK_SHIFT_MASK | GDK_CONTROL_MASK));
-  if (jumps)
-    drag_to(self, self->pointer);
-  show_pointer(self);
+  self->pointer = self->pressed = (FbSpot){event->x, event->y};
+  self->modifiers = event->state;
+  self->button = event->button;
+  fb_model_begin_step(self->model);
+  const int pointed =
+      event->button == GDK_BUTTON_PRIMARY ? fb_canvas_pointed(self) : FB_GRIP_PICTURE;
+  FbHandle placed;
+  if (fb_canvas_handle(self, pointed, &placed))
+    press_handle(self, pointed, &placed);
+  else if (pointed != FB_GRIP_NOTHING)
+    self->grip = pointed;
+  else if (would_add(self))
+    press_to_add(self);
+  else
+    press_picture(self);
+  if (self->grip == FB_GRIP_BRUSH)
+    fb_brush_begin(self);
+  fb_canvas_show_pointer(self);
   return GDK_EVENT_STOP;
 }
 
 // The sky can be in focus, but no sphere reaches it.
 static void click(FbCanvas *self) {
-  const char *on_sky = _("There is only sky there. Aim at a surface.");
   FbModel *model = self->model;
-  const FbSize size = fb_model_size(model);
-  const FbSpot spot = fb_viewport_to_layer(&self->viewport, self->pressed);
-  const FbClick pixel = {(int)CLAMP(spot.x, 0, size.width - 1),
-                         (int)CLAMP(spot.y, 0, size.height - 1)};
-  if (g_strcmp0(model->notice, on_sky) == 0)
-    fb_model_notify(model, NULL);
-  if (fb_model_aim(model, &pixel))
-    return;
-  if (model->order.settings.filter->has_sphere)
-    fb_model_notify(model, on_sky);
-  else
-    self->overlay->move(model, self->grip, spot, &self->gripped);
+  self->drag.to = fb_viewport_to_layer(&self->viewport, self->pressed);
+  const FbClick pixel = fb_overlay_pixel(model, self->drag.to);
+  const bool on_sky = !fb_model_aim(model, &pixel),
+             has_sphere = model->order.settings.filter->has_sphere;
+  fb_overlay_tell_of_sky(model, on_sky && has_sphere);
+  if (on_sky && !has_sphere)
+    self->overlay->move(model, &self->drag);
 }
 
-static gboolean on_release(FbCanvas *self) {
-  if (self->clicking)
-    click(self);
+static gboolean let_go(FbCanvas *self) {
   self->clicking = false;
   self->grip = FB_GRIP_NOTHING;
-  show_pointer(self);
-  gtk_widget_queue_draw(self->widget);
+  fb_model_end_step(self->model);
+  if (fb_model_is_answered(self->model))
+    g_array_set_size(self->brush.points, 0);
+  fb_canvas_show_pointer(self);
   return GDK_EVENT_STOP;
 }
 
+static gboolean on_release(FbCanvas *self, const GdkEventButton *event) {
+  if (event->button != self->button)
+    return GDK_EVENT_STOP;
+  if (self->grip == FB_GRIP_BRUSH)
+    fb_brush_finish(self);
+  else if (self->clicking && self->grip == self->overlay->follows_clicks(self->model) &&
+           fb_order_has_distances(&self->model->order))
+    click(self);
+  return let_go(self);
+}
+
 static gboolean on_motion(FbCanvas *self, const GdkEventMotion *event) {
+  self->modifiers = event->state;
   drag_to(self, (FbSpot){event->x, event->y});
   return GDK_EVENT_STOP;
 }
@@ -147,6 +219,7 @@ void fb_canvas_add_gestures(FbCanvas *self) {
                                           GDK_SMOOTH_SCROLL_MASK);
   fb_on(self->widget, "button-press-event", on_press, self);
   fb_on(self->widget, "button-release-event", on_release, self);
+  fb_on(self->widget, "grab-broken-event", let_go, self);
   fb_on(self->widget, "motion-notify-event", on_motion, self);
   fb_on(self->widget, "enter-notify-event", on_crossing, self);
   fb_on(self->widget, "leave-notify-event", on_crossing, self);
@@ -177,7 +250,25 @@ static bool pan_key(FbCanvas *self, unsigned key) {
   return true;
 }
 
-// No number has a B or a space in it, so only an entry for words needs those keys.
+// Escape only puts the brush down, so that it does not close the dialog on the user's strokes.
+static bool brush_key(FbCanvas *self, unsigned key) {
+  const double step = 1.25;
+  if (self->brush.tool == FB_TOOL_NONE)
+    return false;
+  switch (key) {
+  case GDK_KEY_bracketleft: fb_brush_set_size(self, self->brush.size / step); return true;
+  case GDK_KEY_bracketright: fb_brush_set_size(self, self->brush.size * step); return true;
+  case GDK_KEY_Escape: fb_brush_set_tool(self, FB_TOOL_NONE); return true;
+  default: return false;
+  }
+}
+
+static bool delete_key(FbCanvas *self, unsigned key) {
+  return (key == GDK_KEY_Delete || key == GDK_KEY_KP_Delete || key == GDK_KEY_BackSpace) &&
+         self->grip == FB_GRIP_NOTHING && remove_chosen(self);
+}
+
+// No number has a B, a bracket or a space in it, so only an entry for words needs those keys.
 static bool is_typing_words(const FbCanvas *self) {
   GtkWidget *focus = gtk_window_get_focus(GTK_WINDOW(gtk_widget_get_toplevel(self->widget)));
   return GTK_IS_ENTRY(focus) &&
@@ -195,9 +286,14 @@ gboolean fb_canvas_key(FbCanvas *self, const GdkEventKey *event) {
   }
   if (key == GDK_KEY_space && (focused || self->hovering || self->space_held)) {
     self->space_held = pressed;
-    show_pointer(self);
+    fb_canvas_show_pointer(self);
     return GDK_EVENT_STOP;
   }
-  return pressed && (((focused || event->state & GDK_CONTROL_MASK) && zoom_key(self, key)) ||
-                     (focused && pan_key(self, key)));
+  if (key == GDK_KEY_Control_L || key == GDK_KEY_Control_R) { // it turns the brush's sign
+    self->modifiers = pressed ? GDK_CONTROL_MASK : 0;
+    fb_canvas_show_pointer(self);
+  }
+  return pressed &&
+         (((focused || event->state & GDK_CONTROL_MASK) && zoom_key(self, key)) ||
+          (focused && (pan_key(self, key) || delete_key(self, key))) || brush_key(self, key));
 }

@@ -1,2 +1,2 @@
-ui_sources += files('canvas.c', 'drawing.c', 'gestures.c', 'messages.c',
-  'overlay.c', 'preview.c', 'viewport.c', 'waiting.c')
+ui_sources += files('brush.c', 'brush-bar.c', 'canvas.c', 'drawing.c', 'gestures.c', 'handles.c',
+  'messages.c', 'overlay.c', 'preview.c', 'viewport.c', 'waiting.c')

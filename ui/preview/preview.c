@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "ui/preview/preview.h"
 
-#include "ui/preview/canvas.h"
+#include "ui/preview/brush-bar.h"
 #include "ui/preview/messages.h"
 #include "ui/preview/waiting.h"
+#include "ui/render/focus.h"
 
 enum { VIEWS = FB_SHOW_MASK + 1 };
 
@@ -12,22 +13,34 @@ typedef struct {
   FbCanvas *canvas;
   GtkWidget *views[VIEWS];
   bool has_mask;
-  GtkWidget *zoom, *readout, *spinner;
+  GtkWidget *focus, *brush_bar, *zoom, *readout, *spinner;
   unsigned spinner_delay;
 } Preview;
 
+static const char *hint_of(const FbCanvas *canvas) {
+  if (canvas->brush.tool == FB_TOOL_SUBJECT)
+    return _("Paint over what belongs to the subject. [ and ] size the brush, Ctrl paints "
+             "background, and Escape puts it down.");
+  if (canvas->brush.tool == FB_TOOL_BACKGROUND)
+    return _("Paint over what belongs to the background. [ and ] size the brush, Ctrl paints "
+             "subject, and Escape puts it down.");
+  const char *hint = canvas->overlay->hint(canvas->model);
+  return hint ? hint : _("Scroll to zoom, drag to pan. Hold B to see the original.");
+}
+
 static char *readout_of(const FbCanvas *canvas) {
-  const FbOverlay *overlay = canvas->overlay;
   const FbSpot spot = fb_viewport_to_layer(&canvas->viewport, canvas->pointer);
   const FbRect pixel = {(int)floor(spot.x), (int)floor(spot.y), 1, 1};
-  if (!canvas->hovering || !fb_rect_contains(fb_rect_of_size(canvas->viewport.layer), pixel)) {
-    const char *hint = overlay && overlay->hint ? overlay->hint(canvas->model) : NULL;
-    return g_strdup(hint ? hint : _("Scroll to zoom, drag to pan. Hold B to see the original."));
-  }
-  g_autofree char *more =
-      overlay && overlay->readout ? overlay->readout(canvas->model, pixel.x, pixel.y) : NULL;
+  if (!canvas->hovering || canvas->brush.tool != FB_TOOL_NONE ||
+      !fb_rect_contains(fb_rect_of_size(canvas->viewport.layer), pixel))
+    return g_strdup(hint_of(canvas));
+  FbHandle placed;
+  if (canvas->grip == FB_GRIP_NOTHING &&
+      fb_canvas_handle(canvas, fb_canvas_pointed(canvas), &placed))
+    return g_strdup(placed.help);
+  g_autofree char *more = canvas->overlay->readout(canvas->model, pixel.x, pixel.y);
   g_autofree char *position = g_strdup_printf(_("Pixel %d, %d"), pixel.x, pixel.y);
-  return g_strjoin("      ", position, more, NULL);
+  return g_strjoin(FB_READOUT_GAP, position, more, NULL);
 }
 
 static void show_position(GtkWidget *box) {
@@ -37,6 +50,7 @@ static void show_position(GtkWidget *box) {
   g_autofree char *readout = readout_of(self->canvas);
   fb_label_update(self->zoom, zoom);
   fb_label_update(self->readout, readout);
+  fb_brush_bar_refresh(self->brush_bar);
 }
 
 static gboolean start_spinner(void *data) {
@@ -61,6 +75,8 @@ static void refresh(GtkWidget *box) {
   gtk_widget_set_visible(gtk_widget_get_parent(self->views[0]), has_depth || self->has_mask);
   gtk_widget_set_sensitive(self->views[FB_SHOW_DEPTH], has_depth);
   gtk_toggle_button_set_active(GTK_TOGGLE_BUTTON(self->views[self->model->show]), TRUE);
+  gtk_widget_set_visible(self->focus,
+                         has_depth && fb_settings_have_focus(&self->model->order.settings));
 }
 
 static void choose_view(Preview *self, GtkWidget *button) {
@@ -105,6 +121,20 @@ static GtkWidget *split_button_new(FbModel *model) {
   return button;
 }
 
+static void toggle_focus(FbModel *model, GtkToggleButton *button) {
+  fb_model_set_show_focus(model, gtk_toggle_button_get_active(button));
+}
+
+static GtkWidget *focus_button_new(FbModel *model) {
+  GtkWidget *button = gtk_toggle_button_new();
+  fb_button_dress(button, "show-focus", _("In focus"),
+                  _("Marks what stays sharp with green stripes, in the preview only."));
+  fb_widget_set_class(button, "suggested-action", model->document->as_lens);
+  fb_on(button, "toggled", toggle_focus, model);
+  fb_widget_show_on_demand(button);
+  return button;
+}
+
 static void add_zoom_button(GtkWidget *box, GtkWidget *button, FbCanvas *canvas,
                             void (*zoom)(FbCanvas *canvas)) {
   fb_on(button, "clicked", zoom, canvas);
@@ -131,6 +161,10 @@ static GtkWidget *tools_new(Preview *self) {
   GtkBox *bar = GTK_BOX(gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 8));
   gtk_box_pack_start(bar, views_new(self), FALSE, FALSE, 0);
   gtk_box_pack_start(bar, split_button_new(self->model), FALSE, FALSE, 0);
+  gtk_box_pack_start(bar, self->focus, FALSE, FALSE, 0);
+  if (self->model->document->as_lens)
+    gtk_box_reorder_child(bar, self->focus, 0);
+  gtk_box_pack_start(bar, self->brush_bar, FALSE, FALSE, 0);
   gtk_box_pack_end(bar, zoom_buttons_new(self->canvas), FALSE, FALSE, 0);
   gtk_box_pack_end(bar, self->zoom, FALSE, FALSE, 0);
   gtk_box_pack_end(bar, self->spinner, FALSE, FALSE, 0);
@@ -140,6 +174,7 @@ static GtkWidget *tools_new(Preview *self) {
 // The release of a key that is held would go to another window.
 static gboolean let_go_of_keys(FbCanvas *canvas) {
   canvas->space_held = false;
+  canvas->modifiers = 0;
   fb_model_set_peeking(canvas->model, false);
   return GDK_EVENT_PROPAGATE;
 }
@@ -150,10 +185,12 @@ GtkWidget *fb_preview_new(FbModel *model, const FbLayout *layout, const FbDeskto
   Preview *self = fb_widget_attach(box, sizeof *self);
   *self = (Preview){model, fb_canvas_new(model, layout->overlay, desktop),
                     .has_mask = layout->has_mask, .spinner = gtk_spinner_new()};
-  self->zoom = g_object_new(GTK_TYPE_LABEL, "name", "zoom", "width-chars", 6, "xalign", 1.0, NULL);
+  self->zoom = g_object_new(GTK_TYPE_LABEL, "name", "zoom", "width-chars", 5, "xalign", 1.0, NULL);
   self->readout = g_object_new(GTK_TYPE_LABEL, "name", "readout", "xalign", 0.0, "ellipsize",
                                PANGO_ELLIPSIZE_END, "max-width-chars", 1, NULL);
   fb_widget_add_class(self->readout, "note");
+  self->focus = focus_button_new(model);
+  self->brush_bar = fb_brush_bar_new(self->canvas);
   self->canvas->moved = show_position;
   self->canvas->listener = box;
 

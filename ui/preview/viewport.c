@@ -23,11 +23,10 @@ static void settle(FbViewport *v) {
   v->middle.y = keep_in_sight(v->middle.y, v->layer.height, v->screen.height / v->zoom);
 }
 
-// A small picture is enlarged by a whole number, which keeps its pixels even.
 static double fitting_zoom(const FbViewport *v) {
   const double zoom =
       MIN((double)v->screen.width / v->layer.width, (double)v->screen.height / v->layer.height);
-  return zoom > 1 ? MIN(floor(zoom), most_zoom) : zoom;
+  return MIN(zoom, most_zoom);
 }
 
 void fb_viewport_fit(FbViewport *v) {

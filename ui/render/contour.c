@@ -12,6 +12,32 @@ typedef struct {
   bool cuts; // the level is passed on a surface
 } Vertex;
 
+// One pass of a [1 2 1] filter whose taps are `apart`, wherever the three lie on one surface.
+static void smooth_run(const float *restrict from, float *restrict to, ptrdiff_t apart, int count,
+                       float leap) {
+  for (int i = 0; i < count; i++) {
+    const float before = from[i - apart] - from[i], after = from[i + apart] - from[i];
+    to[i] = from[i] + (fabsf(before) <= leap && fabsf(after) <= leap ? (before + after) / 4 : 0);
+  }
+}
+
+// The à trous wavelet transform's smoothing, over two octaves.
+void fb_contour_denoise(FbGrid *grid, float leap) {
+  const ptrdiff_t width = grid->area.width, height = grid->area.height;
+  const size_t bytes = sizeof(float) * width * height;
+  g_autofree float *across = g_malloc(bytes);
+  for (int apart = 1; apart <= 2; apart++) {
+    memcpy(across, grid->values, bytes);
+    for (ptrdiff_t row = 0; row < width * height && width > 2L * apart; row += width)
+      smooth_run(grid->values + row + apart, across + row + apart, apart, (int)width - 2 * apart,
+                 leap);
+    memcpy(grid->values, across, bytes);
+    if (height > 2L * apart)
+      smooth_run(across + apart * width, grid->values + apart * width, apart * width,
+                 (int)(width * (height - 2L * apart)), leap);
+  }
+}
+
 static bool is_on_grid(const FbGrid *grid, int x, int y) {
   return x >= 0 && y >= 0 && x < grid->area.width && y < grid->area.height;
 }

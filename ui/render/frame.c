@@ -4,7 +4,8 @@
 #include "core/render.h"
 #include "ui/aiming.h"
 #include "ui/render/composite.h"
-#include "ui/render/grid.h"
+#include "ui/render/fitting.h"
+#include "ui/render/focus.h"
 #include "ui/render/selection.h"
 
 typedef struct {
@@ -82,20 +83,35 @@ static bool examine_order(const Work *work, GError **error) {
   FbFrame *frame = work->frame;
   FbOrder *order = &frame->request.order;
   const FbJob *job = &work->job;
-  const bool fits = order->aiming.due;
   if (fb_order_has_distances(order)) {
     frame->depth = fb_depth_prepare(job, error);
     if (!frame->depth)
       return false;
-    if (fits)
+    if (order->aiming.due)
       fb_aiming_fit(order, frame->depth);
+    if (fb_aiming_is_due(order))
+      fb_fit_fresh_circles(order, job, frame->depth);
   }
   if (!job->settings->filter->has_sphere)
     return true;
   frame->has_sphere = fb_sphere_init(&frame->sphere, job, error);
-  if (fits && frame->has_sphere)
-    fb_aiming_outline(order, &frame->sphere);
   return frame->has_sphere;
+}
+
+// What the canvas draws over the picture. The picture is worth showing even if this fails.
+static void mark_up(const Work *work, const Work *filtered) {
+  FbFrame *frame = work->frame;
+  const FbOrder *order = &frame->request.order;
+  if (frame->has_sphere)
+    frame->outlines =
+        fb_outlines_trace(&work->job, work->area, &frame->sphere,
+                          fb_aiming_is_off_surface(order) ? &order->aiming : NULL, NULL);
+  if (!frame->request.focus || !frame->depth || !fb_settings_have_focus(&order->settings))
+    return;
+  const int64_t start = g_get_monotonic_time();
+  frame->focus = (FbPatch){fb_focus_mask(&filtered->job, frame->depth, filtered->area, NULL),
+                           filtered->job.view.size, filtered->area};
+  frame->drawing += g_get_monotonic_time() - start;
 }
 
 static void draw_all(const Work *work, int coarseness) {
@@ -110,6 +126,7 @@ static void draw_all(const Work *work, int coarseness) {
     return;
   }
   frame->coarseness = coarseness;
+  mark_up(work, &filtered);
   if (frame->request.split)
     frame->original = draw_original(work, error);
 }
@@ -207,6 +224,8 @@ cairo_surface_t *fb_thumbnail_render(FbStudio *studio, const FbRequest *request,
 void fb_frame_free(FbFrame *frame) {
   cairo_surface_destroy(frame->shown.surface);
   cairo_surface_destroy(frame->original.surface);
+  cairo_surface_destroy(frame->focus.surface);
+  g_clear_pointer(&frame->outlines, g_array_unref);
   g_clear_pointer(&frame->depth, fb_depth_unref);
   fb_sphere_clear(&frame->sphere);
   g_clear_error(&frame->error);

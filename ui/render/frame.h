@@ -4,6 +4,7 @@
 
 #include "core/render.h"
 #include "ui/document.h"
+#include "ui/render/outlines.h"
 #include "ui/render/preparer.h"
 #include "ui/render/screen.h"
 
@@ -34,11 +35,13 @@ typedef struct {
   bool depth_failed; // `error` says why the photo gave no depth
   FbPatch shown;     // the original, if the filter failed; none if nothing could be read
   FbPatch original;  // if split
+  FbPatch focus;     // a mask of what is in focus, if that was asked for
   int coarseness;    // of `shown`: 1 if it is exact, 2 for a draft of half the width, and so on
   int64_t building, drawing; // microseconds that the filter's graph took
   FbDepth *depth;            // NULL if there is none, or it could not be read
   FbSphere sphere;           // Color Spread's
   bool has_sphere;
+  GArray *outlines;                // as from fb_outlines_trace(), or NULL
   bool has_card, card_hides_frost; // under `source=below`
   GError *error;
 } FbFrame;

@@ -1,0 +1,192 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+// A further sphere is fitted on the coarse grid on which objects are found.
+//
+// 1. Each cell gets a worth: what is gained or lost if the sphere takes it in. That depends on the
+//    object that it belongs to, and on the color that the other spheres have given it already.
+// 2. For a trial center, a histogram of worth over distance, correlated with the profile of the
+// soft
+//    edge, rates every radius at once.
+// 3. The trial centers are the click, and a lattice of points on the object.
+#include "ui/render/fitting.h"
+
+#include "ui/aiming.h"
+#include "ui/render/grid.h"
+
+// A gray part of what is wanted is this many times as bad as as much color where none is.
+static const float cost_of_missing = 4;
+
+typedef struct {
+  FbJob job; // at the grid's size, and without the new sphere
+  const FbDepth *depth;
+  int count;    // of cells
+  bool *object; // the one that was clicked
+  float *worth;
+} Fitting;
+
+static bool *find_object(Fitting *fitting, const FbClick *click) {
+  const FbSubjectQuery query = {fitting->job.view.layer, fb_depth_info(fitting->depth)->fov,
+                                .clicked = click != NULL, .x = click ? click->x : 0,
+                                .y = click ? click->y : 0};
+  return fb_subject_region(fitting->depth, &query, &fitting->job.view.size);
+}
+
+static FbClick pixel_of(FbSize layer, double x, double y) {
+  return (FbClick){(int)(x * layer.width / 100), (int)(y * layer.height / 100)};
+}
+
+static FbPicture *read_coverage(const Fitting *fitting) {
+  FbSettings settings = *fitting->job.settings;
+  settings.output = FB_OUTPUT_MASK;
+  fb_settings_reset(&settings, fb_filter_find_key(settings.filter, "invert"));
+  FbJob job = fitting->job;
+  job.settings = &settings;
+  g_autoptr(FbStage) graph = fb_render_graph(&job, NULL);
+  g_autoptr(FbPicture) mask = fb_picture_new(fb_format_named("Y float", NULL), job.view.size,
+                                             fb_rect_of_size(job.view.size), NULL);
+  return graph && mask && fb_encode(graph, mask, job.cancellable, NULL) ? g_steal_pointer(&mask)
+                                                                        : NULL;
+}
+
+// The objects that the main sphere and those of `also` were fitted to. NULL if the main one was
+// placed by hand, for then nothing tells what it is meant to hold.
+static bool *find_wanted(Fitting *fitting, const FbOrder *order) {
+  const FbCircles *also = &fb_spread(fitting->job.settings)->also;
+  const FbAiming *aiming = &order->aiming;
+  bool *wanted = fb_aiming_is_by_hand(order)
+                     ? NULL
+                     : find_object(fitting, aiming->clicked ? &aiming->click : NULL);
+  for (int k = 0; wanted && k < also->count; k++) {
+    const FbClick click = pixel_of(fitting->job.view.layer, also->items[k].x, also->items[k].y);
+    g_autofree bool *object = find_object(fitting, &click);
+    for (int i = 0; object && i < fitting->count; i++)
+      wanted[i] |= object[i];
+  }
+  return wanted;
+}
+
+static bool weigh_cells(Fitting *fitting, const FbOrder *order, bool except) {
+  // This much counts even where nothing changes at present, so that a sphere holds all of its
+  // object, and is no larger than it need be.
+  const float least_change = 0.02F;
+  g_autoptr(FbPicture) mask = read_coverage(fitting);
+  if (!mask)
+    return false;
+  const float *coverage = (const float *)mask->pixels;
+  g_autofree bool *wanted = except ? find_wanted(fitting, order) : NULL;
+  for (int i = 0; i < fitting->count; i++) {
+    const float change = except ? coverage[i] : 1 - coverage[i];
+    if (fitting->object[i])
+      fitting->worth[i] = fmaxf(change, least_change) * (except ? 1 : cost_of_missing);
+    else if (wanted && !wanted[i]) // color has spilled here too, and may as well go
+      fitting->worth[i] = change / 2 - least_change / 4;
+    else
+      fitting->worth[i] = -fmaxf(change, least_change) * (except ? cost_of_missing : 1);
+  }
+  return true;
+}
+
+// Gives `circle` the best radius for its center, and returns the worth that it then holds.
+static double size_circle(const Fitting *fitting, FbCircle *circle) {
+  enum { BINS = 256 };
+  const FbView view = fitting->job.view;
+  const FbSettings *settings = fitting->job.settings;
+  g_auto(FbSphere) sphere = {0};
+  if (!fb_sphere_init_at(&sphere, &fitting->job, *circle, NULL))
+    return -INFINITY;
+  g_autoptr(FbGrid) grid = fb_grid_read(fb_distance_stage(&sphere, view), view,
+                                        fb_rect_of_size(view.size), fitting->job.cancellable, NULL);
+  if (!grid)
+    return -INFINITY;
+  const double noise = fb_length_in(fb_spread(settings)->noise, FB_SCENE, sphere.ruler);
+  const double fade = fb_length_in(fb_spread(settings)->fade, FB_SCENE, sphere.ruler);
+  float reach = fb_view_step(view) / sphere.ruler.pixels_per_scene;
+  for (int i = 0; i < fitting->count; i++)
+    if (fitting->object[i] && isfinite(grid->values[i]))
+      reach = fmaxf(reach, grid->values[i]);
+  const double bin_width = (1.5 * reach + noise + fade) / BINS;
+
+  // Noise is mostly between a quarter and three quarters of its length.
+  float histogram[BINS] = {0}, profile[2 * BINS] = {0};
+  for (int i = 0; i < fitting->count; i++)
+    if (grid->values[i] / bin_width < BINS)
+      histogram[(int)(grid->values[i] / bin_width)] += fitting->worth[i];
+  for (int bin = 0; bin < 2 * BINS; bin++)
+    for (int quarters = 1; quarters <= 3; quarters++) {
+      const double beyond = (bin - BINS + 0.5) * bin_width + noise * quarters / 4;
+      profile[bin] += beyond <= 0 ? 1 / 3.0 : beyond < fade ? (1 - beyond / fade) / 3 : 0;
+    }
+
+  // Of the radii that are within 0.5% of the best, the middle one has room on both sides.
+  float held[BINS] = {0}, most = -INFINITY;
+  const int largest = BINS - (int)(fade / bin_width);
+  for (int radius = 1; radius < largest; radius++) {
+    for (int bin = 0; bin < BINS; bin++)
+      held[radius] += histogram[bin] * profile[bin - radius + BINS];
+    most = fmaxf(most, held[radius]);
+  }
+  int first = 0, last = 0;
+  for (int radius = 1; radius < largest && (!first || last == radius - 1); radius++)
+    if (held[radius] >= most - 0.005F * fabsf(most))
+      first = first ? first : radius, last = radius;
+  const FbLength radius = {(first + last) / 2.0 * bin_width, FB_SCENE};
+  circle->radius = (FbLength){
+      fb_round_digits(fb_length_in(radius, settings->units, sphere.ruler), 3), settings->units};
+  return most;
+}
+
+static FbCircle search_center(const Fitting *fitting, FbCircle clicked) {
+  // Each trial along surfaces is a search of the whole picture.
+  const int trials = fb_spread(fitting->job.settings)->path == FB_PATH_SURFACE ? 4 : 48;
+  const FbSize size = fitting->job.view.size;
+  FbCircle best = clicked;
+  // The center leaves the click only for a clear gain.
+  double most = size_circle(fitting, &best);
+  most += 0.03 * fabs(most);
+  int area = 0;
+  for (int i = 0; i < fitting->count; i++)
+    area += fitting->object[i];
+  const int step = (int)ceil(sqrt((double)MAX(area, 1) / trials));
+  for (int y = step / 2; y < size.height; y += step)
+    for (int x = step / 2; x < size.width; x += step) {
+      FbCircle trial = {fb_round_digits(100 * (x + 0.5) / size.width, 3),
+                        fb_round_digits(100 * (y + 0.5) / size.height, 3)};
+      const double held =
+          fitting->object[y * size.width + x] ? size_circle(fitting, &trial) : -INFINITY;
+      if (held > most)
+        most = held, best = trial;
+    }
+  return best;
+}
+
+static FbCircles *circles_of(FbSettings *settings, bool except) {
+  return fb_key_field(fb_filter_find_key(settings->filter, except ? "except" : "also"), settings);
+}
+
+// `settled` has the spheres that need no fit.
+static FbCircle fit_circle(const FbOrder *settled, const FbJob *job, const FbDepth *depth,
+                           FbCircle circle, bool except) {
+  g_autoptr(FbMemo) memo = job->memo ? fb_memo_new_over(job->memo) : NULL;
+  Fitting fitting = {{&settled->settings, job->inputs, job->view, memo, job->cancellable}, depth};
+  const FbClick click = pixel_of(job->view.layer, circle.x, circle.y);
+  g_autofree bool *object = fitting.object = find_object(&fitting, &click);
+  fitting.count = fitting.job.view.size.width * fitting.job.view.size.height;
+  g_autofree float *worth = fitting.worth = g_new(float, fitting.count);
+  return object && weigh_cells(&fitting, settled, except) ? search_center(&fitting, circle)
+                                                          : circle;
+}
+
+void fb_fit_fresh_circles(FbOrder *order, const FbJob *job, const FbDepth *depth) {
+  FbOrder settled = *order;
+  const int fresh[] = {order->aiming.fresh_also, order->aiming.fresh_except};
+  for (int except = 0; except < 2; except++) {
+    FbCircles *list = circles_of(&settled.settings, except);
+    list->count = MAX(list->count - fresh[except], 0);
+  }
+  for (int except = 0; except < 2; except++) {
+    FbCircles *all = circles_of(&order->settings, except),
+              *list = circles_of(&settled.settings, except);
+    for (int i = list->count; i < all->count; list->count = ++i)
+      all->items[i] = list->items[i] = fit_circle(&settled, job, depth, all->items[i], except);
+  }
+  fb_aiming_keep_circles(order);
+}
