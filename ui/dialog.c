@@ -125,7 +125,7 @@ static void show_help(Dialog *self) {
                      : model->document->as_lens    ? "depth-of-field"
                                                    : settings->filter->name;
   g_autoptr(GError) error = NULL;
-  if (!fb_help_show(GTK_WINDOW(self->dialog), page, &error))
+  if (!fb_help_show(page, &error))
     fb_model_notify(self->model, error->message);
 }
 
@@ -158,10 +158,8 @@ static void add_buttons(Dialog *self) {
   gtk_window_add_accel_group(GTK_WINDOW(self->dialog), shortcuts);
   self->history = fb_undo_buttons_new(self->model, shortcuts);
   GtkBox *bar = GTK_BOX(gtk_widget_get_parent(buttons));
-  GtkWidget *help = g_object_new(GTK_TYPE_BUTTON, "name", "help", "use-underline", TRUE, "label",
-                                 _("_Help"), "focus-on-click", FALSE, "tooltip-text",
-                                 _("Opens the manual in your browser (F1)."), "margin-start", 6,
-                                 "margin-end", 12, NULL);
+  GtkWidget *help = g_object_new(GTK_TYPE_BUTTON, "margin-start", 6, "margin-end", 12, NULL);
+  fb_button_dress(help, "help", _("Help"), _("Opens the manual in your browser (F1)."));
   gtk_widget_add_accelerator(help, "clicked", shortcuts, GDK_KEY_F1, 0, 0);
   fb_on(help, "clicked", show_help, self);
   gtk_box_pack_start(bar, help, FALSE, FALSE, 0);

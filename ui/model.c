@@ -20,8 +20,10 @@ static void finalize(GObject *object) {
 
 static void dispose(GObject *object) {
   FbModel *self = FB_MODEL(object);
-  if (self->renderer)
+  if (self->renderer) {
+    fb_renderer_request_thumbnails(self->renderer, NULL, 0, NULL, NULL);
     fb_renderer_deliver_to(g_steal_pointer(&self->renderer), NULL, NULL);
+  }
   G_OBJECT_CLASS(fb_model_parent_class)->dispose(object);
 }
 

@@ -7,6 +7,9 @@ typedef struct {
   const char *for_scripts, *for_dialog;
 } Rewording;
 
+#define NEEDS_DOWNLOAD \
+  N_("Estimating depth needs a download. Choose “From the photo” in the Depth list to get it.")
+
 // clang-format off
 static const Rewording rewordings[] = {
   {N_("“vary=depth” needs depth. Give a depth layer or “depth-file”, or set “depth-source” to photo."),
@@ -37,6 +40,11 @@ static const Rewording rewordings[] = {
       "out to use the installed model."),
    N_("There is no depth model “%s”. Correct FROSTBLOOM_DEPTH_MODEL, or unset it to use the "
       "installed model.")},
+  {N_("The depth model is not installed. To download it, run: %s"), NEEDS_DOWNLOAD},
+  {N_("ONNX Runtime, which runs the depth model, is not installed. To download it, run: %s "
+      "--only=runtime"), NEEDS_DOWNLOAD},
+  {N_("“export” needs an animation. Set “frames” to 2 or more, and leave “output” out."),
+   N_("Only an animation can be exported. Set “frames” to 2 or more, and “output” to a layer.")},
 };
 // clang-format on
 
@@ -74,13 +82,21 @@ static const char *choice_label(const FbKey *key, const char *name) {
   return NULL;
 }
 
+// A message that both filters share may name a key that only the other has.
+static const FbKey *find_key(const FbFilter *filter, const char *name) {
+  const FbKey *key = fb_filter_find_key(filter, name);
+  for (const FbFilter *const *other = fb_filters; !key && *other; other++)
+    key = fb_filter_find_key(*other, name);
+  return key;
+}
+
 // The match is “key”, “key=value”, or a “choice” of the key that was named before it.
 static gboolean put_label(const GMatchInfo *match, GString *text, void *data) {
   Reading *reading = data;
   g_autofree char *quoted = g_match_info_fetch(match, 0);
   g_autofree char *whole = g_match_info_fetch_named(match, "whole");
   g_auto(GStrv) halves = g_strsplit(whole, "=", 2);
-  const FbKey *key = fb_filter_find_key(reading->filter, halves[0]);
+  const FbKey *key = find_key(reading->filter, halves[0]);
   const char *choice = choice_label(halves[1] ? key : reading->last, halves[halves[1] != NULL]);
   if (names_a_layer(reading->document, whole) || (!key && !choice))
     g_string_append(text, quoted);

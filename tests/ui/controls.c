@@ -84,6 +84,17 @@ static void test_slider_entry_and_reset(void) {
   g_assert_cmpstr(text_of(rig, "radius"), ==, "30");
 }
 
+static void test_gap_is_passed_over(void) {
+  g_autoptr(Rig) rig = open_on_photo(&fb_frosted_glass, "blades=0");
+  gtk_widget_grab_focus(rig_find(rig, "blades"));
+  rig_press(rig, GDK_KEY_Up, 0);
+  rig_assert_words(rig, "blades=3");
+  rig_press(rig, GDK_KEY_Down, 0);
+  rig_assert_words(rig, "blades=0");
+  gtk_range_set_value(rig_find(rig, "blades-slider"), 1.0 / 16);
+  rig_assert_words(rig, "blades=3");
+}
+
 static void test_bad_number(void) {
   g_autoptr(Rig) rig = open_on_photo(&fb_frosted_glass, "");
   rig_type(rig, "mix", "250");
@@ -146,6 +157,7 @@ int main(int argc, char **argv) {
   add_for_each_filter("/controls/every-key-has-a-control", test_every_key_has_a_control);
   add_for_each_filter("/controls/sliders-stay-in-range", test_sliders_stay_in_range);
   g_test_add_func("/controls/slider-entry-and-reset", test_slider_entry_and_reset);
+  g_test_add_func("/controls/gap-is-passed-over", test_gap_is_passed_over);
   g_test_add_func("/controls/bad-number", test_bad_number);
   g_test_add_func("/controls/units-convert", test_units_convert);
   g_test_add_func("/controls/idle-controls", test_idle_controls);

@@ -4,8 +4,8 @@ ui_rig_dep = declare_dependency(
 )
 
 xvfb_run = find_program('xvfb-run', required: false, disabler: true)
-foreach name : ['aiming', 'controls', 'depth', 'drafts', 'glass', 'layers', 'presets', 'preview',
-                'running', 'undo']
+foreach name : ['aiming', 'controls', 'depth', 'drafts', 'glass', 'help', 'layers', 'presets',
+                'preview', 'running', 'undo']
   program = executable('test-ui-' + name, name + '.c', dependencies: ui_rig_dep)
   test('ui-' + name, xvfb_run, args: ['-a', '-s', '-screen 0 1366x768x24', program],
     suite: 'ui', protocol: 'tap', env: test_env, timeout: 300, is_parallel: false)
@@ -38,6 +38,8 @@ foreach name, program : programs
       suite: 'ui', protocol: 'tap', env: test_env, timeout: 300, is_parallel: false)
   endforeach
 endforeach
+
+test('manual', find_program('manual.py'), args: manual, suite: 'docs')
 
 test('ui-photo', find_program('with-models.py'),
   args: [mock_depth_helper, xvfb_run.full_path(), '-a', '-s', '-screen 0 1366x768x24',

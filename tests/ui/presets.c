@@ -63,6 +63,17 @@ static void test_every_preset_has_a_thumbnail(void) {
     g_assert_false(is_gray(thumbnail_color(rig, preset->name, 0.5, 0.5)));
 }
 
+// Nothing may be handed to a gallery that has gone.
+static void test_closing_with_thumbnails_owed(void) {
+  g_autoptr(Rig) rig = open_on_photo(&fb_frosted_glass, "");
+  rig_click(rig, "preset");
+  thumbnail_color(rig, "light-frost", 0.5, 0.5);
+  rig_click(rig, "preset-light-frost");
+  rig_click(rig, "preset");
+  g_assert_true(rig_finish(rig, GTK_RESPONSE_OK));
+  g_assert_cmpfloat(fb_frost(&rig->applied.settings)->radius.value, ==, 0.6);
+}
+
 static void paint_white(int x, int y, float rgba[4], const void *data) {
   memcpy(rgba, (float[]){1, 1, 1, 1}, sizeof(float[4]));
 }
@@ -178,6 +189,7 @@ int main(int argc, char **argv) {
   rig_init_tests(&argc, &argv);
   g_test_add_func("/presets/thumbnails-show-the-picture", test_thumbnails_show_the_picture);
   g_test_add_func("/presets/every-preset-has-a-thumbnail", test_every_preset_has_a_thumbnail);
+  g_test_add_func("/presets/closing-with-thumbnails-owed", test_closing_with_thumbnails_owed);
   g_test_add_func("/presets/depth-is-asked-for", test_depth_is_asked_for);
   g_test_add_func("/presets/keyboard", test_keyboard);
   g_test_add_func("/presets/depth-of-field", test_depth_of_field);

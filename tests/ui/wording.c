@@ -6,7 +6,7 @@
 
 // These speak only to scripts and to the command line.
 static const char unseen_files[] =
-    "^(plug-in/(batch|depth|gegl|gimp[23]?|properties)/|core/keys/words|ui/wording)";
+    "^(plug-in/(batch|depth|gegl|gimp[23]|properties)/|core/keys/words|ui/wording)";
 static const char unseen_messages[] = "“settings”|“drawable”|^preset: |^strokes with |“depth”";
 
 // Quoted as a key is, with a value, or bare where no sentence could have that word.
@@ -22,17 +22,16 @@ static bool has_script_words(const char *text) {
   return false;
 }
 
-// A message belongs to one filter or to both, and nothing says which.
 static void check_message(const FbDocument *document, const char *id) {
   g_autoptr(GString) message = g_string_new(_(id));
   g_string_replace(message, "%s", "Name", 0);
   for (const FbFilter *const *filter = fb_filters; *filter; filter++) {
     g_autofree char *text = fb_reword(document, *filter, message->str);
-    if (!has_script_words(text))
-      return;
+    if (has_script_words(text)) {
+      g_test_message("In a script's words: %s", text);
+      g_test_fail();
+    }
   }
-  g_test_message("In a script's words: %s", message->str);
-  g_test_fail();
 }
 
 static void test_every_message(void) {

@@ -4,9 +4,6 @@
 #include "ui/aiming.h"
 #include "ui/controls/taper.h"
 
-// The longest that is ever shown is a number such as -1.234567891e+100.
-enum { USUAL_DIGITS = 6, MOST_DIGITS = 17 };
-
 typedef struct {
   FbModel *model;
   const FbKey *key;
@@ -50,6 +47,22 @@ static void show_text(const Number *self, double value) {
     gtk_editable_select_region(GTK_EDITABLE(self->entry), 0, -1);
 }
 
+static bool works(const Number *self, double value) {
+  const FbOrder *order = &self->model->order;
+  FbSettings trial = order->settings;
+  g_autofree char *text = fb_format_number(value);
+  return fb_settings_set(&trial, self->key->name, text, NULL) &&
+         fb_settings_check(&trial, fb_model_size(self->model), fb_order_has_depth(order), NULL);
+}
+
+// A short gap in the whole numbers that work, such as an aperture of two blades, is passed over.
+static double past_gap(const Number *self, double value, bool upward) {
+  for (int i = 0; self->key->kind == FB_KEY_WHOLE && i < 3; i++)
+    if (works(self, upward ? value + i : value - i))
+      return upward ? value + i : value - i;
+  return value;
+}
+
 static void refresh(GtkWidget *box) {
   Number *self = fb_widget_state(box);
   const double value = fb_model_number(self->model, self->key);
@@ -61,7 +74,8 @@ static void refresh(GtkWidget *box) {
   if (self->model->restoring || (self->refused && !self->model->refusal))
     self->typing = self->refused = false;
   // The knob stays under the hand while the value that it rounds to is the same.
-  if (fb_taper_value(taper, gtk_range_get_value(slider)) != value)
+  const double under_knob = fb_taper_value(taper, gtk_range_get_value(slider));
+  if (under_knob != value && past_gap(self, under_knob, true) != value)
     gtk_range_set_value(slider, isnan(value) ? 0 : fb_taper_position(taper, value));
   if (!self->typing && !self->refused)
     show_text(self, value);
@@ -91,7 +105,7 @@ static void slide(Number *self) {
   if (self->refreshing)
     return;
   const double position = gtk_range_get_value(GTK_RANGE(self->slider));
-  const double value = fb_taper_value(taper_of(self), position);
+  const double value = past_gap(self, fb_taper_value(taper_of(self), position), true);
   self->typing = false;
   if (value != fb_model_number(self->model, self->key))
     set_value(self, value);
@@ -123,10 +137,30 @@ static bool take_text(Number *self, bool finished) {
   return allowed;
 }
 
-// The entry takes room from the slider for a long number, so that all of it shows.
+static int text_width(GtkWidget *widget, const char *text) {
+  g_autoptr(PangoLayout) layout = gtk_widget_create_pango_layout(widget, text);
+  int width = 0;
+  pango_layout_get_pixel_size(layout, &width, NULL);
+  return width;
+}
+
+// The entry takes room from the slider for a long number, so that all of it shows. The text is
+// measured, because in Chinese GTK's "width-chars" goes by another font than the one that digits
+// get.
+static void fit_entry(GtkWidget *entry) {
+  GtkStyleContext *style = gtk_widget_get_style_context(entry);
+  GtkBorder padding, border;
+  gtk_style_context_get_padding(style, gtk_style_context_get_state(style), &padding);
+  gtk_style_context_get_border(style, gtk_style_context_get_state(style), &border);
+  const int least = text_width(entry, "000000"), most = text_width(entry, "-0.000000000e+000");
+  const int wanted = text_width(entry, gtk_entry_get_text(GTK_ENTRY(entry)));
+  const int frame = padding.left + padding.right + border.left + border.right;
+  gtk_widget_set_size_request(entry, CLAMP(wanted, least, most) + frame + 1,
+                              -1); // 1 for the cursor
+}
+
 static void type(Number *self) {
-  const int length = gtk_entry_get_text_length(GTK_ENTRY(self->entry));
-  gtk_entry_set_width_chars(GTK_ENTRY(self->entry), CLAMP(length, USUAL_DIGITS, MOST_DIGITS));
+  fit_entry(self->entry);
   if (!self->refreshing)
     take_text(self, false);
 }
@@ -155,7 +189,7 @@ static void step(Number *self, int steps) {
   const double next = CLAMP(value + steps * size, key->range.min, key->range.max);
   self->typing = false;
   if (next > key->range.min || !key->range.above_min)
-    set_value(self, fb_round_digits(next, 10));
+    set_value(self, past_gap(self, fb_round_digits(next, 10), steps > 0));
 }
 
 static gboolean press_key(Number *self, const GdkEventKey *event) {
@@ -169,11 +203,12 @@ static gboolean press_key(Number *self, const GdkEventKey *event) {
 
 static GtkWidget *entry_new(Number *self) {
   GtkWidget *entry =
-      g_object_new(GTK_TYPE_ENTRY, "name", self->key->name, "width-chars", USUAL_DIGITS,
-                   "max-width-chars", 0, "xalign", 1.0, "valign", GTK_ALIGN_CENTER,
-                   "activates-default", TRUE, "input-purpose", GTK_INPUT_PURPOSE_NUMBER, NULL);
+      g_object_new(GTK_TYPE_ENTRY, "name", self->key->name, "width-chars", 0, "max-width-chars", 0,
+                   "xalign", 1.0, "valign", GTK_ALIGN_CENTER, "activates-default", TRUE,
+                   "input-purpose", GTK_INPUT_PURPOSE_NUMBER, NULL);
   if (is_automatic(self->key))
     gtk_entry_set_placeholder_text(GTK_ENTRY(entry), _("auto"));
+  g_signal_connect_after(entry, "style-updated", G_CALLBACK(fit_entry), NULL);
   fb_on(entry, "changed", type, self);
   fb_on(entry, "activate", activate, self);
   fb_on(entry, "focus-out-event", leave, self);

@@ -3,8 +3,7 @@
 
 #include "ui/looks.h"
 
-enum { COLUMNS = 3 };
-enum { BUBBLE_FRAME = 44, TILE_FRAME = 10 }; // pixels across; see ui/style.c
+enum { BUBBLE_FRAME = 28, TILE_FRAME = 10 }; // pixels across; see ui/style.c
 
 typedef struct {
   const FbPreset *preset;
@@ -17,6 +16,7 @@ typedef struct {
 typedef struct {
   FbGallery gallery;
   GtkWidget *popover;
+  int columns;
   FbSize tile_size; // of a tile's picture
   Tile *tiles;
   int count;
@@ -27,22 +27,35 @@ typedef struct {
 
 // ---- The pictures
 
-// A card with a little around it, or else all of the picture.
-static FbRect subject_of(const FbDocument *document, const FbOrder *order) {
-  const FbRect whole = fb_rect_of_size(fb_order_size(document, order));
-  const FbRect card = fb_rect_intersect(fb_document_layer(document, order->target)->bounds, whole);
-  if (!fb_frosts_below(&order->settings) || fb_rect_is_empty(card))
+// A card with a little around it. Otherwise it is what the preview shows, but no more than the
+// middle for a blur: in a whole photo of this size, one blur looks like another.
+static FbRect subject_of(const FbModel *model, const FbOrder *order) {
+  const FbRect whole = fb_rect_of_size(fb_order_size(model->document, order));
+  const FbRect card = fb_rect_intersect(fb_model_target(model)->bounds, whole);
+  if (fb_frosts_below(&order->settings) && !fb_rect_is_empty(card)) {
+    const int margin = MAX(card.width, card.height) / 8;
+    return fb_rect_intersect((FbRect){card.x - margin, card.y - margin, card.width + 2 * margin,
+                                      card.height + 2 * margin},
+                             whole);
+  }
+  const FbRect seen = model->view_area;
+  if (fb_rect_is_empty(seen))
     return whole;
-  const int margin = MAX(card.width, card.height) / 8;
-  return fb_rect_intersect(
-      (FbRect){card.x - margin, card.y - margin, card.width + 2 * margin, card.height + 2 * margin},
-      whole);
+  const double step = (double)whole.width / model->view_size.width;
+  const double most = order->settings.filter->has_sphere ? 1
+                      : fb_order_has_distances(order)    ? 0.75
+                                                         : 0.5;
+  const double width = fmin(seen.width * step, most * whole.width);
+  const double height = fmin(seen.height * step, most * whole.height);
+  return (FbRect){(int)((seen.x + seen.width / 2.0) * step - width / 2),
+                  (int)((seen.y + seen.height / 2.0) * step - height / 2), (int)ceil(width),
+                  (int)ceil(height)};
 }
 
-// Fills the tile with the subject, and shows as much of that as the picture's shape allows.
-static void frame_request(FbRequest *request, const FbDocument *document, FbSize tile) {
-  const FbSize whole = fb_order_size(document, &request->order);
-  const FbRect subject = subject_of(document, &request->order);
+// Fills the tile, and shows as much of the subject as the picture's shape allows.
+static void frame_request(FbRequest *request, const FbModel *model, FbSize tile) {
+  const FbSize whole = fb_order_size(model->document, &request->order);
+  const FbRect subject = subject_of(model, &request->order);
   const double fitting =
       fmin((double)tile.width / subject.width, (double)tile.height / subject.height);
   const double filling = fmax((double)tile.width / whole.width, (double)tile.height / whole.height);
@@ -72,9 +85,9 @@ static bool make_request(const Bubble *self, const Tile *tile, FbRequest *reques
     settings->card_opacity = 0;
   // In most photos the ground is near at the bottom and far at the top.
   if (tile->flat)
-    fb_settings_parse(settings, "vary=gradient start-x=50 start-y=75 end-x=50 end-y=15", NULL);
+    fb_settings_parse(settings, "vary=gradient start-x=50 start-y=60 end-x=50 end-y=25", NULL);
   const int scale = gtk_widget_get_scale_factor(self->popover);
-  frame_request(request, model->document,
+  frame_request(request, model,
                 (FbSize){self->tile_size.width * scale, self->tile_size.height * scale});
   return true;
 }
@@ -195,6 +208,7 @@ static const char *heading_of(const FbPreset *preset) {
 
 static GtkWidget *grid_new(Bubble *self) {
   GtkGrid *grid = g_object_new(GTK_TYPE_GRID, "column-homogeneous", TRUE, NULL);
+  const int columns = self->columns;
   const char *heading = NULL;
   int cell = 0;
   for (int i = 0; i < self->count; i++, cell++) {
@@ -203,20 +217,20 @@ static GtkWidget *grid_new(Bubble *self) {
       heading = heading_of(preset);
       GtkWidget *title = g_object_new(GTK_TYPE_LABEL, "label", heading, "xalign", 0.0, "margin", 5,
                                       "margin-top", i > 0 ? 10 : 2, "margin-bottom", 1, NULL);
-      const int row = (cell + COLUMNS - 1) / COLUMNS;
+      const int row = (cell + columns - 1) / columns;
       fb_widget_add_class(title, "group-title");
-      gtk_grid_attach(grid, title, 0, row, COLUMNS, 1);
-      cell = (row + 1) * COLUMNS;
+      gtk_grid_attach(grid, title, 0, row, columns, 1);
+      cell = (row + 1) * columns;
     }
     tile_init(self, &self->tiles[i], preset);
-    gtk_grid_attach(grid, self->tiles[i].button, cell % COLUMNS, cell / COLUMNS, 1, 1);
+    gtk_grid_attach(grid, self->tiles[i].button, cell % columns, cell / columns, 1, 1);
   }
   return GTK_WIDGET(grid);
 }
 
 // It is as tall as its tiles, or as the room that the window has under the anchor.
 static GtkWidget *scroller_new(Bubble *self, GtkWidget *anchor) {
-  enum { BELOW_TILES = 130 }; // the anchor, the bubble's frame and its button
+  enum { BELOW_TILES = 142 }; // the anchor, the bubble's frame and its button
   GtkWidget *grid = grid_new(self);
   const int room = gtk_widget_get_allocated_height(gtk_widget_get_toplevel(anchor)) - BELOW_TILES;
   GtkWidget *scroller = g_object_new(
@@ -241,9 +255,9 @@ static void reveal_focus(GtkWidget *scroller) {
 }
 
 // Tiles have the picture's shape, within reason.
-static FbSize tile_size_for(const FbModel *model, GtkWidget *anchor) {
+static FbSize tile_size_for(const FbModel *model, GtkWidget *anchor, int columns) {
   const FbSize picture = fb_model_size(model);
-  const int width = (gtk_widget_get_allocated_width(anchor) - BUBBLE_FRAME) / COLUMNS - TILE_FRAME;
+  const int width = (gtk_widget_get_allocated_width(anchor) - BUBBLE_FRAME) / columns - TILE_FRAME;
   const double shape = CLAMP((double)picture.height / picture.width, 0.6, 1);
   return (FbSize){width, (int)lround(width * shape)};
 }
@@ -265,9 +279,11 @@ void fb_preset_gallery_open(GtkWidget *anchor, const FbGallery *gallery) {
                                     "position", GTK_POS_BOTTOM, NULL);
   Bubble *self = fb_widget_attach(popover, sizeof *self);
   const int count = (int)g_ptr_array_ref(gallery->presets)->len;
+  const int columns = count > 8 ? 3 : 2;
   *self = (Bubble){*gallery,
                    popover,
-                   tile_size_for(gallery->model, anchor),
+                   columns,
+                   tile_size_for(gallery->model, anchor, columns),
                    g_new(Tile, count),
                    count,
                    g_new(Tile *, count),

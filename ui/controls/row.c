@@ -122,7 +122,7 @@ static void reset(Row *self) {
 static GtkWidget *reset_button_new(Row *self) {
   g_autofree char *name = g_strdup_printf(_("Reset “%s”"), _(self->key->label));
   g_autofree char *id = g_strconcat("reset-", self->key->name, NULL);
-  GtkWidget *button = fb_icon_button(GTK_TYPE_BUTTON, "edit-clear-symbolic", name);
+  GtkWidget *button = fb_icon_button(GTK_TYPE_BUTTON, "view-refresh-symbolic", name);
   gtk_widget_set_name(button, id);
   fb_widget_add_class(button, GTK_STYLE_CLASS_FLAT);
   fb_widget_add_class(button, "reset");

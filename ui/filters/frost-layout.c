@@ -30,7 +30,7 @@ static const FbGroup groups[] = {
                            WHEN_ACTIVE("end-y"), WHEN_ACTIVE("focus-x"), WHEN_ACTIVE("focus-y"),
                            WHEN_ACTIVE("focus-z")), has_handles},
   {N_("Depth and camera"), FB_DEPTH_ROWS, fb_order_has_depth},
-  {N_("Advanced"), FB_ROWS({"sample"}, {"edge"}, {"smoothness"})},
+  {N_("Sampling"), FB_ROWS({"sample"}, {"edge"}, {"smoothness"})},
   {0},
 };
 // clang-format on
