@@ -98,6 +98,9 @@ static FbStage *frame_graph(const FbFrames *self, GError **error) {
   if (!graph)
     return NULL;
   if (fb_view_is_scaled(scale)) {
+    // Downsampling reads a few rows at a time, and a blur would work out its margins for each.
+    if (fb_stage_fit_budget(graph, scale.layer) > 0)
+      graph = fb_cache_stage(graph);
     // Light that the frame cannot hold would saturate a pixel that it only grazes.
     if (to->type < FB_HALF)
       graph = fb_point_stage(graph, clip_to_white, NULL, 0);

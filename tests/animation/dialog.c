@@ -86,6 +86,7 @@ static void test_export(void) {
   g_autofree char *path = g_strconcat(bare, ".webp", NULL);
   g_autofree char *words = g_strdup_printf("frames=5 export='%s/hint.gif'", folder);
   g_autoptr(Rig) rig = open_animation(words);
+  g_assert_false(fb_model_can_undo(rig->model));
   g_assert_cmpint(export_as(rig, "hint.gif", path, GTK_RESPONSE_CANCEL), ==, 0);
   g_assert_cmpstr(rig->applied.settings.movie.file, ==, path);
   rig_assert_says(rig, "export-outcome", "loop.webp");

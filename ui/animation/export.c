@@ -206,11 +206,8 @@ GtkWidget *fb_export_new(FbModel *model) {
   gtk_grid_attach(GTK_GRID(grid), self->summary, 0, 1, 2, 1);
   gtk_grid_attach(GTK_GRID(grid), self->outcome, 0, 2, 2, 1);
 
-  // A path from the script that opened the dialog is only a suggestion.
-  if (model->order.settings.movie.file) {
-    suggest(self, model->order.settings.movie.file);
-    fb_model_reset(model, fb_model_key(model, "export"));
-  }
+  if (model->export_hint)
+    suggest(self, model->export_hint);
   g_signal_connect_data(self->button, "clicked", G_CALLBACK(export), self, NULL,
                         G_CONNECT_SWAPPED | G_CONNECT_AFTER);
   fb_on(self->type, "changed", refresh, grid);
