@@ -4,14 +4,16 @@
 // union is the maximum, and their difference the minimum with the complement.
 //
 // Most of a picture is plainly inside a sphere or outside it. So each square of the view is first
-// culled as a bounding cone, cut off at the bounds of its depth. Only where that meets a soft edge
+// culled as a bounding cone, cut off at the bounds of its depth, or by the bounds of its
+// geodesic distances. Only where that meets a soft edge
 // is the depth itself read, and only that sphere is worked out.
 #include "core/spread/private.h"
 
 #include <stdatomic.h>
 
 typedef struct {
-  FbStage stage; // its input, if it has one, is z
+  FbStage stage; // its input, if it has one, is z, or else the picture whose edges a path follows
+  bool has_z;
   FbFronts fronts;
   bool invert;
   FbView view;
@@ -77,12 +79,23 @@ static Verdict judge_surfaces(const FbFront *front, FbView view, FbRect square, 
                                                                                       : MIXED;
 }
 
+static Verdict judge_paths(const FbFront *front, FbDepthBounds distances) {
+  const float margin = 0.001F, scale = front->geodesic_scale;
+  if (distances.nearest * scale * (1 - margin) > front->radius + front->fade)
+    return OUTSIDE;
+  return distances.farthest * scale * (1 + margin) < front->radius - front->noise.amount ? INSIDE
+                                                                                         : MIXED;
+}
+
 static Verdict judge_front(const FbFront *front, FbView view, FbRect square, FbDepthBounds z) {
   const Verdict sky = front->sky == 0 ? OUTSIDE : SKY;
-  if (z.nearest > z.farthest)
+  const FbDepthBounds paths =
+      front->geodesic ? fb_geodesic_bounds(front->geodesic, view, square) : z;
+  if (z.nearest > z.farthest || paths.nearest > paths.farthest)
     return sky;
-  const Verdict surfaces = judge_surfaces(front, view, square, z);
-  return !z.sky || surfaces == sky ? surfaces : MIXED;
+  const Verdict surfaces =
+      front->geodesic ? judge_paths(front, paths) : judge_surfaces(front, view, square, z);
+  return !(z.sky || paths.sky) || surfaces == sky ? surfaces : MIXED;
 }
 
 static Verdict verdict_of_union(Verdict a, Verdict b) {
@@ -112,9 +125,8 @@ static Verdict verdict_at(const Coverage *self, int x, int y) {
       (FbRect){x / ZONE_SIDE * ZONE_SIDE, y / ZONE_SIDE * ZONE_SIDE, ZONE_SIDE, ZONE_SIDE},
       fb_rect_of_size(self->view.size));
   const float flat = fronts->items[0].center[2];
-  const FbDepthBounds z = self->stage.n_inputs > 0
-                              ? fb_depth_stage_bounds(self->stage.inputs[0], square)
-                              : (FbDepthBounds){flat, flat};
+  const FbDepthBounds z = self->has_z ? fb_depth_stage_bounds(self->stage.inputs[0], square)
+                                      : (FbDepthBounds){flat, flat};
   verdict = OUTSIDE;
   for (int i = 0; i < fronts->count; i++) {
     const Verdict own = judge_front(&fronts->items[i], self->view, square, z);
@@ -182,17 +194,23 @@ static FbRect part_within(const Coverage *self, int front, FbRect zone) {
 static void cover_zone(const Coverage *self, FbScratch *scratch, const FbTile *zone) {
   const FbCoverageKernels *kernels = fb_coverage_kernels();
   const FbFronts *fronts = &self->fronts;
-  const bool has_z = self->stage.n_inputs > 0, alone = fronts->count == 1;
-  // One sphere alone works in place.
-  const FbTile z = has_z && !alone ? fb_tile_new(scratch, zone->rect, 1) : *zone;
+  // One sphere alone works in place of z.
+  FbTile guide = *zone;
+  if (self->has_z && fronts->count == 1)
+    fb_stage_fill(self->stage.inputs[0], scratch, zone);
+  else if (self->stage.n_inputs > 0)
+    guide = fb_stage_read(self->stage.inputs[0], scratch, zone->rect);
   float *own = fb_scratch_new(scratch, float, zone->rect.width + FB_ROW_SLACK);
-  if (has_z)
-    fb_stage_fill(self->stage.inputs[0], scratch, &z);
   for (int i = 0; i < fronts->count; i++) {
+    const FbFront *front = &fronts->items[i];
     const FbRect rect = i == 0 ? zone->rect : part_within(self, i, zone->rect);
     for (int y = rect.y; y < fb_rect_bottom(rect); y++) {
       float *row = fb_tile_at(zone, rect.x, y);
-      kernels->cover(&fronts->items[i], has_z ? fb_tile_at(&z, rect.x, y) : NULL, NULL, rect.x,
+      const float *guides = fb_tile_at(&guide, rect.x, y);
+      if (front->geodesic)
+        fb_geodesic_read(front->geodesic, self->view, (FbRect){rect.x, y, rect.width, 1}, guides,
+                         front->geodesic_scale, own);
+      kernels->cover(front, self->has_z ? guides : NULL, front->geodesic ? own : NULL, rect.x,
                      (float)fb_front_y(self->view, y), i == 0 ? row : own, rect.width);
       if (i > 0)
         (i < fronts->added ? kernels->unite : kernels->take_away)(own, row, rect.width);
@@ -232,10 +250,19 @@ FbStage *fb_coverage_stage(const FbJob *job, const FbSphere *sphere, FbStage *z,
   Coverage *self = z ? fb_stage_new(Coverage, &class, z) : fb_stage_new_source(Coverage, &class);
   g_autoptr(FbStage) stage = &self->stage;
   stage->channels = 1;
+  self->has_z = z;
   self->view = view;
   self->invert = fb_spread(job->settings)->invert;
   if (!fb_fronts_init(&self->fronts, job, sphere, error))
     return NULL;
+
+  if (!z && sphere->geodesic) {
+    FbStage *picture =
+        fb_source_stage(job, job->inputs->picture, "picture", FB_PREMULTIPLIED, error);
+    if (!picture)
+      return NULL;
+    fb_stage_add_input(stage, picture);
+  }
 
   self->columns = (view.size.width - 1) / ZONE_SIDE + 1;
   const size_t count = (size_t)self->columns * (size_t)((view.size.height - 1) / ZONE_SIDE + 1) *

@@ -58,6 +58,7 @@ static FbFront front_of(const FbJob *job, const FbSphere *sphere, double radius,
   noise.amount = fb_bounded(fb_length_in(spread->noise, FB_PIXELS, sphere->ruler));
   noise.texture_axes = axes_of(spread, sphere, noise.texture);
   stack_octaves(noise.octaves, noise.texture_axes, (uint32_t)spread->seed);
+  FbGeodesic *geodesic = sphere->geodesic ? g_atomic_rc_box_acquire(sphere->geodesic) : NULL;
   return (FbFront){
       .step = (float)fb_view_step_x(job->view),
       .half_width = (float)sphere->layer.width / 2,
@@ -67,6 +68,9 @@ static FbFront front_of(const FbJob *job, const FbSphere *sphere, double radius,
       .radius = fb_bounded(radius),
       .fade = fb_bounded(fb_length_in(spread->fade, FB_PIXELS, sphere->ruler)),
       .noise = noise,
+      .geodesic = geodesic,
+      .geodesic_scale =
+          geodesic ? (float)(geodesic->terrain->middle * sphere->ruler.pixels_per_scene) : 0,
   };
 }
 
@@ -90,5 +94,7 @@ bool fb_fronts_init(FbFronts *fronts, const FbJob *job, const FbSphere *first, G
 void fb_fronts_clear(FbFronts *fronts) {
   if (fronts->items)
     fb_free(fronts->items[0].noise.texture);
+  for (int i = 0; i < fronts->count; i++)
+    g_clear_pointer(&fronts->items[i].geodesic, fb_geodesic_unref);
   g_clear_pointer(&fronts->items, g_free);
 }

@@ -1,3 +1,3 @@
-core_sources += files('animation-keys.c', 'coverage.c', 'fronts.c', 'keys.c', 'pace.c', 'paint.c',
-  'sphere.c', 'spread.c')
-kernel_sources += files('coverage-kernels.c', 'paint-kernels.c')
+core_sources += files('aim.c', 'animation-keys.c', 'coverage.c', 'fronts.c', 'geodesic.c', 'keys.c', 'pace.c', 'paint.c',
+  'sphere.c', 'spread.c', 'terrain.c')
+kernel_sources += files('coverage-kernels.c', 'geodesic-kernels.c', 'paint-kernels.c')

@@ -18,7 +18,7 @@ typedef struct {
   float distances[SAMPLE_SIDE * SAMPLE_SIDE];
   int count;
   bool strays; // some are out of every sphere's reach
-  FbStage *planes[1 + 2 * FB_MAX_CIRCLES];
+  FbStage *planes[FB_MAX_SPHERES];
   FbSize size;
 } DistanceSample;
 

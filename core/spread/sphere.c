@@ -18,7 +18,13 @@ double fb_sphere_distance(const FbSphere *sphere, FbPoint point) {
 }
 
 double fb_sphere_distance_at(const FbSphere *sphere, int x, int y) {
-  return fb_sphere_distance(sphere, fb_sphere_surface(sphere, x, y));
+  const FbPoint point = fb_sphere_surface(sphere, x, y);
+  if (!sphere->geodesic)
+    return fb_sphere_distance(sphere, point);
+  float values[FB_ROW_SLACK] = {(float)point.z};
+  fb_geodesic_read(sphere->geodesic, (FbView){sphere->layer, sphere->layer}, (FbRect){x, y, 1, 1},
+                   sphere->depth ? values : NULL, sphere->geodesic->terrain->middle, values);
+  return values[0];
 }
 
 // ---- Placing spheres
@@ -28,23 +34,17 @@ static int pixel_at_percent(double percent, int length) {
 }
 
 // All that the spheres of a job have in common.
-static bool look_at_scene(FbSphere *sphere, const FbJob *job, GError **error) {
+static FbSphere sphere_in_scene(const FbDepth *depth, const FbJob *job) {
   const FbSize layer = job->view.layer;
-  *sphere = (FbSphere){.layer = layer,
-                       .focal = fb_focal_length(layer, job->settings->depth.fov),
-                       .ruler = fb_ruler_of_layer(layer)};
-  if (fb_has_depth(job->settings, job->inputs->depth.picture)) {
-    sphere->depth = fb_depth_prepare(job, error);
-    if (!sphere->depth)
-      return false;
-    sphere->focal = fb_focal_length(layer, fb_depth_info(sphere->depth)->fov);
-  }
-  return true;
+  const double fov = depth ? fb_depth_info(depth)->fov : job->settings->depth.fov;
+  return (FbSphere){depth ? g_atomic_rc_box_acquire((FbDepth *)depth) : NULL, layer,
+                    fb_focal_length(layer, fov), .ruler = fb_ruler_of_layer(layer)};
 }
 
-static FbSphere in_same_scene(const FbSphere *sphere) {
-  return (FbSphere){sphere->depth ? g_atomic_rc_box_acquire(sphere->depth) : NULL, sphere->layer,
-                    sphere->focal, .ruler = sphere->ruler};
+// `depth` stays NULL if there is none.
+static bool prepare_any_depth(FbDepth **depth, const FbJob *job, GError **error) {
+  return !fb_has_depth(job->settings, job->inputs->depth.picture) ||
+         (*depth = fb_depth_prepare(job, error));
 }
 
 static void place_sphere(FbSphere *sphere, int x, int y, double z, FbLength radius) {
@@ -59,7 +59,8 @@ static bool place_center(FbSphere *sphere, const FbSettings *settings, GError **
   const FbSpreadSettings *spread = fb_spread(settings);
   int x = pixel_at_percent(spread->center_x, sphere->layer.width);
   int y = pixel_at_percent(spread->center_y, sphere->layer.height);
-  double z = spread->center_z > 0 ? spread->center_z : fb_sphere_surface(sphere, x, y).z;
+  const bool lifted = spread->center_z > 0 && spread->path == FB_PATH_STRAIGHT;
+  double z = lifted ? spread->center_z : fb_sphere_surface(sphere, x, y).z;
   if (isinf(z) && !fb_settings_given(settings, "center-x") &&
       !fb_settings_given(settings, "center-y")) {
     x = fb_depth_info(sphere->depth)->default_x;
@@ -68,8 +69,11 @@ static bool place_center(FbSphere *sphere, const FbSettings *settings, GError **
   }
   if (isinf(z))
     return fb_fail(error, FB_ERROR_SETTING,
-                   _("The center is on the sky, which is beyond any radius. Move “center-x” and "
-                     "“center-y” onto a surface, or set “center-z”."));
+                   spread->path == FB_PATH_SURFACE
+                       ? _("The center is on the sky, where no path starts. Move “center-x” and "
+                           "“center-y” onto a surface.")
+                       : _("The center is on the sky, which is beyond any radius. Move “center-x” "
+                           "and “center-y” onto a surface, or set “center-z”."));
   place_sphere(sphere, x, y, z, spread->radius);
   return true;
 }
@@ -87,26 +91,47 @@ static bool place_circle(FbSphere *sphere, FbCircle circle, const char *key, GEr
   return true;
 }
 
+static bool find_paths(FbSphere *sphere, const FbJob *job, GError **error) {
+  if (fb_spread(job->settings)->path == FB_PATH_STRAIGHT)
+    return true;
+  g_autoptr(FbTerrain) terrain = fb_terrain_get(job, sphere->depth, error);
+  return terrain && fb_geodesics_measure(sphere, terrain, job, error);
+}
+
 bool fb_sphere_init(FbSphere *sphere, const FbJob *job, GError **error) {
   const FbCircles *also = &fb_spread(job->settings)->also;
   const FbCircles *except = &fb_spread(job->settings)->except;
-  if (!look_at_scene(sphere, job, error) || !place_center(sphere, job->settings, error))
+  g_autoptr(FbDepth) depth = NULL;
+  *sphere = (FbSphere){0};
+  if (!prepare_any_depth(&depth, job, error))
+    return false;
+  *sphere = sphere_in_scene(depth, job);
+  if (!place_center(sphere, job->settings, error))
     return false;
   sphere->n_also = also->count;
   sphere->n_except = except->count;
   sphere->others = g_new0(FbSphere, also->count + except->count);
   for (int i = 0; i < also->count + except->count; i++) {
     const bool adds = i < also->count;
-    sphere->others[i] = in_same_scene(sphere);
+    sphere->others[i] = sphere_in_scene(depth, job);
     if (!place_circle(&sphere->others[i], adds ? also->items[i] : except->items[i - also->count],
                       adds ? "also" : "except", error))
       return false;
   }
-  return true;
+  return find_paths(sphere, job, error);
+}
+
+bool fb_sphere_init_on(FbSphere *sphere, const FbDepth *depth, const FbJob *job, FbCircle circle,
+                       GError **error) {
+  *sphere = sphere_in_scene(depth, job);
+  return place_circle(sphere, circle, "also", error) && find_paths(sphere, job, error);
 }
 
 bool fb_sphere_init_at(FbSphere *sphere, const FbJob *job, FbCircle circle, GError **error) {
-  return look_at_scene(sphere, job, error) && place_circle(sphere, circle, "also", error);
+  g_autoptr(FbDepth) depth = NULL;
+  *sphere = (FbSphere){0};
+  return prepare_any_depth(&depth, job, error) &&
+         fb_sphere_init_on(sphere, depth, job, circle, error);
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): only the main sphere holds others
@@ -115,6 +140,7 @@ void fb_sphere_clear(FbSphere *sphere) {
     fb_sphere_clear(&sphere->others[i]);
   sphere->n_also = sphere->n_except = 0;
   g_clear_pointer(&sphere->others, g_free);
+  g_clear_pointer(&sphere->geodesic, fb_geodesic_unref);
   g_clear_pointer(&sphere->depth, fb_depth_unref);
 }
 
@@ -135,6 +161,11 @@ static void distance_fill(const FbStage *stage, FbScratch *scratch, const FbTile
     fb_stage_fill(stage->inputs[0], scratch, tile);
   for (int y = rect.y; y < fb_rect_bottom(rect); y++) {
     float *row = fb_tile_row(tile, y);
+    if (sphere->geodesic) {
+      fb_geodesic_read(sphere->geodesic, self->view, (FbRect){rect.x, y, rect.width, 1},
+                       sphere->depth ? row : NULL, sphere->geodesic->terrain->middle, row);
+      continue;
+    }
     const double left = fb_front_x(self->view, rect.x) / sphere->focal;
     const double step = fb_view_step_x(self->view) / sphere->focal;
     const double down = fb_front_y(self->view, y) / sphere->focal;
@@ -157,8 +188,9 @@ FbStage *fb_distance_stage(const FbSphere *sphere, FbView view) {
       sphere->depth ? fb_stage_new(DistanceStage, &class, fb_depth_stage(sphere->depth, view))
                     : fb_stage_new_source(DistanceStage, &class);
   self->stage.channels = 1;
-  self->sphere = in_same_scene(sphere);
-  self->sphere.center = sphere->center;
+  self->sphere = (FbSphere){sphere->depth ? g_atomic_rc_box_acquire(sphere->depth) : NULL,
+                            sphere->layer, sphere->focal, .center = sphere->center};
+  self->sphere.geodesic = sphere->geodesic ? g_atomic_rc_box_acquire(sphere->geodesic) : NULL;
   self->view = view;
   return &self->stage;
 }

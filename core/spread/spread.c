@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-// Color Spread as a filter: what it checks, how it aims, and its graph.
+// Color Spread as a filter: what it checks, and its graph.
 #include "core/spread/private.h"
 
 static FbDepthUse spread_depth_use(const FbSettings *settings) {
@@ -7,7 +7,7 @@ static FbDepthUse spread_depth_use(const FbSettings *settings) {
 }
 
 static const char *key_that_needs_depth(const FbSettings *settings) {
-  if (fb_spread(settings)->center_z > 0)
+  if (fb_spread(settings)->center_z > 0 && fb_spread(settings)->path == FB_PATH_STRAIGHT)
     return "center-z";
   if (settings->depth.aim == FB_AIM_SUBJECT)
     return "aim=subject";
@@ -32,42 +32,10 @@ static bool spread_check(const FbSettings *settings, FbSize layer, bool has_dept
   return fb_depth_settings_check(&settings->depth, error);
 }
 
-// A preset's fade is its look, so that stays. So does an animation's want of a radius, which lets
-// it run until all is in color.
-static bool spread_aim(FbSettings *settings, const FbDepth *depth, const FbClick *click,
-                       bool afresh, GError **error) {
-  static const char *const keys[] = {"center-x", "center-y", "center-z", "radius"};
-  const bool open_ended = fb_settings_animate(settings) && !fb_settings_given(settings, "radius");
-  for (size_t i = 0; afresh && i < G_N_ELEMENTS(keys); i++)
-    fb_settings_reset(settings, fb_filter_find_key(settings->filter, keys[i]));
-  const FbSpreadSettings *spread = fb_spread(settings);
-  FbSubjectQuery query = fb_subject_query(depth, settings, keys[0], keys[1], click);
-  FbRuler ruler = fb_ruler_of_layer(query.layer);
-  query.center_z = spread->center_z;
-  if (spread->noise.units == FB_SCENE)
-    query.noise_scene = spread->noise.value;
-  else
-    query.noise_fraction = fb_length_in(spread->noise, FB_PERCENT, ruler) / 100;
-  FbSubject subject;
-  if (!fb_subject_find(depth, &query, &subject, error))
-    return false;
-  if (!subject.found)
-    return fb_fail(error, FB_ERROR_SETTING, _("There is only sky there. Aim at a surface."));
-
-  ruler.pixels_per_scene = fb_focal_length(query.layer, query.fov) / subject.center_z;
-  const FbUnits units = settings->units;
-  if (!query.pinned) {
-    fb_settings_set_number(settings, "center-x", subject.center_x, units);
-    fb_settings_set_number(settings, "center-y", subject.center_y, units);
-  }
-  fb_settings_set_number(settings, "center-z", subject.center_z, units);
-  if (!open_ended && !fb_settings_named(settings, "radius"))
-    fb_settings_set_number(settings, "radius",
-                           fb_length_in((FbLength){subject.radius, FB_SCENE}, units, ruler), units);
-  if (!fb_settings_given(settings, "fade"))
-    fb_settings_set_number(settings, "fade",
-                           fb_length_in((FbLength){subject.fade, FB_SCENE}, units, ruler), units);
-  return true;
+// Without depth, a path along the surfaces may lead anywhere in the picture.
+static FbRect spread_reads(const FbSettings *settings, FbSize layer, FbRect rect) {
+  return fb_spread(settings)->path == FB_PATH_SURFACE ? fb_rect_of_size(layer)
+                                                      : fb_paint_reads(settings, layer, rect);
 }
 
 static FbStage *spread_build(const FbJob *job, GError **error) {
@@ -92,8 +60,8 @@ const FbFilter fb_color_spread = {
     .presets = fb_spread_presets,
     .has_sphere = true,
     .depth_use = spread_depth_use,
-    .aim = spread_aim,
+    .aim = fb_spread_aim,
     .check = spread_check,
-    .reads = fb_paint_reads,
+    .reads = spread_reads,
     .build = spread_build,
 };

@@ -49,6 +49,8 @@ typedef struct {
   double x, y, z;
 } FbPoint;
 
+typedef struct FbGeodesic FbGeodesic;
+
 typedef struct FbSphere {
   FbDepth *depth; // NULL without depth: then z is the focal length everywhere
   FbSize layer;
@@ -57,6 +59,7 @@ typedef struct FbSphere {
   FbPoint center;          // in scene units
   FbRuler ruler;           // for its radius, and for the fade and the noise around it
   double radius;           // in pixels, as it is set
+  FbGeodesic *geodesic;    // the distances from the center under `path=surface`, and else NULL
 
   // The main sphere holds those of `also`, and after them those of `except`.
   struct FbSphere *others;

@@ -150,25 +150,198 @@ static void check_invert(Trial *t) {
   expect_values(t, coverage, EXACT);
 }
 
-// ---- Paint
+// ---- Geodesic distance
 
-static double boundary_strength(const FbPaint *params, double coverage) {
-  if (!params->has_boundary || coverage <= 0 || coverage >= 1)
-    return 0;
-  const double bump = 4 * coverage * (1 - coverage);
-  return params->glow ? 0.35 * squared(bump) + 0.65 * pow(bump, 16) : 1;
+// By the law of cosines: the angles at A, from AB to the source and to C, add up.
+static double across_triangle(double at_a, double at_b, double ab, double ac, double bc) {
+  const double to_source = acos((squared(at_a) + squared(ab) - squared(at_b)) / (2 * at_a * ab));
+  const double to_c = acos((squared(ac) + squared(ab) - squared(bc)) / (2 * ac * ab));
+  const double from_source = acos((squared(at_b) + squared(ab) - squared(at_a)) / (2 * at_b * ab));
+  const double from_c = acos((squared(bc) + squared(ab) - squared(ac)) / (2 * bc * ab));
+  if (!(to_source + to_c < G_PI && from_source + from_c < G_PI))
+    return INFINITY;
+  return sqrt(squared(at_a) + squared(ac) - 2 * at_a * ac * cos(to_source + to_c));
 }
+
+static bool relax(const FbSweepLine *line, int x, float *distances, int count) {
+  bool changed = false;
+  for (int i = x; i < x + count; i++) {
+    double best = line->before[i] + line->straight[i];
+    for (int side = -1; side <= 1; side += 2) {
+      const double slanting = side < 0 ? line->from_left[i] : line->from_right[i];
+      best = fmin(best, line->before[i + side] + slanting);
+      best =
+          fmin(best, across_triangle(line->before[i], line->before[i + side],
+                                     line->along[MIN(i, i + side)], line->straight[i], slanting));
+    }
+    if (isfinite(best) && exceeds(distances[i] * (1 - FB_SWEEP_PRECISION), best, 1e-4))
+      distances[i] = best, changed = true;
+  }
+  return changed;
+}
+
+static void check_relax(Trial *t) {
+  const int count = fb_round_up(t->width, 8), room = count + 2;
+  float *planes[] = {random_floats(t, room, 20, 21), random_floats(t, room, 0.9, 1.1),
+                     random_floats(t, room, 0.9, 1.1), random_floats(t, room, 1.2, 1.6),
+                     random_floats(t, room, 1.2, 1.6)};
+  for (int i = 0; i < 5; i++)
+    SPRINKLE(t, planes[i], room, 1, INFINITY);
+  const FbSweepLine line = {planes[0], planes[1], planes[2], planes[3], planes[4]};
+  float *distances = choice(t, 2) ? random_floats(t, room, 21, 23) : random_floats(t, room, 1, 2);
+  bool changed = false;
+  RUN_FOR(changed, t, fb_geodesic_kernels, relax, &line, 1, distances, count);
+  expect_floats(t, distances, room, 0, 2e-6);
+  expect_number(t, changed);
+}
+
+enum { CELLS_ACROSS = 7, CELLS_DOWN = 4, CELLS = CELLS_ACROSS * CELLS_DOWN };
+
+static FbGeodesic random_field(Trial *t, FbTerrain *terrain) {
+  *terrain = (FbTerrain){.size = {CELLS_ACROSS, CELLS_DOWN}, .middle = 2};
+  for (int c = 0; c < 3; c++)
+    terrain->guide[c] = random_floats(t, CELLS, 0.5, 1);
+  terrain->slack = random_floats(t, CELLS, 0, 0.2);
+  for (int side = 0; side < 2; side++) {
+    terrain->other_side[side] = ROOM(t, int32_t, CELLS);
+    for (int i = 0; i < CELLS; i++)
+      terrain->other_side[side][i] = whole(t, 0, CELLS - 1);
+  }
+  return (FbGeodesic){terrain, .distances = random_floats(t, CELLS, 1, 2)};
+}
+
+static int cell_at(int x, int y) {
+  return CLAMP(y, 0, CELLS_DOWN - 1) * CELLS_ACROSS + CLAMP(x, 0, CELLS_ACROSS - 1);
+}
+
+static double distance_by_depth(const FbGeodesic *field, double x, double y, double disparity) {
+  const FbTerrain *terrain = field->terrain;
+  double misfits[4], nearness[4], found[4], least = INFINITY, sum = 0, weights[2] = {0, 0};
+  for (int k = 0; k < 4; k++) {
+    const int own = cell_at((int)x + k % 2, (int)y + k / 2);
+    misfits[k] = INFINITY;
+    for (int side = -1; side < 2; side++) {
+      const int cell = side < 0 ? own : terrain->other_side[side][own];
+      const double misfit =
+          fmax(fabs(terrain->guide[0][cell] - disparity) - terrain->slack[cell], 0);
+      if (misfit < misfits[k])
+        misfits[k] = misfit, nearness[k] = terrain->guide[0][cell],
+        found[k] = field->distances[cell];
+    }
+    least = fmin(least, misfits[k]);
+  }
+  for (int k = 0; k < 4; k++) {
+    const double weight = (tent(k % 2, x - floor(x)) * tent(k / 2, y - floor(y)) + 1e-6) *
+                          nearness[k] * fmax(1 - (misfits[k] - least) / (0.01 * disparity), 0);
+    weights[isfinite(found[k]) != 0] += weight;
+    sum += isfinite(found[k]) ? weight * found[k] : 0;
+  }
+  return weights[1] > weights[0] ? sum / weights[1] : INFINITY;
+}
+
+static void look_up_by_depth(const FbGeodesic *field, FbCellRow row, int x, const float *z,
+                             float *distances, int count) {
+  for (int i = 0; i < count; i++) {
+    const double place = bound((x + i + 0.5) * row.step - 0.5, 0, CELLS_ACROSS - 1);
+    distances[i] =
+        isinf(z[i]) ? INFINITY
+                    : row.scale * distance_by_depth(field, place, bound(row.y, 0, CELLS_DOWN - 1),
+                                                    field->terrain->middle / z[i]);
+  }
+}
+
+// A step that is a power of two puts each pixel at an exact place.
+static FbCellRow random_cell_row(Trial *t) {
+  return (FbCellRow){ldexpf(CELLS_ACROSS + 1, -(int)g_bit_storage((unsigned)t->width)),
+                     ONE_OF(t, float, -0.3F, 1.3F, 3.4F), 3};
+}
+
+static void check_look_up_by_depth(Trial *t) {
+  FbTerrain terrain;
+  const FbGeodesic field = random_field(t, &terrain);
+  SPRINKLE(t, field.distances, CELLS, 1, INFINITY);
+  float *z = random_floats(t, t->width, 2, 4);
+  SPRINKLE(t, z, t->width, 1, INFINITY);
+  const FbCellRow row = random_cell_row(t);
+  RUN(t, fb_geodesic_kernels, look_up_by_depth, &field, row, 0, z, z, t->width);
+  expect_values(t, z, 2e-4); // the strict weights magnify the rounding of z
+}
+
+static void guide_of(const float *rgba, double guide[3]) {
+  const double r = sqrt(bound(rgba[0], 0, 4)), g = sqrt(bound(rgba[1], 0, 4));
+  const double b = sqrt(bound(rgba[2], 0, 4));
+  guide[0] = 0.3 * r + 0.6 * g + 0.1 * b;
+  guide[1] = 1.5 * (r - g);
+  guide[2] = (r + g) / 2 - b;
+}
+
+static void to_guide(const float *rgba, float *const guide[3], int count) {
+  for (int i = 0; i < count; i++) {
+    double color[3];
+    guide_of(rgba + 4 * i, color);
+    for (int c = 0; c < 3; c++)
+      guide[c][i] = color[c];
+  }
+}
+
+static void check_to_guide(Trial *t) {
+  float *rgba = random_pixels(t);
+  SPRINKLE(t, rgba, t->width, 4, -1, NAN, INFINITY);
+  float *const guide[3] = {ROOM(t, float, t->width), ROOM(t, float, t->width),
+                           ROOM(t, float, t->width)};
+  RUN(t, fb_geodesic_kernels, to_guide, rgba, guide, t->width);
+  for (int c = 0; c < 3; c++)
+    expect_values(t, guide[c], 2 * ROUNDING);
+}
+
+static double quadratic_spline(double x) {
+  return fabs(x) < 0.5 ? 0.75 - x * x : squared(fmax(1.5 - fabs(x), 0)) / 2;
+}
+
+static void look_up_by_color(const FbGeodesic *field, FbCellRow row, int x, const float *rgba,
+                             float *distances, int count) {
+  const double y = bound(row.y, 0, CELLS_DOWN - 1);
+  for (int i = 0; i < count; i++) {
+    const double place = bound((x + i + 0.5) * row.step - 0.5, 0, CELLS_ACROSS - 1);
+    double color[3], sum = 0, total = 0;
+    if (rgba)
+      guide_of(rgba + 4 * i, color);
+    for (int v = -1; v <= CELLS_DOWN; v++)
+      for (int u = -1; u <= CELLS_ACROSS; u++) {
+        double unlike = squared(FB_LIKE_COLORS);
+        for (int c = 0; rgba && c < 3; c++)
+          unlike += squared(field->terrain->guide[c][cell_at(u, v)] - color[c]);
+        const double weight =
+            quadratic_spline(u - place) * quadratic_spline(v - y) / squared(unlike);
+        sum += weight * field->distances[cell_at(u, v)];
+        total += weight;
+      }
+    distances[i] = sum / total * row.scale;
+  }
+}
+
+static void check_look_up_by_color(Trial *t) {
+  FbTerrain terrain;
+  const FbGeodesic field = random_field(t, &terrain);
+  const float *rgba = choice(t, 2) ? random_pixels(t) : NULL;
+  float *distances = ROOM(t, float, t->width);
+  const FbCellRow row = random_cell_row(t);
+  RUN(t, fb_geodesic_kernels, look_up_by_color, &field, row, 0, rgba, distances, t->width);
+  expect_values(t, distances, 2e-6);
+}
+
+// ---- Paint
 
 static void paint_pixel(const FbPaint *params, double coverage, float rgba[4]) {
   if (fabs(coverage) == 1)
     return;
-  const double strength = boundary_strength(params, coverage);
+  const double strength = params->has_boundary && coverage > 0 && coverage < 1;
   double gray = 0;
   for (int c = 0; c < 3; c++)
     gray += (double)params->luminance[c] * rgba[c];
   for (int c = 0; c < 3; c++) {
     const double drained = lerp(gray, rgba[c], fabs(coverage));
-    const double lit = drained + (drained * params->gain[c] + params->light[c]) * strength;
+    const double lit = drained + drained * params->gain[c] * strength;
     rgba[c] = lerp(rgba[c], lit, params->intensity);
   }
 }
@@ -177,7 +350,6 @@ static FbPaint random_paint(Trial *t) {
   FbPaint params = {{0.2F, 0.7F, 0.1F}, uniform(t, 0.2, 1)};
   for (int c = 0; c < 3; c++) {
     params.gain[c] = uniform(t, -1, 1);
-    params.light[c] = uniform(t, 0, 1);
   }
   return params;
 }
@@ -190,7 +362,6 @@ static void paint(const FbPaint *params, const float *coverage, float *rgba, int
 static void check_paint(Trial *t) {
   FbPaint params = random_paint(t);
   params.has_boundary = choice(t, 2);
-  params.glow = choice(t, 2);
   float *coverage = random_floats(t, t->width, -0.3, 1), *rgba = random_pixels(t);
   SPRINKLE(t, coverage, t->width, 1, 0, 1, -1);
   for (int i = 0; i < t->width; i += 2)
@@ -235,6 +406,14 @@ static const Check coverage_checks[] = {
     {0},
 };
 
+static const Check geodesic_checks[] = {
+    CHECK(FbGeodesicKernels, relax),
+    CHECK(FbGeodesicKernels, look_up_by_depth),
+    CHECK(FbGeodesicKernels, to_guide),
+    CHECK(FbGeodesicKernels, look_up_by_color),
+    {0},
+};
+
 static const Check paint_checks[] = {
     CHECK(FbPaintKernels, paint),
     CHECK(FbPaintKernels, drain),
@@ -244,6 +423,7 @@ static const Check paint_checks[] = {
 
 const Table spread_tables[] = {
     TABLE(fb_coverage_kernels, coverage_checks),
+    TABLE(fb_geodesic_kernels, geodesic_checks),
     TABLE(fb_paint_kernels, paint_checks),
     {0},
 };
