@@ -33,6 +33,25 @@ static void soften(float *values, int step, int count) {
     vec_store(at, (vec_load(at) + vec_load(at + 2 * step)) * 0.25F + vec_load(at + step) * 0.5F);
 }
 
+static void diffuse(const float *values, const float *steps, float done, int stride, float *result,
+                    int count) {
+  for (int i = 0; i < count; i += FB_LANES) {
+    FbVec rows[3];
+    FB_UNROLL
+    for (int j = 0; j < 3; j++) {
+      const float *at = values + i + (j - 1) * stride;
+      rows[j] = vec_load(at - 1) + vec_load(at + 1) + 2 * vec_load(at);
+    }
+    vec_store(result + i, vec_lerp(vec_load(values + i), (rows[0] + rows[2] + 2 * rows[1]) / 16,
+                                   vec_clamp(vec_load(steps + i) - done, 0, 1)));
+  }
+}
+
+static void dilate(float *values, int step, int count) {
+  for (float *at = values; at < values + count; at += FB_LANES)
+    vec_store(at, vec_max(vec_load(at), vec_load(at + step)));
+}
+
 // In cells, at the height of the row.
 FB_INLINE FbVec distances_at(const FbDistanceRow *row, int offset) {
   typedef int16_t Shorts __attribute__((vector_size(FB_LANES * 2)));
@@ -83,7 +102,9 @@ static void find_border(const FbDistanceRow *row, FbRect pixels, FbBorder *borde
       // Outside, a feathered pane still shows: there the border fades again, a cell further on.
       const FbVec depth = vec_max(vec_max(distance, -distance - 1), vec_splat(0));
       const FbInts near = (depth < row->width) & ((FbInts){FB_LANE_NUMBERS} < pixels.width - x - i);
-      const FbVec per_length = 1 / vec_sqrt(vec_max(dx * dx + dy * dy, vec_splat(1)));
+      // A bevel's distances are stretched where it narrows, so their slope tells by how much.
+      const FbVec squared = vec_max(dx * dx + dy * dy, vec_splat(1));
+      const FbVec per_length = 1 / (row->kind == FB_BORDER_BEVEL ? squared : vec_sqrt(squared));
       vec_store(run->nearness + i, vec_where(near, 1 - depth / row->width));
       vec_store(run->inward_x + i, dx * per_length);
       vec_store(run->inward_y + i, dy * per_length);
@@ -196,28 +217,41 @@ static void refract(const FbRefraction *refraction, FbBorder border, const FbTil
   }
 }
 
-FB_INLINE FbVec shine(FbRim rim, BorderPixels pixels) {
-  const float all_round = 0.2F, entering = 0.8F, leaving = 0.45F;
-  const FbVec facing = pixels.inward_x * rim.ray_x + pixels.inward_y * rim.ray_y,
-              near = pixels.nearness;
-  const FbVec lit =
-      all_round + vec_select(facing > 0, vec_splat(entering), vec_splat(leaving)) * facing * facing;
-  return rim.strength * near * near * (3 - 2 * near) * vec_min(lit, vec_splat(1));
-}
-
-// Toward white by the square root of the light, so that it fades evenly to the eye.
+// Toward black, then white, by the square root of the light, so that it fades evenly to the eye.
 static void light_rim(const FbRim *rim, FbBorder border, const FbTile *tile) {
+  const float all_round = 0.2F, entering = 0.8F, leaving = 0.45F;
   for (int i = 0; i < border.count * VECTORS_IN_RUN; i++) {
     const BorderPixels pixels = border_pixels(border, i);
-    const FbVec fraction = shine(*rim, pixels);
+    const FbVec facing = pixels.inward_x * rim->ray_x + pixels.inward_y * rim->ray_y;
+    const FbVec lit = all_round + vec_select(facing > 0, vec_splat(entering), vec_splat(leaving)) *
+                                      facing * facing;
+    const FbVec fade = pixels.nearness * pixels.nearness * (3 - 2 * pixels.nearness);
+    const FbVec fraction = rim->strength * fade * vec_min(lit, vec_splat(1));
+    // The side that faces the light gets half the shade of the far side.
+    const FbVec left = 1 - rim->shade * fade * (0.75F - 0.25F * facing);
     float *rgba = fb_tile_at(tile, pixels.x, pixels.y);
     EACH_VECTOR (k) {
-      const FbVec v = vec_load(rgba + k * FB_LANES), root = vec_sqrt(vec_clamp(v, 0, 1));
+      const FbVec own = vec_load(rgba + k * FB_LANES), v = own * block_spread(left * left, k);
+      const FbVec root = vec_sqrt(vec_clamp(v, 0, 1));
       const FbVec lift = (1 - root) * block_spread(fraction, k);
-      vec_store(rgba + k * FB_LANES, vec_with_alpha(v + lift * (2 * root + lift), v));
+      vec_store(rgba + k * FB_LANES, vec_with_alpha(v + lift * (2 * root + lift), own));
     }
   }
 }
 
-const FbBevelKernels FB_KERNELS(fb_bevel_kernels) = {approach, signed_roots, soften,   find_border,
-                                                     sampled,  refract,      light_rim};
+// Layers are composited in linear light, so what passes the shadow is squared to fade evenly.
+static void add_shadow(float opacity, const float *shape, const float *cast, float *rgba,
+                       int count) {
+  for (int i = 0; i < 4 * count; i += FB_LANES) {
+    const FbVec passes = 1 - opacity * vec_clamp(vec_load(cast + i), 0, 1);
+    const FbVec gray = (1 - passes * passes) * (1 - vec_clamp(vec_load(shape + i), 0, 1));
+    const FbVec shadow = __builtin_shufflevector(gray, gray, FB_SHUFFLE_PIXELS(0, 0, 0, 0));
+    const FbVec v = vec_load(rgba + i), alpha = vec_alpha(v) + shadow;
+    vec_store(rgba + i,
+              vec_select(shadow > 0, vec_with_alpha(v * (vec_alpha(v) / alpha), alpha), v));
+  }
+}
+
+const FbBevelKernels FB_KERNELS(fb_bevel_kernels) = {approach,  signed_roots, soften,  diffuse,
+                                                     dilate,    find_border,  sampled, refract,
+                                                     light_rim, add_shadow};

@@ -59,14 +59,18 @@ FbStage *fb_add_refraction(FbStage *graph, const FbJob *job, GError **error) {
   const double bevel = fb_layer_pixels(frost->bevel, view);
   const bool colored = job->inputs->picture->format->colors > 1;
   const double distance = fb_layer_pixels(frost->refraction, view);
+  self->field = fb_distance_field_get(job, bevel, FB_BORDER_BEVEL, error);
+  if (!self->field)
+    return NULL;
+  // A bevel that narrows keeps its shape, so it bends the picture less by as much.
+  const double narrowed = fb_distance_field_width(self->field) / bevel;
   self->refraction = (FbRefraction){
-      .distance = (float)(distance / fb_view_step(view)),
+      .distance = (float)(distance * narrowed / fb_view_step(view)),
       .steepness = (float)MIN(3 * distance / bevel, 1e6),
       .spectrum = colored ? (float)(widest_spectrum * frost->dispersion / 100) : 0,
       .keep_alpha = self->base.keep_alpha,
   };
-  self->field = fb_distance_field_get(job, bevel, "bevel", error);
-  return self->field ? g_steal_pointer(&refraction) : NULL;
+  return g_steal_pointer(&refraction);
 }
 
 // ---- Rim light
@@ -91,7 +95,7 @@ static void rim_clear(FbStage *stage) {
 FbStage *fb_add_rim(FbStage *graph, const FbJob *job, GError **error) {
   static const FbStageClass rim_class = {.fill = rim_fill, .clear = rim_clear};
   const FbFrostSettings *frost = fb_frost(job->settings);
-  if (frost->rim == 0)
+  if (frost->rim == 0 && frost->edge_shade == 0)
     return graph;
   // A rim too thin for the pixels would break up, so it is drawn wider and fainter.
   const double wanted = fb_layer_pixels(frost->rim_width, job->view);
@@ -99,8 +103,9 @@ FbStage *fb_add_rim(FbStage *graph, const FbJob *job, GError **error) {
   Rim *self = fb_stage_new(Rim, &rim_class, graph);
   g_autoptr(FbStage) rim = &self->stage;
   const double angle = frost->light_angle * G_PI / 180;
-  self->rim =
-      (FbRim){(float)(frost->rim / 100 * wanted / width), (float)-cos(angle), (float)sin(angle)};
-  self->field = fb_distance_field_get(job, width, "rim", error);
+  self->rim = (FbRim){(float)(frost->rim / 100 * wanted / width),
+                      (float)(frost->edge_shade / 100 * wanted / width), (float)-cos(angle),
+                      (float)sin(angle)};
+  self->field = fb_distance_field_get(job, width, FB_BORDER_RIM, error);
   return self->field ? g_steal_pointer(&rim) : NULL;
 }

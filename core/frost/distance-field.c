@@ -193,13 +193,10 @@ static bool add_outline(const SquaredDistances *field, const OutlinePatch *patch
 
 // Stores, for each lattice point of `rect`, its distance from the outline in cells: positive
 // inside, and no more than `range` either way. Rows are `stride` apart, and have a vector to spare.
-// Stores nothing and returns false if no point is within range.
+// Returns false if no point is within range.
 static bool measure_distances_to(const Outline *outline, FbRect rect, int range, float *distances,
                                  int stride, FbScratch *scratch) {
-  const FbRect around = fb_rect_grow(rect, range, range);
-  if (outline_is_absent(outline, around))
-    return false;
-  const OutlinePatch patch = read_patch(outline, around, scratch);
+  const OutlinePatch patch = read_patch(outline, fb_rect_grow(rect, range, range), scratch);
   for (int i = 0; i < stride * rect.height; i++)
     distances[i] = (float)(range * range);
   if (!add_outline(&(SquaredDistances){rect, distances, stride, range_needed(&patch, rect, range)},
@@ -218,9 +215,11 @@ enum { MOST_CELLS = 16, BLOCK = FB_DISTANCE_BLOCK, SIDE = FB_DISTANCE_SIDE };
 struct FbDistanceField {
   double cells_per_x, cells_per_y; // across a pixel of the view
   int cell;
-  float width;      // in cells
-  FbRect grid;      // of blocks
-  int16_t **blocks; // NULL where there is no border
+  float width; // in cells
+  FbRect grid; // of blocks
+  FbBorderKind kind;
+  int16_t **blocks;    // NULL where there is no border
+  _Atomic int deepest; // the greatest distance in them, in whole cells, rounded up
 };
 
 typedef struct {
@@ -252,23 +251,99 @@ static void keep_block(FieldBuilder *builder, FbRect block, const float *distanc
       kept[j * SIDE + i] = (int16_t)(distances[j * stride + i] * FB_DISTANCE_UNIT);
 }
 
+static void note_deepest(FieldBuilder *builder, const float *distances, int stride) {
+  float deepest = 0;
+  for (int j = 0; j < SIDE; j++)
+    for (int i = 0; i < SIDE; i++)
+      deepest = MAX(deepest, distances[j * stride + i]);
+  int known = builder->field->deepest;
+  while (known < (int)ceilf(deepest) &&
+         !atomic_compare_exchange_weak(&builder->field->deepest, &known, (int)ceilf(deepest))) {
+  }
+}
+
+// Lattice points, of which each step of filtering leaves fewer around the block right.
+typedef struct {
+  float *values;
+  int stride, rows;
+} Lattice;
+
+// Moves the values up and left by one point.
+static void soften_lattice(Lattice lattice) {
+  const int count = lattice.stride * (lattice.rows - 2) - FB_ROW_SLACK;
+  fb_bevel_kernels()->soften(lattice.values, lattice.stride, count);
+  fb_bevel_kernels()->soften(lattice.values, 1, count);
+}
+
+// Where the borders of two sides meet, distances have a crease. Blurring each point by a deviation
+// of 0.4 times its depth opens that into a fan, which looks the same at every depth. A step of
+// diffusion adds a variance of 1/2, and `done` of them have been taken.
+static void round_creases(Lattice lattice, int done, int passes, FbScratch *scratch) {
+  const int size = lattice.stride * lattice.rows, first = lattice.stride + 1;
+  float *steps = fb_scratch_new(scratch, float, size);
+  float *other =
+      memcpy(fb_scratch_new(scratch, float, size), lattice.values, sizeof(float) * (size_t)size);
+  for (int i = 0; i < size; i++)
+    steps[i] = 2 * 0.16F * lattice.values[i] * MAX(lattice.values[i], 0);
+  float *from = passes % 2 ? other : lattice.values, *to = passes % 2 ? lattice.values : other;
+  for (int pass = 0; pass < passes; pass++) {
+    fb_bevel_kernels()->diffuse(from + first, steps + first, (float)(done + pass), lattice.stride,
+                                to + first, size - 2 * first - FB_ROW_SLACK);
+    float *const written = to;
+    to = from;
+    from = written;
+  }
+}
+
+// Stretches the distances so that they reach `width` in the middle of a stroke, however thin that
+// is. Half of its thickness is the greatest distance within `radius`, softened by `passes`.
+static void fit_to_strokes(Lattice lattice, float width, int radius, int passes,
+                           FbScratch *scratch) {
+  const int stride = lattice.stride, size = stride * lattice.rows;
+  const Lattice deepest = {fb_scratch_new(scratch, float, size), stride, lattice.rows};
+  for (int i = 0; i < size; i++)
+    deepest.values[i] = CLAMP(lattice.values[i], MIN(width, 1), width);
+  for (int span = 1, step = 1; span <= 2 * radius; span += step) {
+    step = MIN(span, 2 * radius + 1 - span);
+    fb_bevel_kernels()->dilate(deepest.values, step, size - step - FB_ROW_SLACK);
+    fb_bevel_kernels()->dilate(deepest.values, step * stride, size - step * stride - FB_ROW_SLACK);
+  }
+  for (int pass = 0; pass < passes; pass++)
+    soften_lattice(deepest);
+  const int moved = (radius + passes) * (stride + 1);
+  const float most = (float)INT16_MAX / FB_DISTANCE_UNIT;
+  for (int i = moved; i < size; i++)
+    lattice.values[i] = CLAMP(lattice.values[i] * (width / deepest.values[i - moved]), -most, most);
+}
+
 // Softening leaves the distance from a straight edge as it is. It evens out the steps of pixels in
-// the outline, which a lens would magnify, and rounds the creases in corners.
+// the outline, which a lens would magnify.
 static void build_block(FbRect block, FbScratch *scratch, void *data) {
   FieldBuilder *builder = data;
-  const int passes = 1 + (int)(builder->field->width / 4);
-  const int range = (int)ceilf(builder->field->width) + passes + 3;
-  const FbRect rect =
-      fb_rect_grow((FbRect){block.x * BLOCK - 1, block.y * BLOCK - 1, SIDE, SIDE}, passes, passes);
-  const int stride = rect.width + FB_ROW_SLACK;
-  float *distances = fb_scratch_new(scratch, float, stride *rect.height);
-  if (!measure_distances_to(&builder->outline, rect, range, distances, stride, scratch))
+  const float width = builder->field->width;
+  const int passes = 1 + (int)(width / 4), range = (int)ceilf(width) + passes + 3;
+  // Past half of the width, a bevel bends too little for a crease to show.
+  const bool is_bevel = builder->field->kind == FB_BORDER_BEVEL;
+  const int rounding = is_bevel ? (int)(width * width / 16) : 0, radius = (int)ceilf(width) + 2;
+  const int margin = is_bevel ? rounding + radius + passes : 0;
+  const FbRect kept = {block.x * BLOCK - 1, block.y * BLOCK - 1, SIDE, SIDE};
+  if (outline_is_absent(&builder->outline, fb_rect_grow(kept, passes + range, passes + range)))
     return;
-  for (int pass = 0; pass < passes; pass++) {
-    fb_bevel_kernels()->soften(distances, stride, stride * (rect.height - 2) - FB_ROW_SLACK);
-    fb_bevel_kernels()->soften(distances, 1, stride * (rect.height - 2) - FB_ROW_SLACK);
+  const FbRect rect = fb_rect_grow(kept, passes + margin, passes + margin);
+  const int stride = rect.width + FB_ROW_SLACK;
+  const Lattice lattice = {fb_scratch_new(scratch, float, stride *rect.height), stride,
+                           rect.height};
+  if (!measure_distances_to(&builder->outline, rect, range, lattice.values, stride, scratch))
+    return;
+  const float *first = lattice.values + margin * (stride + 1);
+  note_deepest(builder, first + passes * (stride + 1), stride);
+  for (int pass = 0; pass < passes; pass++)
+    soften_lattice(lattice);
+  if (is_bevel) {
+    round_creases(lattice, passes, rounding, scratch);
+    fit_to_strokes(lattice, width, radius, passes, scratch);
   }
-  keep_block(builder, block, distances, stride);
+  keep_block(builder, block, first, stride);
 }
 
 // The blocks that hold `pixels`.
@@ -283,13 +358,18 @@ static size_t count_blocks(const FbDistanceField *field) {
 }
 
 static FbDistanceField *distance_field_new(const FbJob *job, const FbPicture *mask, double width,
-                                           GError **error) {
+                                           FbBorderKind kind, GError **error) {
   const FbRect layer = fb_rect_of_size(job->view.layer), bounds = mask ? mask->area : layer;
+  // A card that is mostly off the canvas is no thin stroke.
+  const FbRect measured = fb_rect_intersect(bounds, fb_rect_grow(layer, (int)width, (int)width));
   const int cell = MAX((int)fb_view_step(job->view), (int)ceil(width / MOST_CELLS));
   g_autoptr(FbDistanceField) field = g_atomic_rc_box_new(FbDistanceField);
-  *field =
-      (FbDistanceField){fb_view_step_x(job->view) / cell, fb_view_step_y(job->view) / cell, cell,
-                        (float)(width / cell), grid_over(fb_rect_intersect(bounds, layer), cell)};
+  *field = (FbDistanceField){fb_view_step_x(job->view) / cell,
+                             fb_view_step_y(job->view) / cell,
+                             cell,
+                             (float)(width / cell),
+                             grid_over(measured, cell),
+                             kind};
   field->blocks = fb_alloc(count_blocks(field) * sizeof(int16_t *), error);
   if (!field->blocks)
     return NULL;
@@ -303,8 +383,9 @@ static FbDistanceField *distance_field_new(const FbJob *job, const FbPicture *ma
   return done && !builder.error ? g_steal_pointer(&field) : NULL;
 }
 
-FbDistanceField *fb_distance_field_get(const FbJob *job, double width, const char *slot,
+FbDistanceField *fb_distance_field_get(const FbJob *job, double width, FbBorderKind kind,
                                        GError **error) {
+  const char *slot = kind == FB_BORDER_BEVEL ? "bevel" : "rim";
   const FbPicture *mask = job->inputs->shape ? job->inputs->shape : job->inputs->selection;
   const FbView view = job->view;
   g_autofree char *key =
@@ -313,10 +394,21 @@ FbDistanceField *fb_distance_field_get(const FbJob *job, double width, const cha
   FbDistanceField *field = fb_memo_find(job->memo, slot, key);
   if (field)
     return field;
-  field = distance_field_new(job, mask, width, error);
+  field = distance_field_new(job, mask, width, kind, error);
+  // The lattice of a wide bevel is too coarse for text, so it is made again for what will fit.
+  while (field && kind == FB_BORDER_BEVEL && field->cell > (int)fb_view_step(view) &&
+         field->deepest + 1 < 0.75 * field->width) {
+    const double fitting = (field->deepest + 1) * field->cell;
+    fb_distance_field_unref(field);
+    field = distance_field_new(job, mask, fitting, kind, error);
+  }
   if (field)
     fb_memo_keep(job->memo, slot, key, field, (GDestroyNotify)fb_distance_field_unref);
   return field;
+}
+
+double fb_distance_field_width(const FbDistanceField *field) {
+  return (double)field->width * field->cell;
 }
 
 static void distance_field_clear(void *data) {
@@ -373,7 +465,8 @@ FbBorder fb_distance_field_border(const FbDistanceField *field, FbScratch *scrat
       left[i] = left[count - 1];
       across[i] = 0;
     }
-    const FbDistanceRow row = {.left = left, .across = across, .width = field->width};
+    const FbDistanceRow row = {
+        .left = left, .across = across, .width = field->width, .kind = field->kind};
     add_border(field, column, row, (FbRect){x, rect.y, count, rect.height}, &border);
   }
   return border;

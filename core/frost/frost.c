@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-// Frosted Glass, in the order that light meets it: the mean, the bevel, the rough surface, the
-// color of the glass, then what lies on its face. A stage that would change nothing is left out.
+// Frosted Glass, in the order that light meets it: the mean, the pattern, the bevel, the rough
+// surface, the color of the glass, then what lies on its face and around it. A stage that would
+// change nothing is left out.
 #include "core/frost/private.h"
 
 static FbDepthUse frost_depth_use(const FbSettings *settings) {
@@ -11,7 +12,7 @@ static FbDepthUse frost_depth_use(const FbSettings *settings) {
 }
 
 static bool has_bevel(const FbFrostSettings *frost) {
-  return frost->rim > 0 || frost->refraction.value > 0;
+  return frost->rim > 0 || frost->edge_shade > 0 || frost->refraction.value > 0;
 }
 
 static bool frost_reads_selection(const FbSettings *settings) {
@@ -20,7 +21,9 @@ static bool frost_reads_selection(const FbSettings *settings) {
 }
 
 static bool frost_works_unbounded(const FbSettings *settings) {
-  return fb_frost(settings)->vary.mode == FB_VARY_NONE && !has_bevel(fb_frost(settings));
+  const FbFrostSettings *frost = fb_frost(settings);
+  return frost->vary.mode == FB_VARY_NONE && !has_bevel(frost) &&
+         frost->pattern.kind == FB_PATTERN_NONE && !fb_lens_reads_all(&frost->lens);
 }
 
 static bool frost_check(const FbSettings *settings, FbSize layer, bool has_depth, GError **error) {
@@ -33,6 +36,10 @@ static bool frost_check(const FbSettings *settings, FbSize layer, bool has_depth
   if (blades == 1 || blades == 2)
     return fb_fail(error, FB_ERROR_SETTING,
                    _("“blades” must be 0, for a round aperture, or from 3 to 16."));
+  const FbPatternSettings *pattern = &fb_frost(settings)->pattern;
+  if (pattern->kind == FB_PATTERN_LAYER && !pattern->layer)
+    return fb_fail(error, FB_ERROR_SETTING,
+                   _("This pattern needs a height map. Choose a layer as “pattern-layer”."));
   const FbVarySettings *vary = &fb_frost(settings)->vary;
   if (vary->mode == FB_VARY_GRADIENT &&
       hypot(vary->end_x - vary->start_x, vary->end_y - vary->start_y) < 1e-6)
@@ -52,8 +59,11 @@ static bool frost_check(const FbSettings *settings, FbSize layer, bool has_depth
 
 static FbRect frost_reads(const FbSettings *settings, FbSize layer, FbRect rect) {
   const FbFrostSettings *frost = fb_frost(settings);
+  if (fb_lens_reads_all(&frost->lens))
+    return fb_rect_of_size(layer);
   const FbView view = {layer, layer};
-  const int reach = fb_displacement_reach(fb_layer_pixels(frost->scatter, view)) +
+  const int reach = fb_displacement_reach(fb_pattern_distance(frost, view)) +
+                    fb_displacement_reach(fb_layer_pixels(frost->scatter, view)) +
                     fb_displacement_reach(fb_refraction_distance(frost, view));
   const FbBlur blur = fb_frost_blur(frost, view);
   return fb_blur_reads(&blur,
@@ -65,6 +75,8 @@ static bool frost_aim(FbSettings *settings, const FbDepth *depth, const FbClick 
   static const char *const keys[] = {"focus-x", "focus-y", "focus-range"};
   for (size_t i = 0; afresh && i < G_N_ELEMENTS(keys); i++)
     fb_settings_reset(settings, fb_filter_find_key(settings->filter, keys[i]));
+  if (afresh || !fb_settings_named(settings, "focus-z"))
+    fb_settings_reset(settings, fb_filter_find_key(settings->filter, "focus-z"));
   const FbSubjectQuery query = fb_subject_query(depth, settings, keys[0], keys[1], click);
   FbSubject subject;
   if (!fb_subject_find(depth, &query, &subject, error))
@@ -89,9 +101,9 @@ static FbStage *cut_to_shape(FbStage *graph, const FbJob *job, GError **error) {
 
 static FbStage *frost_build(const FbJob *job, GError **error) {
   static FbStage *(*const steps[])(FbStage *, const FbJob *, GError **) = {
-      fb_add_refraction, fb_add_scatter, fb_add_tone,  fb_add_linear,
-      fb_add_rim,        fb_add_grain,   cut_to_shape, fb_add_dither};
-  FbStage *graph = fb_mean_stage(job, error);
+      fb_add_refraction, fb_add_scatter, fb_add_tone,   fb_add_linear, fb_add_rim,
+      fb_add_grain,      cut_to_shape,   fb_add_shadow, fb_add_dither};
+  FbStage *graph = fb_pattern_stage(job, error);
   for (size_t i = 0; graph && i < G_N_ELEMENTS(steps); i++)
     graph = steps[i](graph, job, error);
   return graph;

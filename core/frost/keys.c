@@ -1,9 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "core/frost/private.h"
 
-enum { MAX_SHIFT = 1000 };          // pixels; a tile is worked out with this much around it
-enum { MAX_PATTERN_SIZE = 100000 }; // a height map may span the layer
-
 static bool with_one_radius(const FbSettings *settings, bool has_depth) {
   return fb_frost(settings)->vary.mode == FB_VARY_NONE;
 }
@@ -36,6 +33,10 @@ static bool with_pattern(const FbSettings *settings, bool has_depth) {
 
 static bool with_height_map(const FbSettings *settings, bool has_depth) {
   return fb_frost(settings)->pattern.kind == FB_PATTERN_LAYER;
+}
+
+static bool with_own_pattern(const FbSettings *settings, bool has_depth) {
+  return with_pattern(settings, has_depth) && !with_height_map(settings, has_depth);
 }
 
 static bool with_shadow(const FbSettings *settings, bool has_depth) {
@@ -147,7 +148,7 @@ const FbKey fb_frost_keys[] = {
   {"grain", N_("Grain"), N_("Fine, colorless noise on the surface."),
    FB_KEY_NUMBER, FROST_FIELD(grain), "0", {0, 100}, .unit = "%"},
   {"scatter", N_("Roughness"), N_("How far a rough surface throws each ray aside."),
-   FB_KEY_LENGTH, FROST_FIELD(scatter), "0", {0, MAX_SHIFT}, {0, 100}},
+   FB_KEY_LENGTH, FROST_FIELD(scatter), "0", {0, FB_MAX_SHIFT}, {0, 100}},
   {"scatter-size", N_("Bump size"),
    N_("The size of a bump in the surface: 1 pixel is sandblasted, and more is rippled."),
    FB_KEY_LENGTH, FROST_FIELD(scatter_size), "1", {0, FB_MAX_BLUR_RADIUS, true}, {1, 100},
@@ -167,7 +168,7 @@ const FbKey fb_frost_keys[] = {
    FB_KEY_NUMBER, FROST_FIELD(light_angle), "120", {-360, 360}, {0, 360}, "°",
    .active = with_light},
   {"refraction", N_("Edge bending"), N_("How far the picture is bent at the edge of the pane."),
-   FB_KEY_LENGTH, FROST_FIELD(refraction), "0", {0, MAX_SHIFT}, {0, 200}},
+   FB_KEY_LENGTH, FROST_FIELD(refraction), "0", {0, FB_MAX_SHIFT}, {0, 200}},
   {"bevel", N_("Bevel width"),
    N_("The width of the curved border that bends the picture. It narrows to fit thin strokes."),
    FB_KEY_LENGTH, FROST_FIELD(bevel), "30", {0, FB_MAX_BLUR_RADIUS, true}, {1, 200},
@@ -214,9 +215,9 @@ const FbKey fb_surface_keys[] = {
    FB_KEY_LAYER, FROST_FIELD(pattern.layer), "", .active = with_height_map,
    .scope = FB_SCOPE_HOST},
   {"pattern-size", N_("Pattern size"),
-   N_("The width of one rib, dent or ripple, or of one repeat of the height map."),
-   FB_KEY_LENGTH, FROST_FIELD(pattern.size), "40", {0, MAX_PATTERN_SIZE, true}, {2, 400},
-   .active = with_pattern},
+   N_("The width of one rib, dent or ripple."),
+   FB_KEY_LENGTH, FROST_FIELD(pattern.size), "40", {0, FB_MAX_BLUR_RADIUS, true}, {2, 400},
+   .active = with_own_pattern},
   {"pattern-angle", N_("Pattern angle"), N_("Turns the pattern. At 0, ribs are upright."),
    FB_KEY_NUMBER, FROST_FIELD(pattern.angle), "0", {-360, 360}, {-90, 90}, "°",
    .active = with_pattern},
@@ -233,9 +234,9 @@ const FbKey fb_surface_keys[] = {
   {"shadow", N_("Shadow"), N_("How dark a shadow a card or text casts around itself."),
    FB_KEY_NUMBER, FROST_FIELD(shadow.opacity), "0", {0, 100}, .unit = "%", .active = with_card},
   {"shadow-size", N_("Shadow softness"), N_("How far the shadow fades out."),
-   FB_KEY_LENGTH, FROST_FIELD(shadow.size), "30", {0, MAX_SHIFT}, {0, 200}, .active = with_shadow},
+   FB_KEY_LENGTH, FROST_FIELD(shadow.size), "30", {0, FB_MAX_SHIFT}, {0, 200}, .active = with_shadow},
   {"shadow-offset", N_("Shadow distance"), N_("How far the shadow falls, away from the light."),
-   FB_KEY_LENGTH, FROST_FIELD(shadow.offset), "10", {0, MAX_SHIFT}, {0, 100},
+   FB_KEY_LENGTH, FROST_FIELD(shadow.offset), "10", {0, FB_MAX_SHIFT}, {0, 100},
    .active = with_shadow},
   {0},
 };
@@ -249,23 +250,46 @@ const FbKey fb_surface_keys[] = {
 const FbBuiltInPreset fb_frost_presets[] = {
   {"frosted-card", N_("Frosted card"),
    "units=percent radius=3 light=perceptual saturation=150 tint-opacity=22 grain=6 dither=true "
-   "rim=55 rim-width=0.2", PANES, .pane = true},
+   "rim=55 rim-width=0.2 edge-shade=18 shadow=24 shadow-size=1.8 shadow-offset=0.6",
+   PANES, .pane = true},
   {"acrylic", N_("Acrylic"),
    "units=percent radius=4.5 light=perceptual saturation=160 tint=#1c1e2a tint-opacity=52 grain=12 "
-   "dither=true rim=22 rim-width=0.12", PANES, .pane = true},
+   "dither=true rim=22 rim-width=0.12 edge-shade=15 shadow=35 shadow-size=2 shadow-offset=0.7",
+   PANES, .pane = true},
   {"liquid-glass", N_("Liquid glass"),
    "units=percent radius=0.2 light=perceptual saturation=120 brightness=103 tint-opacity=7 "
-   "dither=true rim=85 rim-width=0.25 refraction=3.2 bevel=3 dispersion=25", PANES, .pane = true},
+   "dither=true rim=85 rim-width=0.25 refraction=3.2 bevel=3 dispersion=25 edge-shade=32 shadow=20 "
+   "shadow-size=1.6 shadow-offset=0.6", PANES, .pane = true},
+  {"glass-text", N_("Glass text"),
+   "units=percent radius=1.1 light=perceptual saturation=140 brightness=105 tint-opacity=30 "
+   "dither=true rim=95 rim-width=0.2 refraction=1.8 bevel=2 dispersion=10 edge-shade=40 shadow=45 "
+   "shadow-size=0.7 shadow-offset=0.25", PANES, .pane = true},
 
+  {"reeded", N_("Reeded glass"),
+   "units=percent radius=0.55 pattern=reeded pattern-size=2.2 pattern-depth=75 pattern-gloss=40 "
+   "dither=true", PATTERNS},
+  {"hammered", N_("Hammered glass"),
+   "units=percent radius=0.9 pattern=hammered pattern-size=2.4 pattern-depth=70 pattern-gloss=26 "
+   "dither=true", PATTERNS},
+  {"rippled", N_("Rippled glass"),
+   "units=percent radius=0.45 pattern=rippled pattern-size=4 pattern-depth=40 pattern-gloss=18 "
+   "dither=true", PATTERNS},
   {"bathroom-window", N_("Bathroom window"),
-   "units=percent radius=1.2 saturation=110 tint=#e6f2f4 tint-opacity=3 grain=8 scatter=2 "
-   "scatter-size=0.5 dither=true", PATTERNS},
-  {"patterned-glass", N_("Patterned glass"), "units=percent radius=2.5 smoothness=4", PATTERNS},
+   "units=percent radius=1.5 pattern=hammered pattern-size=0.8 pattern-depth=230 pattern-gloss=25 "
+   "dither=true", PATTERNS},
+  {"patterned-glass", N_("Rain glass"),
+   "units=percent radius=1.1 pattern=rippled pattern-size=1.3 pattern-depth=170 pattern-gloss=22 "
+   "dither=true", PATTERNS},
+  {"shower-door", N_("Shower door"),
+   "units=percent radius=2.2 vary=depth focus-range=0 near-blur=0 pattern=hammered pattern-size=0.9 "
+   "pattern-depth=170 pattern-gloss=28 tint=#e6f2f4 tint-opacity=2 dither=true", PATTERNS},
 
   {"portrait", N_("Portrait"),
-   "units=percent radius=1.2 vary=depth focus-range=20 dither=true", LENSES},
+   "units=percent radius=1.2 vary=depth focus-range=20 highlights=40 photo-grain=100 dither=true",
+   LENSES},
   {"night-lights", N_("Night lights"),
-   "units=percent radius=2 vary=depth focus-range=20 highlights=70 blades=7 dither=true", LENSES},
+   "units=percent radius=2 vary=depth focus-range=20 highlights=70 blades=7 photo-grain=100 "
+   "dither=true", LENSES},
 
   {"light-frost", N_("Light frost"), "units=percent radius=0.6", BLURS},
   {"heavy-frost", N_("Heavy frost"), "units=percent radius=6", BLURS},

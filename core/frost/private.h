@@ -7,6 +7,8 @@
 
 #define FROST_FIELD(member) FB_OWN_FIELD(FbFrostSettings, member)
 
+enum { FB_MAX_SHIFT = 1000 }; // pixels; a tile is worked out with this much around it
+
 extern const FbKey fb_frost_keys[], fb_lens_keys[], fb_surface_keys[];
 extern const FbBuiltInPreset fb_frost_presets[];
 
@@ -149,7 +151,73 @@ typedef struct {
 
 FB_DECLARE_KERNELS(FbScatterKernels, fb_scatter_kernels)
 
-// ---- The pane's outline (distance-field.c) and its bevel (bevel.c)
+// ---- Patterned glass (pattern.c) and its relief (relief.c)
+
+// How one place deflects a ray, as a fraction of the most, and how much that varies around it.
+typedef struct {
+  float x, y;
+  float variance_x, variance_y;
+} FbTexel;
+
+typedef struct {
+  // Of FbTexel: one repeat. Its area has the first column and the first row again at the end.
+  FbPicture *table;
+  double width, height; // of a repeat, in the layer's pixels
+  double bump;          // the same of one rib, dent or ripple
+} FbRelief;
+
+// No texel is much smaller than a pixel of the job's view.
+FbRelief *fb_relief_get(const FbJob *job, GError **error);
+void fb_relief_unref(FbRelief *relief);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FbRelief, fb_relief_unref)
+
+// A height map's bumps count as no wider than this, in pixels.
+static inline double fb_largest_bump(FbSize layer) {
+  return MAX(0.03 * MAX(layer.width, layer.height), 40);
+}
+
+// The same as fb_mean_stage(), seen through the pattern if there is one.
+FbStage *fb_pattern_stage(const FbJob *job, GError **error);
+
+// No sample is further from its pixel than this, in the layer's pixels.
+double fb_pattern_distance(const FbFrostSettings *frost, FbView view);
+
+// Lengths are in pixels of the view. The pattern's axes are those of its table.
+typedef struct {
+  const FbTexel *texels; // an FbRelief's table
+  FbSize size;
+  double repeats[2][2];      // along each of the pattern's axes, for a pixel across and one down
+  float texels_per_pixel[2]; // along the pattern's axes
+  float cosine, sine;        // of their angle
+  float distance;            // of the longest throw
+  float reach;               // of any sample
+  float spacing;             // of samples, at the widest
+  double scale[2]; // the picture behind has this many pixels for one of the view, across and down
+  int margin;      // the reach, in those pixels, with what a sample touches
+  float gloss;
+  float light_x, light_y; // the way to the light, along the pattern's axes
+  bool gloss_fades;       // with the throw
+  bool perceptual;
+  bool keep_alpha; // the row starts with its own pixels
+} FbPattern;
+
+// What is behind a row of pixels, premultiplied. Straight behind pixel i is the place that is
+// `margin` + `down` below the first of `rows`, and `margin` + across[i] past columns[i] in it.
+typedef struct {
+  const float *const *rows;
+  const int32_t *columns;
+  const float *across;
+  float down;
+  const float *throws; // each pixel's share of the distance, or NULL for all of it
+} FbBehind;
+
+typedef struct {
+  void (*look_through)(const FbPattern *pattern, const FbBehind *behind, FbRect row, float *rgba);
+} FbPatternKernels;
+
+FB_DECLARE_KERNELS(FbPatternKernels, fb_pattern_kernels)
+
+// ---- The pane's outline (distance-field.c), its bevel (bevel.c) and its shadow (shadow.c)
 
 enum { FB_BORDER_RUN = 8 };
 
@@ -169,9 +237,19 @@ typedef struct {
 // The pane is the card's shape, or else the selection, or else the layer.
 typedef struct FbDistanceField FbDistanceField;
 
-// For a border of `width` pixels of the layer. `slot` is its place in the memo.
-FbDistanceField *fb_distance_field_get(const FbJob *job, double width, const char *slot,
+typedef enum {
+  FB_BORDER_RIM, // of one width all round, with mitered corners
+  // Rounded at corners, and narrower where the pane is too thin for it. There the way in is
+  // shorter by as much.
+  FB_BORDER_BEVEL,
+} FbBorderKind;
+
+// For a border of `width` pixels of the layer.
+FbDistanceField *fb_distance_field_get(const FbJob *job, double width, FbBorderKind kind,
                                        GError **error);
+
+// The border's width, which is less than was asked for if a bevel fits nowhere in the pane.
+double fb_distance_field_width(const FbDistanceField *field);
 void fb_distance_field_unref(FbDistanceField *field);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FbDistanceField, fb_distance_field_unref)
 
@@ -185,9 +263,12 @@ FbStage *fb_add_refraction(FbStage *graph, const FbJob *job, GError **error);
 // No sample is further from its pixel than this, in the layer's pixels.
 double fb_refraction_distance(const FbFrostSettings *frost, FbView view);
 
-// Lights the edge of the pane where it faces the light, and less where the light leaves again.
-// Straight alpha and linear light.
+// Shades the edge of the pane, then lights it where it faces the light, and less where the light
+// leaves again. Straight alpha and linear light.
 FbStage *fb_add_rim(FbStage *graph, const FbJob *job, GError **error);
+
+// Around a card, whose frost has been cut to its shape. Straight alpha.
+FbStage *fb_add_shadow(FbStage *graph, const FbJob *job, GError **error);
 
 enum {
   FB_DISTANCE_BLOCK = 64,                   // cells across a block of stored distances
@@ -203,6 +284,7 @@ typedef struct {
       *left; // for each pixel of whole runs, the point before it; never past the last pixel's
   const float *across;
   float width; // of the border, in cells
+  FbBorderKind kind;
 } FbDistanceRow;
 
 // Where the bevel squeezes the picture, a pixel sees a stretch of it, which is no longer than this
@@ -217,7 +299,7 @@ typedef struct {
 } FbRefraction;
 
 typedef struct {
-  float strength;
+  float strength, shade;
   float ray_x, ray_y; // the way the light travels
 } FbRim;
 
@@ -230,6 +312,12 @@ typedef struct {
   void (*signed_roots)(const uint8_t *positive, float *squares, int count);
   // Each value becomes the 1-2-1 mean of itself and the next two, `step` apart.
   void (*soften)(float *values, int step, int count);
+  // One step of diffusion: each value moves to the 1-2-1 mean, both ways, of those around it, by
+  // `steps` − `done` within 0 to 1. Rows are `stride` apart, and all have one more at each end.
+  void (*diffuse)(const float *values, const float *steps, float done, int stride, float *result,
+                  int count);
+  // Each value becomes the higher of itself and the one `step` further on.
+  void (*dilate)(float *values, int step, int count);
   // Adds the runs of `pixels` that touch the border.
   void (*find_border)(const FbDistanceRow *row, FbRect pixels, FbBorder *border);
   // `rect`, and what its border samples.
@@ -238,6 +326,8 @@ typedef struct {
   void (*refract)(const FbRefraction *refraction, FbBorder border, const FbTile *source,
                   const FbTile *tile);
   void (*light_rim)(const FbRim *rim, FbBorder border, const FbTile *tile);
+  // Adds black, by `cast`, where `shape` leaves room. Both are gray.
+  void (*add_shadow)(float opacity, const float *shape, const float *cast, float *rgba, int count);
 } FbBevelKernels;
 
 FB_DECLARE_KERNELS(FbBevelKernels, fb_bevel_kernels)
