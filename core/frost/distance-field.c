@@ -276,7 +276,7 @@ static void soften_lattice(Lattice lattice) {
 }
 
 // Where the borders of two sides meet, distances have a crease. Blurring each point by a deviation
-// of 0.4 times its depth opens that into a fan, which looks the same at every depth. A step of
+// of half its depth opens that into a fan, which looks the same at every depth. A step of
 // diffusion adds a variance of 1/2, and `done` of them have been taken.
 static void round_creases(Lattice lattice, int done, int passes, FbScratch *scratch) {
   const int size = lattice.stride * lattice.rows, first = lattice.stride + 1;
@@ -284,7 +284,7 @@ static void round_creases(Lattice lattice, int done, int passes, FbScratch *scra
   float *other =
       memcpy(fb_scratch_new(scratch, float, size), lattice.values, sizeof(float) * (size_t)size);
   for (int i = 0; i < size; i++)
-    steps[i] = 2 * 0.16F * lattice.values[i] * MAX(lattice.values[i], 0);
+    steps[i] = 0.5F * lattice.values[i] * MAX(lattice.values[i], 0);
   float *from = passes % 2 ? other : lattice.values, *to = passes % 2 ? lattice.values : other;
   for (int pass = 0; pass < passes; pass++) {
     fb_bevel_kernels()->diffuse(from + first, steps + first, (float)(done + pass), lattice.stride,
@@ -324,7 +324,8 @@ static void build_block(FbRect block, FbScratch *scratch, void *data) {
   const int passes = 1 + (int)(width / 4), range = (int)ceilf(width) + passes + 3;
   // Past half of the width, a bevel bends too little for a crease to show.
   const bool is_bevel = builder->field->kind == FB_BORDER_BEVEL;
-  const int rounding = is_bevel ? (int)(width * width / 16) : 0, radius = (int)ceilf(width) + 2;
+  const int rounding = is_bevel ? (int)(width * width / 10) : 0;
+  const int radius = (int)ceilf(width) + passes + 1;
   const int margin = is_bevel ? rounding + radius + passes : 0;
   const FbRect kept = {block.x * BLOCK - 1, block.y * BLOCK - 1, SIDE, SIDE};
   if (outline_is_absent(&builder->outline, fb_rect_grow(kept, passes + range, passes + range)))

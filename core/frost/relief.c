@@ -252,7 +252,7 @@ static Bumps measure_bumps(const FbPicture *heights) {
 }
 
 static bool read_height_map(FbRelief *relief, const FbJob *job, GError **error) {
-  const double most_texels = 2e6, texels_per_bump = 32;
+  const double most_texels = 2e6, texels_per_bump = 24;
   const FbSize size = job->inputs->noise->size;
   double step = MAX(sqrt((double)size.width * size.height / most_texels), 1);
   g_autoptr(FbPicture) heights = read_heights(job, step, error);
@@ -261,9 +261,10 @@ static bool read_height_map(FbRelief *relief, const FbJob *job, GError **error) 
   Bumps bumps = measure_bumps(heights);
   relief->bump = MIN(bumps.wavelength * step, fb_largest_bump(job->view.layer));
   // Gentle slopes are stairs in an 8-bit map. Fewer texels even them out.
-  if (relief->bump > 1.5 * texels_per_bump * step) {
+  const double coarser = MIN(bumps.wavelength * step / texels_per_bump, 16);
+  if (job->inputs->noise->format->type == FB_U8 && coarser > step) {
     fb_picture_unref(heights);
-    heights = read_heights(job, relief->bump / texels_per_bump, error);
+    heights = read_heights(job, coarser, error);
     if (!heights)
       return false;
     bumps = measure_bumps(heights);

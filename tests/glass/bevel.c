@@ -86,7 +86,8 @@ static void test_specks_all_over(void) {
   const char *words = "radius=0 rim=90 rim-width=14 refraction=5 bevel=16";
   g_autoptr(FbPicture) result = glass(&(FbInputs){picture, .selection = all_over}, "%s", words);
   g_autoptr(FbPicture) expected = glass(&(FbInputs){picture, .selection = above}, "%s", words);
-  FOR_EACH_PIXEL (x, y, ((FbRect){0, 0, 200, 100}))
+  // A bevel widens where the specks end, from a little more than its width before.
+  FOR_EACH_PIXEL (x, y, ((FbRect){0, 0, 200, 85}))
     assert_near(pixel_of(result, x, y), pixel_of(expected, x, y), 1e-3);
 }
 
@@ -102,6 +103,65 @@ static void test_squeezed_detail_does_not_alias(void) {
     g_assert_cmpfloat_with_epsilon(test_value(result, x, 100, 0), 0.5, 0.17);
 }
 
+static void test_edge_shade(void) {
+  g_autoptr(FbPicture) picture =
+      test_picture("RGB float", SIDE, SIDE, paint_flat, (float[]){1, 1, 1, 1});
+  g_autoptr(FbPicture) selection = test_picture("Y u8", SIDE, SIDE, paint_circle, &circle);
+  g_autoptr(FbPicture) result =
+      glass(&(FbInputs){picture, .selection = selection}, "radius=0 edge-shade=60 rim-width=12");
+  FOR_EACH_PIXEL (x, y, picture->area) {
+    const double depth = circle_depth(&circle, x, y), n = CLAMP(1 - depth / 12, 0, 1);
+    if (depth > -0.5)
+      g_assert_cmpfloat_with_epsilon(sqrt(pixel_of(result, x, y).g),
+                                     1 - 0.6 * n * n * (3 - 2 * n) * (3 - facing(x, y, 120)) / 4,
+                                     0.02);
+  }
+}
+
+// A stroke 20 pixels wide, a square dot like it, and a card if `data` is not NULL.
+static void paint_marks(int x, int y, float rgba[4], const void *data) {
+  const FbRect pixel = {x, y, 1, 1};
+  paint_grey(rgba, fb_rect_contains((FbRect){20, 20, 20, 260}, pixel) ||
+                       fb_rect_contains((FbRect){70, 140, 20, 20}, pixel) ||
+                       (data && fb_rect_contains((FbRect){200, 20, 180, 260}, pixel)));
+}
+
+// Half of the stroke is 10 pixels. Rounding its ridge takes up to 4 of them from the bevel, which
+// still bends the picture by half of its own width.
+static void test_bevel_fits_a_thin_stroke(void) {
+  g_autoptr(FbPicture) picture = test_picture("RGB float", 400, 300, paint_places, NULL);
+  for (int with_card = 0; with_card < 2; with_card++) {
+    g_autoptr(FbPicture) marks = test_picture("Y u8", 400, 300, paint_marks, with_card ? "" : NULL);
+    for (int bevel = 16; bevel <= (with_card ? 32 : 1024); bevel *= 2) {
+      g_autoptr(FbPicture) result = glass(&(FbInputs){picture, .selection = marks},
+                                          "radius=0 refraction=%d bevel=%d", bevel / 2, bevel);
+      for (int i = 0; i < 10; i++) {
+        const double shifts[] = {test_value(result, 20 + i, 70, 0) - (20 + i),
+                                 39 - i - test_value(result, 39 - i, 70, 0)};
+        for (int side = 0; side < 2; side++) {
+          g_assert_cmpfloat(shifts[side], >, 3 * pow(MAX(1 - (i + 0.5) / 6, 0), 3) - 0.05);
+          g_assert_cmpfloat(shifts[side], <, 5 * pow(1 - (i + 0.5) / 10, 3) + 0.05);
+        }
+      }
+      // No crease crosses the middle of the dot: neighbors there stay about a pixel apart.
+      FOR_EACH_PIXEL (x, y, ((FbRect){75, 145, 9, 10}))
+        g_assert_cmpfloat_with_epsilon(
+            test_value(result, x + 1, y, 0) - test_value(result, x, y, 0), 1, 0.5);
+    }
+  }
+}
+
+// With a miter, the way in would turn by 90° within a few pixels of the diagonal.
+static void test_corner_has_no_crease(void) {
+  g_autoptr(FbPicture) picture = test_picture("RGB float", 600, 600, paint_places, NULL);
+  g_autoptr(FbPicture) result = glass(&(FbInputs){picture}, "radius=0 refraction=40 bevel=160");
+  for (int depth = 20; depth <= 80; depth += 20) {
+    const int x = depth - depth / 5, y = depth + depth / 5;
+    const RefPixel from = pixel_of(result, x, y);
+    g_assert_cmpfloat(atan2(from.g - y, from.r - x) * 180 / G_PI, >, 15);
+  }
+}
+
 int main(int argc, char **argv) {
   test_init(&argc, &argv);
   test_add_for_each_isa("/glass/bevel/rim", test_rim);
@@ -110,5 +170,8 @@ int main(int argc, char **argv) {
   g_test_add_func("/glass/bevel/card-past-the-canvas", test_card_past_the_canvas_has_no_edge_there);
   g_test_add_func("/glass/bevel/specks-all-over", test_specks_all_over);
   g_test_add_func("/glass/bevel/no-aliasing", test_squeezed_detail_does_not_alias);
+  g_test_add_func("/glass/bevel/edge-shade", test_edge_shade);
+  g_test_add_func("/glass/bevel/fits-a-thin-stroke", test_bevel_fits_a_thin_stroke);
+  g_test_add_func("/glass/bevel/corner-has-no-crease", test_corner_has_no_crease);
   return g_test_run();
 }

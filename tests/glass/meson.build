@@ -3,7 +3,7 @@ glass_dep = declare_dependency(
   dependencies: reference_dep,
 )
 
-foreach name : ['bevel', 'mean', 'properties', 'surface']
+foreach name : ['bevel', 'mean', 'pattern', 'properties', 'shadow', 'surface']
   test('glass-' + name, executable('test-glass-' + name, name + '.c', dependencies: glass_dep),
     suite: 'core', protocol: 'tap', env: test_env, timeout: 900)
 endforeach

@@ -20,7 +20,17 @@ static FbSettings random_settings(void) {
     g_string_append_printf(words, " refraction=%g bevel=%g dispersion=100", any_size(200),
                            any_size(300));
   if (g_test_rand_bit())
-    g_string_append_printf(words, " rim=70 rim-width=%g", any_size(100));
+    g_string_append_printf(words, " rim=70 edge-shade=30 rim-width=%g", any_size(100));
+  if (g_test_rand_bit()) {
+    static const char *const patterns[] = {"reeded", "hammered", "rippled", "layer"};
+    g_string_append_printf(words, " pattern=%s pattern-layer=map",
+                           patterns[g_test_rand_int_range(0, 4)]);
+    g_string_append_printf(words, " pattern-size=%g", any_size(200));
+    g_string_append_printf(words, " pattern-depth=%g", any_size(200));
+    g_string_append_printf(words, " pattern-angle=%d", g_test_rand_int_range(-90, 90));
+  }
+  if (g_test_rand_bit())
+    g_string_append_printf(words, " shadow=60 shadow-size=%g", any_size(200));
   static const char *const switches[] = {"sample=selection",
                                          "light=perceptual",
                                          "mix=70",
@@ -46,11 +56,11 @@ static void test_crop_equals_full_render(void) {
   const FbSize size = {331, 293};
   g_autoptr(FbPicture) round =
       test_picture("Y u8", size.width, size.height, paint_circle, &(Circle){140, 170, 150});
-  for (int i = 0; i < 40; i++) {
+  for (int i = 0; i < 60; i++) {
     g_autoptr(FbPicture) picture =
         test_picture(encodings[i % 4], size.width, size.height, paint_random, NULL);
     const FbSettings settings = random_settings();
-    FbInputs inputs = {picture, i % 7 == 0, .selection = i % 3 ? round : NULL,
+    FbInputs inputs = {picture, i % 7 == 0, .noise = round, .selection = i % 3 ? round : NULL,
                        .shape = i % 5 ? NULL : round};
     g_object_set(gegl_config(), "threads", 3, NULL);
     g_autoptr(FbPicture) whole = test_try_render(&settings, &inputs, NULL);
@@ -77,7 +87,9 @@ static void test_any_size_and_view(void) {
     g_autoptr(FbPicture) specks = test_picture("Y u8", size.width, size.height, paint_random, NULL);
     const FbSettings settings = random_settings();
     g_autoptr(FbPicture) result = test_render_view(
-        &settings, &(FbInputs){picture, .selection = specks}, view, fb_rect_of_size(view));
+        &settings,
+        &(FbInputs){picture, .noise = picture, .selection = specks, .shape = i % 3 ? NULL : specks},
+        view, fb_rect_of_size(view));
     FOR_EACH_PIXEL (x, y, result->area) {
       const RefPixel p = pixel_of(result, x, y);
       g_assert_true(isfinite(p.r + p.g + p.b) && p.a >= 0 && p.a <= 1.0001);

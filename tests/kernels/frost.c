@@ -358,6 +358,38 @@ static void check_soften(Trial *t) {
   expect_values(t, values, ROUNDING);
 }
 
+static void diffuse(const float *values, const float *steps, float done, int stride, float *result,
+                    int count) {
+  for (int i = 0; i < count; i++) {
+    double mean = 0;
+    for (int dy = -1; dy <= 1; dy++)
+      for (int dx = -1; dx <= 1; dx++)
+        mean += values[i + dy * stride + dx] * (2.0 - abs(dx)) * (2 - abs(dy)) / 16;
+    result[i] = lerp(values[i], mean, unit(steps[i] - done));
+  }
+}
+
+static void check_diffuse(Trial *t) {
+  const int stride = t->width + 11;
+  const float *values = random_floats(t, 3 * stride, -1, 1),
+              *steps = random_floats(t, t->width, 0, 3);
+  float *result = ROOM(t, float, t->width);
+  RUN(t, fb_bevel_kernels, diffuse, values + stride + 1, steps, 1, stride, result, t->width);
+  expect_values(t, result, ROUNDING);
+}
+
+static void dilate(float *values, int step, int count) {
+  for (int i = 0; i < count; i++)
+    values[i] = MAX(values[i], values[i + step]);
+}
+
+static void check_dilate(Trial *t) {
+  const int step = ONE_OF(t, int, 1, 75);
+  float *values = random_floats(t, t->width + step, -1, 1);
+  RUN(t, fb_bevel_kernels, dilate, values, step, t->width);
+  expect_values(t, values, EXACT);
+}
+
 // In cells, at pixel `i` of the row, moved by `offset` points of the lattice.
 static double distance_at(const FbDistanceRow *row, int i, int offset) {
   const int16_t *above = row->points + row->left[i] + offset, *below = above + FB_DISTANCE_SIDE;
@@ -376,7 +408,7 @@ static void find_border(const FbDistanceRow *row, FbRect pixels, FbBorder *borde
       const double dx = (distance_at(row, i, 1) - distance_at(row, i, -1)) / 2;
       const double dy =
           (distance_at(row, i, FB_DISTANCE_SIDE) - distance_at(row, i, -FB_DISTANCE_SIDE)) / 2;
-      const double length = fmax(sqrt(dx * dx + dy * dy), 1);
+      const double length = pow(fmax(hypot(dx, dy), 1), row->kind == FB_BORDER_BEVEL ? 2 : 1);
       const bool near = i < pixels.width && exceeds(row->width, depth, 1e-5);
       run.nearness[k] = near ? 1 - depth / row->width : 0;
       run.inward_x[k] = dx / length;
@@ -401,8 +433,9 @@ static void check_find_border(Trial *t) {
   int32_t *left = ROOM(t, int32_t, padded);
   for (int i = 0; i < padded; i++)
     left[i] = MIN(i, t->width - 1) * cells / t->width;
-  const FbDistanceRow row = {points + FB_DISTANCE_SIDE + 1, 0.3F, left,
-                             random_floats(t, padded, 0, 1), 6.5F};
+  const FbDistanceRow row = {
+      points + FB_DISTANCE_SIDE + 1,  0.3F, left,
+      random_floats(t, padded, 0, 1), 6.5F, choice(t, 2) ? FB_BORDER_BEVEL : FB_BORDER_RIM};
   FbBorder border = {ROOM(t, FbBorderRun, padded / FB_BORDER_RUN)};
   while (CALLING(t, fb_bevel_kernels, find_border)) {
     border.count = 0;
@@ -547,6 +580,7 @@ static void light_rim(const FbRim *rim, FbBorder border, const FbTile *tile) {
     const double lit = unit(0.2 + (facing > 0 ? 0.8 : 0.45) * squared(facing));
     float *rgba = fb_tile_at(tile, p.x, p.y);
     for (int c = 0; c < 3 && p.nearness > 0; c++) {
+      rgba[c] *= squared(1 - rim->shade * smoothstep(p.nearness) * (3 - facing) / 4);
       const double root = sqrt(unit(rgba[c]));
       rgba[c] += squared(lerp(root, 1, rim->strength * smoothstep(p.nearness) * lit)) - root * root;
     }
@@ -554,11 +588,181 @@ static void light_rim(const FbRim *rim, FbBorder border, const FbTile *tile) {
 }
 
 static void check_light_rim(Trial *t) {
-  const FbRim rim = {0.9F, 0.6F, -0.8F};
+  const FbRim rim = {0.9F, ONE_OF(t, float, 0, 0.4F), 0.6F, -0.8F};
   const FbTile tile = random_tile(t, (FbRect){3, 5, t->width, 2}, 4, -0.1, 1.2);
   const FbBorder border = random_border(t, tile.rect);
   RUN(t, fb_bevel_kernels, light_rim, &rim, border, &tile);
   expect_tile(t, &tile, 2 * ROUNDING);
+}
+
+static void add_shadow(float opacity, const float *shape, const float *cast, float *rgba,
+                       int count) {
+  for (int i = 0; i < 4 * count; i += 4) {
+    const double shadow = (1 - squared(1 - opacity * unit(cast[i]))) * (1 - unit(shape[i]));
+    for (int c = 0; c < 3 && shadow > 0; c++)
+      rgba[i + c] *= rgba[i + 3] / (rgba[i + 3] + shadow);
+    rgba[i + 3] += shadow;
+  }
+}
+
+static void check_add_shadow(Trial *t) {
+  float *shape = random_pixels(t), *cast = random_floats(t, 4 * t->width, 0.3, 1.1);
+  float *rgba = random_floats(t, 4 * t->width, 0.2, 1);
+  SPRINKLE(t, shape, t->width, 4, 0, 1);
+  SPRINKLE(t, cast, t->width, 4, 0, -1e-6F);
+  RUN(t, fb_bevel_kernels, add_shadow, 0.7F, shape, cast, rgba, t->width);
+  expect_pixels(t, rgba, 2 * ROUNDING);
+}
+
+// ---- Patterned glass
+
+// The texel's four values, and their derivatives along the pattern's axes.
+typedef struct {
+  double value[4], per[2][4];
+} Facet;
+
+static Facet facet_at(const FbPattern *pattern, int x, int y) {
+  const int counts[] = {pattern->size.width, pattern->size.height};
+  int before[2];
+  double fraction[2];
+  for (int axis = 0; axis < 2; axis++) {
+    const double *repeats = pattern->repeats[axis];
+    const double texel = (repeats[0] * (x + 0.5) + repeats[1] * (y + 0.5)) * counts[axis] - 0.5;
+    const int whole = (int)rint(texel) - exceeds(rint(texel), texel, 1e-4);
+    before[axis] = fb_modulo(whole, counts[axis]);
+    fraction[axis] = texel - whole;
+  }
+  Facet facet = {0};
+  for (int j = 0; j < 2; j++)
+    for (int i = 0; i < 2; i++) {
+      const FbTexel at = pattern->texels[(before[1] + j) * (counts[0] + 1) + before[0] + i];
+      const double values[] = {at.x, at.y, at.variance_x, at.variance_y};
+      const double across = tent(i, fraction[0]), down = tent(j, fraction[1]);
+      for (int c = 0; c < 4; c++) {
+        facet.value[c] += values[c] * across * down;
+        facet.per[0][c] += values[c] * (2 * i - 1) * down * pattern->texels_per_pixel[0];
+        facet.per[1][c] += values[c] * across * (2 * j - 1) * pattern->texels_per_pixel[1];
+      }
+    }
+  return facet;
+}
+
+// The mean of what pixel `i` of the row sees.
+static void average_patch(const FbPattern *pattern, const FbBehind *behind, int i,
+                          const Facet *facet, double distance, double mean[4]) {
+  double moments[2][2] = {0};
+  for (int a = 0; a < 2; a++)
+    for (int b = 0; b < 2; b++) {
+      for (int k = 0; k < 2; k++)
+        moments[a][b] +=
+            ((a == k) + distance * facet->per[k][a]) * ((b == k) + distance * facet->per[k][b]);
+      moments[a][b] += (a == b) * 12 * squared(distance) * facet->value[2 + a];
+    }
+  const double half = (moments[0][0] - moments[1][1]) / 2, gap = hypot(half, moments[0][1]);
+  const double turn = atan2(moments[0][1], half) / 2;
+  const double room = pattern->reach - distance * hypot(facet->value[0], facet->value[1]);
+  int counts[2] = {1, 1};
+  double spans[2];
+  for (int side = 0; side < 2; side++) {
+    const double length = sqrt(fmax(moments[1][1] + half + (side ? -gap : gap), 0));
+    while (counts[side] < (side ? 128 / counts[0] : 64) &&
+           exceeds(length / pattern->spacing - 0.01, counts[side], 1e-4))
+      counts[side]++;
+    spans[side] = bound(length - fmax(length / counts[side], 1), 0, (side ? 1.2 : 1.6) * room);
+  }
+  for (int n = 0; n < counts[0] * counts[1]; n++) {
+    const int place[] = {n % counts[0], n / counts[0]};
+    double on[2];
+    for (int side = 0; side < 2; side++)
+      on[side] = counts[side] > 1 ? spans[side] * (place[side] / (counts[side] - 1.0) - 0.5) : 0;
+    const double u = distance * facet->value[0] + on[0] * cos(turn) - on[1] * sin(turn);
+    const double v = distance * facet->value[1] + on[0] * sin(turn) + on[1] * cos(turn);
+    const double x = (u * pattern->cosine + v * pattern->sine) * pattern->scale[0] +
+                     behind->across[i] + pattern->margin + behind->columns[i];
+    const double y = (v * pattern->cosine - u * pattern->sine) * pattern->scale[1] + behind->down +
+                     pattern->margin;
+    for (int k = 0; k < 16; k++)
+      mean[k % 4] += behind->rows[(int)y + k / 8][4 * (int)x + k % 8] * tent(k / 8, y - floor(y)) *
+                     tent(k / 4 % 2, x - floor(x)) / (counts[0] * counts[1]);
+  }
+}
+
+static double with_gloss(const FbPattern *pattern, const Facet *facet, double gloss, double color) {
+  const double *d = facet->value, light[] = {pattern->light_x, pattern->light_y};
+  double along = 0.02, across = 0.12;
+  for (int c = 0; c < 2; c++) {
+    const double unseen = d[2 + c] + (squared(facet->per[0][c]) + squared(facet->per[1][c])) / 12;
+    along += unseen * squared(light[c]);
+    across += unseen * squared(light[1 - c]);
+  }
+  const double facing = -(d[0] * light[0] + d[1] * light[1]);
+  const double aside = squared(d[0] * light[1] - d[1] * light[0]);
+  const double lobe =
+      pow(fmax(1 - (squared(facing - 0.72 + aside / 2) / along + aside / across) / 16, 0), 8) *
+      sqrt(0.02 * 0.12 / (along * across));
+  const double steepness = d[0] * d[0] + d[1] * d[1] + d[2] + d[3];
+  const double passed = pow(color, pattern->perceptual ? 2 : 1) *
+                        (1 + gloss * (0.3 * facing - 0.45 * steepness + 0.9 * lobe));
+  return pow(passed + squared(gloss) * 0.22 * lobe * fmax(1 - passed, 0),
+             pattern->perceptual ? 0.5 : 1);
+}
+
+static void look_through(const FbPattern *pattern, const FbBehind *behind, FbRect row,
+                         float *rgba) {
+  for (int i = 0; i < row.width; i++, rgba += 4) {
+    const double share = behind->throws ? unit(behind->throws[i]) : 1;
+    const Facet facet = facet_at(pattern, row.x + i, row.y);
+    double mean[4] = {0};
+    average_patch(pattern, behind, i, &facet, pattern->distance * share, mean);
+    for (int c = 0; c < 3; c++)
+      rgba[c] = with_gloss(pattern, &facet, pattern->gloss * (pattern->gloss_fades ? share : 1),
+                           mean[c] / mean[3]);
+    rgba[3] = pattern->keep_alpha ? rgba[3] : mean[3];
+  }
+}
+
+// What is behind is no larger than the margin says, so this also shows that to be enough. A place
+// in the table is a float, whose rounding the throw and the picture's contrast magnify.
+static void check_look_through(Trial *t) {
+  enum { SIDE = 5, MARGIN = 9 };
+  FbTexel *texels = ROOM(t, FbTexel, (SIDE + 1) * (SIDE + 1));
+  for (int y = 0; y <= SIDE; y++)
+    for (int x = 0; x <= SIDE; x++)
+      texels[y * (SIDE + 1) + x] = x == SIDE || y == SIDE
+                                       ? texels[y % SIDE * (SIDE + 1) + x % SIDE]
+                                       : (FbTexel){uniform(t, -0.7, 0.7), uniform(t, -0.7, 0.7),
+                                                   uniform(t, 0.02, 0.05), uniform(t, 0, 0.01)};
+  const bool varies = choice(t, 2), other = choice(t, 2);
+  const FbPattern pattern = {.texels = texels,
+                             .size = {SIDE, SIDE},
+                             .repeats = {{0.0413, -0.0307}, {0.0307, 0.0413}},
+                             .texels_per_pixel = {0.26F, 0.26F},
+                             .cosine = 0.8F,
+                             .sine = 0.6F,
+                             .distance = 4.5F,
+                             .reach = 6.9F,
+                             .spacing = ONE_OF(t, float, 1, 4, 30),
+                             .scale = {other ? 0.51 : 1, other ? 0.49 : 1},
+                             .margin = MARGIN,
+                             .gloss = 0.8F,
+                             .light_x = -0.6F,
+                             .light_y = 0.8F,
+                             .gloss_fades = other,
+                             .perceptual = other,
+                             .keep_alpha = varies};
+  const FbTile source =
+      random_source(t, (FbRect){0, 0, t->width + 2 * MARGIN, 1 + 2 * MARGIN}, 0.5, 1);
+  const float **rows = ROOM(t, const float *, source.rect.height);
+  for (int y = 0; y < source.rect.height; y++)
+    rows[y] = fb_tile_row(&source, y);
+  int32_t *columns = ROOM(t, int32_t, t->width);
+  for (int i = 0; i < t->width; i++)
+    columns[i] = (int)(i * pattern.scale[0]);
+  const FbBehind behind = {rows, columns, random_floats(t, t->width + FB_ROW_SLACK, 0, 1), 0.3F,
+                           varies ? random_floats(t, t->width, 0.3, 1.1) : NULL};
+  float *rgba = random_pixels(t);
+  RUN(t, fb_pattern_kernels, look_through, &pattern, &behind, row_of(t), rgba);
+  expect_pixels(t, rgba, 1e-4 + 2e-6 * t->width);
 }
 
 // ---- The tables
@@ -582,16 +786,23 @@ static const Check scatter_checks[] = {
 };
 
 static const Check bevel_checks[] = {
-    CHECK(FbBevelKernels, approach),  CHECK(FbBevelKernels, signed_roots),
-    CHECK(FbBevelKernels, soften),    CHECK(FbBevelKernels, find_border),
-    CHECK(FbBevelKernels, sampled),   CHECK(FbBevelKernels, refract),
-    CHECK(FbBevelKernels, light_rim), {0},
+    CHECK(FbBevelKernels, approach),
+    CHECK(FbBevelKernels, signed_roots),
+    CHECK(FbBevelKernels, soften),
+    CHECK(FbBevelKernels, find_border),
+    CHECK(FbBevelKernels, sampled),
+    CHECK(FbBevelKernels, refract),
+    CHECK(FbBevelKernels, light_rim),
+    CHECK(FbBevelKernels, diffuse),
+    CHECK(FbBevelKernels, dilate),
+    CHECK(FbBevelKernels, add_shadow),
+    {0},
 };
 
+static const Check pattern_checks[] = {CHECK(FbPatternKernels, look_through), {0}};
+
 const Table frost_tables[] = {
-    TABLE(fb_coc_kernels, coc_checks),
-    TABLE(fb_finish_kernels, finish_checks),
-    TABLE(fb_scatter_kernels, scatter_checks),
-    TABLE(fb_bevel_kernels, bevel_checks),
-    {0},
+    TABLE(fb_coc_kernels, coc_checks),         TABLE(fb_finish_kernels, finish_checks),
+    TABLE(fb_scatter_kernels, scatter_checks), TABLE(fb_pattern_kernels, pattern_checks),
+    TABLE(fb_bevel_kernels, bevel_checks),     {0},
 };
