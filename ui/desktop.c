@@ -12,30 +12,6 @@
 #include <gdk/gdkwin32.h>
 #endif
 
-// GIMP's controls are denser than GTK's.
-static const char compact_css[] =
-    ".frostbloom entry, .frostbloom button { min-height: 22px; min-width: 16px; }"
-    ".frostbloom entry { padding: 0 5px; }"
-    ".frostbloom button { padding: 0 8px; }"
-    ".frostbloom button.image-button { padding: 0 4px; }"
-    ".frostbloom button.color { padding: 2px; }"
-    ".frostbloom scale { padding: 8px 9px; }"
-    ".frostbloom .dialog-action-area button { min-height: 26px; min-width: 64px; }"
-    ".frostbloom .reset:disabled { opacity: 0; }"
-    ".frostbloom .group-title { font-weight: bold; }"
-    ".frostbloom .note { font-size: 92%; }"
-    ".frostbloom .caution { color: mix(@warning_color, @theme_fg_color, 0.35); }"
-    ".frostbloom .message { padding: 6px 10px; border-radius: 4px; color: white; }"
-    ".frostbloom .message.problem { background: #9c2f28; }"
-    ".frostbloom .message.notice { background: #75560e; }"
-    ".frostbloom .message.waiting { background: rgba(0, 0, 0, 0.72); padding: 8px 14px 12px; }"
-    ".frostbloom .waiting trough { min-height: 4px; border: none; background: alpha(white, 0.25); }"
-    ".frostbloom .waiting progress { min-height: 4px; margin: 0; border: none; background: white; }"
-    ".frostbloom .offer { padding: 8px; margin: 2px 0; border-radius: 4px;"
-    "  background: alpha(@theme_fg_color, 0.07); }"
-    ".frostbloom .offer progressbar text { color: @theme_fg_color; }"
-    ".frostbloom .canvas { background: shade(@theme_bg_color, 0.72); }";
-
 // Adwaita, in the greys of GIMP's own themes.
 static const char *const theme_css[] = {
     [FB_THEME_SYSTEM] = "",
@@ -48,8 +24,7 @@ static void apply_theme(FbTheme theme) {
     g_object_set(gtk_settings_get_default(), "gtk-theme-name", "Adwaita",
                  "gtk-application-prefer-dark-theme", theme == FB_THEME_DARK, NULL);
   g_autoptr(GtkCssProvider) provider = gtk_css_provider_new();
-  g_autofree char *css = g_strconcat(compact_css, theme_css[theme], NULL);
-  gtk_css_provider_load_from_data(provider, css, -1, NULL);
+  gtk_css_provider_load_from_data(provider, theme_css[theme], -1, NULL);
   gtk_style_context_add_provider_for_screen(gdk_screen_get_default(), GTK_STYLE_PROVIDER(provider),
                                             GTK_STYLE_PROVIDER_PRIORITY_APPLICATION);
 }
@@ -140,10 +115,8 @@ static void keep_above(GdkWindow *window, GBytes *parent) {
 }
 
 void fb_desktop_present(const FbDesktop *desktop, void *window) {
-  g_autoptr(GBytes) parent = desktop->parent
-                                 ? g_bytes_ref(desktop->parent)
-                                 : g_bytes_new(&desktop->parent_window, sizeof(uint32_t));
   gtk_widget_realize(window);
-  keep_above(gtk_widget_get_window(window), parent);
+  if (desktop->parent)
+    keep_above(gtk_widget_get_window(window), desktop->parent);
   gtk_window_present_with_time(window, desktop->user_time);
 }

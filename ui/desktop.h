@@ -21,7 +21,6 @@ typedef struct {
   FbTheme theme;
   const char *display_name, *wm_class; // NULL: the default
   GBytes *parent;                      // owned: GIMP's window, as its window system names it
-  uint32_t parent_window;              // X11; 0 for none
   uint32_t user_time;                  // of the click on the menu; 0 if not known
   int monitor_number;
   FbMonitor monitor;
