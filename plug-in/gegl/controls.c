@@ -5,9 +5,11 @@
 
 #include <gegl-plugin.h>
 
-// An operation never sees the selection, so it has nothing to `sample`.
+// An operation never sees the selection or other layers, so it has nothing to `sample`, and nothing
+// to cast a shadow on.
 static bool is_offered(const FbKey *key) {
-  return key->scope != FB_SCOPE_HOST && !g_str_equal(key->name, "sample");
+  return key->scope != FB_SCOPE_HOST && !g_str_equal(key->name, "sample") &&
+         !g_str_has_prefix(key->name, "shadow");
 }
 
 // Such as "vary {map, depth}". NULL if the choice does not decide whether `key` has an effect.
