@@ -88,3 +88,12 @@ configure() {
   echo "$output" >&2
   return 1
 }
+
+# installed_targets FOLDER: what gets installed, which spares building the tests.
+installed_targets() {
+  meson introspect --targets "$1" | /usr/bin/python3 -c '
+import json, os, sys
+for target in json.load(sys.stdin):
+    if target["installed"]:
+        print(os.path.relpath(target["filename"][0], os.path.realpath(sys.argv[1])))' "$1"
+}
