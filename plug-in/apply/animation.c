@@ -37,14 +37,11 @@ static bool read_missing_rows(const FbJob *job, const FbDrawable *layer, GError 
   return true;
 }
 
-static void show_progress(double fraction, void *data) {
-  const FbCall *call = data;
-  fb_host_progress(fraction);
-  if (call->progress)
-    call->progress(fraction, call->progress_data);
-}
-
 // ---- To a file
+
+static void show_in_gimp(double fraction, void *data) {
+  fb_host_progress(fraction);
+}
 
 static bool export_frames(const FbJob *job, const FbDrawable *layer, const FbCall *call,
                           GError **error) {
@@ -54,9 +51,11 @@ static bool export_frames(const FbJob *job, const FbDrawable *layer, const FbCal
                                     : NULL;
   if (!fb_movie_spares(job->settings, depth_file, error))
     return false;
-  fb_host_progress_begin(_("Exporting the animation"));
+  // The dialog shows the progress itself. GIMP's would stay in sight for as long as that is open.
+  if (!call->progress)
+    fb_host_progress_begin(_("Exporting the animation"));
   return read_missing_rows(job, layer, error) &&
-         fb_movie_export(job, show_progress, (void *)call, error);
+         fb_movie_export(job, call->progress ? call->progress : show_in_gimp, call->progress_data, error);
 }
 
 // ---- To a new image
@@ -109,7 +108,9 @@ static bool send_scaled_frame(const Animation *self, FbFrames *frames, const FbD
     return false;
   g_autoptr(GeglBuffer) buffer = fb_host_item_buffer(to->item);
   fb_tiles_write(buffer, picture, 0, 0, to->mirror);
-  show_progress(to->progress_to, (void *)self->call);
+  fb_host_progress(to->progress_to);
+  if (self->call->progress)
+    self->call->progress(to->progress_to, self->call->progress_data);
   return true;
 }
 

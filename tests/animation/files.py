@@ -178,6 +178,14 @@ def test_cancelling_leaves_the_old_file():
     assert sorted(os.listdir()) == ["old.gif", "old.mp4", "old.webp", "photo.png", "tmp"]
 
 
+def test_a_killed_export_leaves_nothing():
+    """As by GIMP's Cancel button: here the stand-in for ffmpeg kills the process that started it."""
+    Path("killer").write_text('#!/bin/sh\nfor last; do :; done\necho half >"$last"\nkill -9 $PPID\n')
+    os.chmod("killer", 0o755)
+    assert attempt("export=a.mp4", FROSTBLOOM_FFMPEG="./killer").returncode == -9
+    assert sorted(os.listdir()) == ["killer", "photo.png", "tmp"]
+
+
 def test_a_full_disk_leaves_the_old_file():
     private = ["unshare", "--map-root-user", "--mount"]
     os.mkdir("small")
