@@ -37,10 +37,11 @@ FbSize fb_movie_file_size(const FbSettings *settings, FbSize layer, FbMovieType 
 
 bool fb_movie_can_encode(FbMovieType type, GError **error) {
   if (type == FB_MOVIE_GIF && !FB_WITH_GIF)
-    return fb_fail(error, FB_ERROR_INPUT,
-                   _("This copy of Frostbloom was built without GIF. Choose WebP or MP4, or install "
-                     "giflib and libimagequant (libgif-dev and libimagequant-dev) and build it "
-                     "again."));
+    return fb_fail(
+        error, FB_ERROR_INPUT,
+        _("This copy of Frostbloom was built without GIF. Choose WebP or MP4, or install "
+          "giflib and libimagequant (libgif-dev and libimagequant-dev) and build it "
+          "again."));
   return type != FB_MOVIE_MP4 || fb_mp4_available(error);
 }
 
@@ -177,7 +178,8 @@ bool fb_movie_export(const FbJob *job, FbMovieProgress *progress, void *data, GE
     return false;
   const FbSize size = fb_movie_size(settings, job->view.layer);
   g_autoptr(FbReel) reel = fb_reel_new(size, error);
-  FbExport export = {settings, job->view.layer, size, reel, false, job->cancellable, progress, data};
+  FbExport export = {settings, job->view.layer,  size,     reel,
+                     false,    job->cancellable, progress, data};
   if (!reel || !fill_reel(&export, job, error))
     return export_failed(path, error);
   g_autoptr(GBytes) bytes = encoders[fb_movie_type(path)].encode(&export, error);

@@ -102,7 +102,8 @@ GBytes *fb_webp_encode(const FbExport *export, GError **error) {
   const FbMovieClock clock = {1, 11}; // browsers show a frame of 10 ms or less for 100 ms
   WebpEncoder self = {0};
   WebPData file = {0};
-  const bool encoded = copy_ends(&self, export, error) && (start_webp(&self, export) || webp_failed(&self, error)) &&
+  const bool encoded = copy_ends(&self, export, error) &&
+                       (start_webp(&self, export) || webp_failed(&self, error)) &&
                        fb_export_play(export, clock, show_in_webp, &self, error) &&
                        ((WebPAnimEncoderAdd(self.library, NULL, self.time, NULL) &&
                          WebPAnimEncoderAssemble(self.library, &file)) ||

@@ -55,7 +55,8 @@ static bool export_frames(const FbJob *job, const FbDrawable *layer, const FbCal
   if (!call->progress)
     fb_host_progress_begin(_("Exporting the animation"));
   return read_missing_rows(job, layer, error) &&
-         fb_movie_export(job, call->progress ? call->progress : show_in_gimp, call->progress_data, error);
+         fb_movie_export(job, call->progress ? call->progress : show_in_gimp, call->progress_data,
+                         error);
 }
 
 // ---- To a new image

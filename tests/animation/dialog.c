@@ -60,7 +60,8 @@ static gboolean answer_windows(void *data) {
     gtk_file_chooser_set_current_name(GTK_FILE_CHOOSER(window), user->typed);
   } else if (GTK_IS_FILE_CHOOSER(window)) {
     gtk_dialog_response(GTK_DIALOG(window), GTK_RESPONSE_ACCEPT);
-  } else if (GTK_IS_MESSAGE_DIALOG(window) && !g_str_equal(gtk_widget_get_name(window), "exporting")) {
+  } else if (GTK_IS_MESSAGE_DIALOG(window) &&
+             !g_str_equal(gtk_widget_get_name(window), "exporting")) {
     user->questions++;
     gtk_dialog_response(GTK_DIALOG(window), user->replace);
   } else if (GTK_IS_MESSAGE_DIALOG(window) && user->rig->slow) {

@@ -32,11 +32,11 @@ static double colored_share(const FbPicture *frame) {
   return sum / (WIDTH * HEIGHT);
 }
 
-static void test_from_grey_to_color_at_an_even_pace(void) {
-  g_autoptr(FbPicture) last = render_frame("", 0);
+static void test_from_grey_to_color_at_an_even_pace(const void *words) {
+  g_autoptr(FbPicture) last = render_frame(words, 0);
   g_assert_cmpfloat_with_epsilon(colored_share(last), 0, 1e-5);
   for (int i = 1; i < FRAMES; i++) {
-    g_autoptr(FbPicture) frame = render_frame("", i);
+    g_autoptr(FbPicture) frame = render_frame(words, i);
     const double gain = colored_share(frame) - colored_share(last);
     g_assert_cmpfloat(gain, >, 0.001);
     g_assert_cmpfloat(gain, <, 2.0 / (FRAMES - 1));
@@ -48,6 +48,14 @@ static void test_from_grey_to_color_at_an_even_pace(void) {
     last = g_steal_pointer(&frame);
   }
   g_assert_cmpfloat(colored_share(last), ==, 1);
+}
+
+static void test_what_is_taken_away_never_has_color(void) {
+  for (int i = 0; i < FRAMES; i++) {
+    g_autoptr(FbPicture) frame = render_frame("except=60,85,10", i);
+    g_assert_cmpfloat_with_epsilon(color_at(frame, 96, 85), 0, 1e-5);
+    g_assert_true(i < FRAMES - 1 || color_at(frame, 5, 5) == 1);
+  }
 }
 
 static void test_a_given_radius_is_where_it_ends(void) {
@@ -111,8 +119,8 @@ static void test_small_frames_are_the_large_ones_averaged(const void *words) {
   g_autoptr(FbPicture) red =
       test_picture("RGB float", 3 * WIDTH, 3 * HEIGHT, paint_flat, (float[]){1, 0, 0, 1});
   g_autoptr(FbPicture) depth = test_picture("Y float", 3 * WIDTH, 3 * HEIGHT, paint_disc, NULL);
-  g_autofree char *all = g_strdup_printf("depth-type=distance frames=9 frame-width=%d %s", WIDTH,
-                                         (const char *)words);
+  g_autofree char *all =
+      g_strdup_printf("depth-type=distance frames=9 frame-width=%d %s", WIDTH, (const char *)words);
   FbSettings settings = test_settings(&fb_color_spread, all);
   g_autoptr(FbMemo) memo = fb_memo_new();
   const FbInputs inputs = {red, .depth = {depth}};
@@ -133,7 +141,13 @@ static void test_small_frames_are_the_large_ones_averaged(const void *words) {
 
 int main(int argc, char **argv) {
   test_init(&argc, &argv);
-  g_test_add_func("/animation/even-pace", test_from_grey_to_color_at_an_even_pace);
+  g_test_add_data_func("/animation/even-pace/straight", "",
+                       test_from_grey_to_color_at_an_even_pace);
+  g_test_add_data_func("/animation/even-pace/surface", "path=surface",
+                       test_from_grey_to_color_at_an_even_pace);
+  g_test_add_data_func("/animation/even-pace/also", "also=10,50,10",
+                       test_from_grey_to_color_at_an_even_pace);
+  g_test_add_func("/animation/except", test_what_is_taken_away_never_has_color);
   g_test_add_func("/animation/given-radius", test_a_given_radius_is_where_it_ends);
   g_test_add_func("/animation/reverse-and-easing", test_reverse_and_easing);
   g_test_add_func("/animation/timeline", test_timeline);

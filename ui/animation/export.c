@@ -87,7 +87,8 @@ static char *first_stem(const FbModel *model) {
   char *point = strrchr(photo, '.');
   if (point)
     *point = '\0';
-  g_autofree char *name = g_strconcat(photo, *photo ? "-" : "", model->order.settings.filter->name, NULL);
+  g_autofree char *name =
+      g_strconcat(photo, *photo ? "-" : "", model->order.settings.filter->name, NULL);
   return g_build_filename(document->folder ? document->folder : g_get_home_dir(), name, NULL);
 }
 
