@@ -16,7 +16,7 @@ static void test_center_and_radius(void) {
   g_assert_cmpfloat(sphere->pixel_x, ==, 100.5);
   g_assert_cmpfloat(sphere->pixel_y, ==, 200.5);
   g_assert_cmpfloat(sphere->center.z, ==, 2);
-  rig_drag(rig, (FbSpot){200.4, 200.4}, (FbSpot){140.4, 200.4});
+  rig_drag(rig, (FbSpot){200, 200.4}, (FbSpot){140.25, 200.4});
   rig_assert_words(rig, "center-x=25.1 center-y=66.8 radius=10");
 }
 

@@ -118,14 +118,14 @@ static void test_keyboard(void) {
   rig_click(rig, "preset");
   rig_press(rig, GDK_KEY_Right, 0);
   rig_press(rig, GDK_KEY_space, 0);
-  while (fb_widget_find(rig->dialog, "gallery"))
+  while (gtk_widget_get_visible(rig_find(rig, "gallery")))
     g_main_context_iteration(NULL, TRUE);
   rig_assert_preset(rig, fb_color_spread.presets[1].label);
   rig_click(rig, "preset");
   rig_press(rig, GDK_KEY_i, 0);
   g_assert_true(gtk_widget_is_focus(rig_find(rig, "preset-ink-bloom")));
   rig_press(rig, GDK_KEY_Escape, 0);
-  while (fb_widget_find(rig->dialog, "gallery"))
+  while (gtk_widget_get_visible(rig_find(rig, "gallery")))
     g_main_context_iteration(NULL, TRUE);
   g_assert_true(gtk_widget_get_visible(rig->dialog));
   rig_assert_preset(rig, fb_color_spread.presets[1].label);

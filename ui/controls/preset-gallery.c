@@ -124,7 +124,7 @@ static void receive(int index, cairo_surface_t *surface, void *data) {
 static void follow_depth(GtkWidget *popover) {
   Bubble *self = fb_widget_state(popover);
   const bool has_depth = fb_model_depth_info(self->gallery.model) != NULL;
-  if (has_depth == self->had_depth || !self->tiles)
+  if (has_depth == self->had_depth || !gtk_widget_get_visible(popover))
     return;
   self->had_depth = has_depth;
   for (int i = 0; i < self->count; i++)
@@ -153,13 +153,12 @@ static gboolean draw_tile(const Tile *tile, cairo_t *cr) {
 // ---- The widgets
 
 static void choose(Bubble *self, GtkWidget *button) {
-  const FbGallery gallery = self->gallery;
   const FbPreset *preset = NULL;
   for (int i = 0; i < self->count; i++)
     if (self->tiles[i].button == button)
       preset = self->tiles[i].preset;
   gtk_widget_hide(self->popover);
-  gallery.choose(gallery.data, preset);
+  self->gallery.choose(self->gallery.data, preset);
 }
 
 // A letter moves the focus to the next preset that starts with it.
@@ -262,11 +261,15 @@ static FbSize tile_size_for(const FbModel *model, GtkWidget *anchor, int columns
   return (FbSize){width, (int)lround(width * shape)};
 }
 
+static void stop_asking(Bubble *self) {
+  if (self->gallery.model->renderer)
+    fb_renderer_request_thumbnails(self->gallery.model->renderer, NULL, 0, NULL, NULL);
+}
+
 static void clear(Bubble *self) {
   if (!self->tiles)
     return;
-  if (self->gallery.model->renderer)
-    fb_renderer_request_thumbnails(self->gallery.model->renderer, NULL, 0, NULL, NULL);
+  stop_asking(self);
   for (int i = 0; i < self->count; i++)
     cairo_surface_destroy(self->tiles[i].surface);
   g_clear_pointer(&self->tiles, g_free);
@@ -274,7 +277,7 @@ static void clear(Bubble *self) {
   g_ptr_array_unref(self->gallery.presets);
 }
 
-void fb_preset_gallery_open(GtkWidget *anchor, const FbGallery *gallery) {
+GtkWidget *fb_preset_gallery_open(GtkWidget *anchor, const FbGallery *gallery) {
   GtkWidget *popover = g_object_new(GTK_TYPE_POPOVER, "name", "gallery", "relative-to", anchor,
                                     "position", GTK_POS_BOTTOM, NULL);
   Bubble *self = fb_widget_attach(popover, sizeof *self);
@@ -299,7 +302,7 @@ void fb_preset_gallery_open(GtkWidget *anchor, const FbGallery *gallery) {
   fb_on(defaults, "clicked", choose, self);
   fb_on(popover, "key-press-event", seek_letter, self);
   fb_on(popover, "destroy", clear, self);
-  g_signal_connect(popover, "closed", G_CALLBACK(gtk_widget_destroy), NULL);
+  fb_on(popover, "closed", stop_asking, self);
   g_signal_connect_after(scroller, "size-allocate", G_CALLBACK(reveal_focus), NULL);
   gtk_widget_show_all(popover);
 
@@ -308,4 +311,5 @@ void fb_preset_gallery_open(GtkWidget *anchor, const FbGallery *gallery) {
   gtk_widget_grab_focus(self->tiles[focused].button);
   ask_for_pictures(self);
   fb_model_watch(gallery->model, follow_depth, popover);
+  return popover;
 }

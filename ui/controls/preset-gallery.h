@@ -12,5 +12,6 @@ typedef struct {
   void *data;
 } FbGallery;
 
-// Shows each preset on the user's own picture, in a bubble under `anchor` and as wide as it.
-void fb_preset_gallery_open(GtkWidget *anchor, const FbGallery *gallery);
+// Shows each preset on the user's own picture, in a bubble under `anchor` and as wide as it. Once
+// that has closed it is of no more use, and may be destroyed.
+GtkWidget *fb_preset_gallery_open(GtkWidget *anchor, const FbGallery *gallery);

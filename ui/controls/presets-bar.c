@@ -13,6 +13,7 @@ typedef struct {
   FbModel *model;
   const FbKey *kept; // may be NULL
   GtkWidget *box, *name, *rename, *delete;
+  GtkWidget *gallery; // the last one that was opened, or NULL
   GPtrArray *presets;
   GPtrArray *looks; // of each entry from DEFAULTS on; see fb_looks_spell()
   int entry;
@@ -101,7 +102,8 @@ static void choose(void *data, const FbPreset *preset) {
 }
 
 static void open_gallery(Bar *self) {
-  fb_preset_gallery_open(
+  g_clear_pointer(&self->gallery, gtk_widget_destroy);
+  self->gallery = fb_preset_gallery_open(
       self->box, &(FbGallery){self->model, self->presets, chosen(self), self->kept, choose, self});
 }
 
