@@ -3,9 +3,11 @@
 #pragma once
 
 #include <glib/gstdio.h>
-#include <signal.h>
 #include <stdbool.h>
+#ifdef G_OS_UNIX
+#include <signal.h>
 #include <sys/resource.h>
+#endif
 
 // Call it before anything else. Returns the folder.
 static inline char *test_use_fresh_config(void) {
@@ -14,13 +16,20 @@ static inline char *test_use_fresh_config(void) {
   return folder;
 }
 
-// A limit on the size of files stands in for the full disk. Print nothing meanwhile.
-static inline void test_set_disk_full(bool full) {
+// A limit on the size of files stands in for the full disk. Print nothing meanwhile. Where there is
+// no such limit, this skips the test and returns false.
+static inline bool test_set_disk_full(bool full) {
+#ifdef G_OS_UNIX
   struct rlimit limit;
   getrlimit(RLIMIT_FSIZE, &limit);
   limit.rlim_cur = full ? 20 : limit.rlim_max;
   (void)signal(SIGXFSZ, SIG_IGN);
   setrlimit(RLIMIT_FSIZE, &limit);
+  return true;
+#else
+  g_test_skip("this system has no limit on the size of files");
+  return false;
+#endif
 }
 
 static inline void test_remove_config(const char *folder) {

@@ -165,7 +165,8 @@ static void test_full_disk(void) {
   put_file("frosted-glass-presets.ini", text);
   const FbSettings settings = fb_settings_defaults(&fb_frosted_glass);
   g_autoptr(GError) error = NULL;
-  test_set_disk_full(true);
+  if (!test_set_disk_full(true))
+    return;
   const bool saved = fb_preset_save(&settings, ruler, "New", &error);
   test_set_disk_full(false);
   g_assert_false(saved);
