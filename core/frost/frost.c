@@ -63,7 +63,7 @@ static FbRect frost_reads(const FbSettings *settings, FbSize layer, FbRect rect)
     return fb_rect_of_size(layer);
   const FbView view = {layer, layer};
   const int reach = fb_displacement_reach(fb_pattern_distance(frost, view)) +
-                    fb_displacement_reach(fb_layer_pixels(frost->scatter, view)) +
+                    fb_displacement_reach(fb_scatter_distance(frost, view)) +
                     fb_displacement_reach(fb_refraction_distance(frost, view));
   const FbBlur blur = fb_frost_blur(frost, view);
   return fb_blur_reads(&blur,

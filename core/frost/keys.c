@@ -108,7 +108,7 @@ const FbKey fb_frost_keys[] = {
    FB_KEY_CHOICE, FB_FIELD(units), "pixels", .choices = frost_units},
   {"aspect", N_("Vertical stretch"), N_("The vertical radius is the radius times this."),
    FB_KEY_NUMBER, FROST_FIELD(aspect), "1", {0.01, 100}, {0.1, 10}},
-  {"smoothness", N_("Ghost copies"),
+  {"smoothness", N_("Copies across"),
    N_("How many copies of the picture lie across the blur. A few show as ghosts, and 100 is a "
       "smooth blur."),
    FB_KEY_WHOLE, FROST_FIELD(smoothness), "100", {2, 100}, .active = with_one_radius},
@@ -121,7 +121,7 @@ const FbKey fb_frost_keys[] = {
       "perceptual values."),
    FB_KEY_CHOICE, FROST_FIELD(light), "linear", .choices = lights},
 
-  {"source", N_("Frost"),
+  {"source", N_("What to frost"),
    N_("Frosts this layer, or takes it as a card or text, and frosts what is visible below it into "
       "a new layer of the same shape."),
    FB_KEY_CHOICE, FB_FIELD(source), "layer", .choices = sources, .scope = FB_SCOPE_HOST},
@@ -288,7 +288,7 @@ const FbBuiltInPreset fb_frost_presets[] = {
    "units=percent radius=1.2 vary=depth focus-range=20 highlights=40 photo-grain=100 dither=true",
    LENSES},
   {"night-lights", N_("Night lights"),
-   "units=percent radius=2 vary=depth focus-range=20 highlights=70 blades=7 photo-grain=100 "
+   "units=percent radius=2 vary=depth focus-range=20 highlights=70 blades=6 photo-grain=100 "
    "dither=true", LENSES},
 
   {"light-frost", N_("Light frost"), "units=percent radius=0.6", BLURS},

@@ -11,9 +11,10 @@ typedef struct {
   VecPair variance;     // within the pixel, beyond that change
 } Facets;
 
-// The texel before each place, and the fraction of the way to the next.
+// The texel before each place, and the fraction of the way to the next. Where pixels fall exactly
+// on texels, rounding would choose either side's slope, so places are a hundredth further on.
 FB_INLINE FbInts texels_before(const double repeats[2], int count, int x, int y, FbVec *fraction) {
-  const double start = 0.5 * repeats[0] + (y + 0.5) * repeats[1] - 0.5 / count;
+  const double start = 0.5 * repeats[0] + (y + 0.5) * repeats[1] - 0.49 / count;
   const FbVec place = vec_from_ints((FbInts){FB_LANE_NUMBERS} + x) * (float)repeats[0] +
                       (float)(start - floor(start));
   const FbVec texel = (place - vec_from_ints(vec_floor(place))) * (float)count;

@@ -15,30 +15,13 @@ static double reach_of_throw(double distance) {
   return 1.3 * distance + 1;
 }
 
-// A picture that is blurred all over has no detail to miss between samples this far apart.
-static double sample_spacing(const FbFrostSettings *frost, FbView view) {
-  const FbBlur blur = fb_frost_blur(frost, view);
-  const bool smooth = blur.coc == FB_COC_NONE && blur.smoothness == FB_TRUE_DISC &&
-                      frost->mix == 100 && frost->lens.photo_grain == 0;
-  return smooth ? MAX(MIN(blur.aperture.radius_x, blur.aperture.radius_y), 1) : 1;
-}
-
-// So it can be blurred, and kept, with one pixel for this many each way. Rays sample between
-// pixels in any case. Scaling averages linear light, and a lens looks at single pixels.
-static int coarseness(const FbFrostSettings *frost, FbView view) {
-  const double least_radius = 6;
-  if (fb_view_is_scaled(view) || frost->light != FB_LIGHT_LINEAR || fb_lens_reads_all(&frost->lens))
-    return 1;
-  return (int)CLAMP(sample_spacing(frost, view) / least_radius, 1, 8);
-}
-
 double fb_pattern_distance(const FbFrostSettings *frost, FbView view) {
   const FbPatternSettings *pattern = &frost->pattern;
   if (pattern->kind == FB_PATTERN_NONE)
     return 0;
   const double bump = pattern->kind == FB_PATTERN_LAYER ? fb_largest_bump(view.layer)
                                                         : fb_layer_pixels(pattern->size, view);
-  return reach_of_throw(longest_throw(pattern, bump)) + 5 * coarseness(frost, view);
+  return reach_of_throw(longest_throw(pattern, bump)) + fb_coarse_reach(frost, view);
 }
 
 // ---- How far behind the pane things are
@@ -73,21 +56,11 @@ typedef struct {
   int own, throws; // the numbers of the inputs that give these, or 0
 } Pattern;
 
-// Where the middle of a pixel of the view lies among the pixels behind the glass.
-static double place_behind(int pixel, double scale) {
-  return (pixel + 0.5) * scale - 0.5;
-}
-
 static FbRect pattern_needs(const FbStage *stage, int input, FbRect rect) {
-  if (input > 0)
-    return rect;
   const FbPattern *pattern = &((const Pattern *)stage)->pattern;
-  const int left = (int)floor(place_behind(rect.x, pattern->scale[0]));
-  const int top = (int)floor(place_behind(rect.y, pattern->scale[1]));
-  const int right = (int)floor(place_behind(fb_rect_right(rect) - 1, pattern->scale[0]));
-  const int bottom = (int)floor(place_behind(fb_rect_bottom(rect) - 1, pattern->scale[1]));
-  return fb_rect_grow((FbRect){left, top, right + 1 - left, bottom + 1 - top}, pattern->margin,
-                      pattern->margin);
+  return input > 0
+             ? rect
+             : fb_rect_grow(fb_coarse_rect(rect, pattern->scale), pattern->margin, pattern->margin);
 }
 
 static void pattern_fill(const FbStage *stage, FbScratch *scratch, const FbTile *tile) {
@@ -97,22 +70,15 @@ static void pattern_fill(const FbStage *stage, FbScratch *scratch, const FbTile 
   const float **rows = fb_scratch_new(scratch, const float *, around.height);
   for (int i = 0; i < around.height; i++)
     rows[i] = fb_cache_at(stage->inputs[0], around.x, around.y + i);
-  int32_t *columns = fb_scratch_new(scratch, int32_t, rect.width + FB_ROW_SLACK);
-  float *across = fb_scratch_new(scratch, float, rect.width + FB_ROW_SLACK);
-  for (int i = 0; i < rect.width + FB_ROW_SLACK; i++) {
-    const double place = place_behind(rect.x + i, pattern->scale[0]);
-    columns[i] = (int)floor(place) - pattern->margin - around.x;
-    across[i] = (float)(place - floor(place));
-  }
+  const FbPlaces columns = fb_coarse_places(scratch, rect.x, rect.width, pattern->scale[0]);
+  const FbPlaces lines = fb_coarse_places(scratch, rect.y, rect.height, pattern->scale[1]);
   if (self->own)
     fb_stage_fill(stage->inputs[self->own], scratch, tile);
   const FbTile throws =
       self->throws ? fb_stage_read(stage->inputs[self->throws], scratch, rect) : (FbTile){0};
   for (int y = rect.y; y < fb_rect_bottom(rect); y++) {
-    const double place = place_behind(y, pattern->scale[1]);
-    const FbBehind behind = {rows + ((int)floor(place) - pattern->margin - around.y), columns,
-                             across, (float)(place - floor(place)),
-                             self->throws ? fb_tile_row(&throws, y) : NULL};
+    const FbBehind behind = {rows + lines.before[y - rect.y], columns.before, columns.past,
+                             lines.past[y - rect.y], self->throws ? fb_tile_row(&throws, y) : NULL};
     fb_pattern_kernels()->look_through(pattern, &behind, (FbRect){rect.x, y, rect.width, 1},
                                        fb_tile_row(tile, y));
   }
@@ -145,7 +111,7 @@ static FbPattern describe_pattern(const FbJob *job, const FbRelief *relief, FbSi
       .distance = (float)distance,
       .reach = (float)reach_of_throw(distance),
       .scale = {(double)behind.width / view.size.width, (double)behind.height / view.size.height},
-      .spacing = (float)sample_spacing(frost, view),
+      .spacing = (float)fb_finest_detail(frost, view),
       .gloss = (float)(frost->pattern.gloss / 100),
       .light_x = (float)cos(light),
       .light_y = (float)-sin(light),
@@ -169,16 +135,9 @@ FbStage *fb_pattern_stage(const FbJob *job, GError **error) {
   const FbPatternSettings *settings = &frost->pattern;
   if (settings->kind == FB_PATTERN_NONE || (settings->depth == 0 && settings->gloss == 0))
     return fb_mean_stage(job, error);
-  // The pixel behind is needed where its alpha stays, or where a ray may land on nothing.
-  const bool needs_own =
-      fb_samples_selection(job) || (job->inputs->lock_alpha && job->inputs->picture->format->alpha);
-  const int step = needs_own ? 1 : coarseness(frost, job->view);
-  const FbSize size = {(job->view.size.width - 1) / step + 1,
-                       (job->view.size.height - 1) / step + 1};
-  FbJob coarse = *job;
-  coarse.view.size = size;
-  coarse.memo = step > 1 ? NULL : job->memo; // which would scale all of the picture at once
-  FbStage *mean = fb_mean_stage(&coarse, error);
+  const bool needs_own = fb_needs_own_pixels(job);
+  const FbSize size = fb_coarse_size(job);
+  FbStage *mean = fb_coarse_mean_stage(job, error);
   g_autoptr(FbStage) behind = needs_own ? fb_cache_stage(mean) : mean;
   g_autoptr(FbRelief) relief = behind ? fb_relief_get(job, error) : NULL;
   if (!relief)
@@ -196,7 +155,7 @@ FbStage *fb_pattern_stage(const FbJob *job, GError **error) {
   self->pattern = describe_pattern(job, relief, size);
   self->pattern.keep_alpha = needs_own;
   self->relief = g_steal_pointer(&relief);
-  stage->band = MIN(step * MAX(behind->band, behind->tile_size.height), 512);
+  stage->band = MAX(behind->band, behind->tile_size.height);
   stage->tile_size = (FbSize){256, 32};
   if (needs_own)
     self->own = fb_stage_add_input(stage, g_steal_pointer(&behind));

@@ -46,6 +46,35 @@ typedef struct {
 
 FB_DECLARE_KERNELS(FbCocKernels, fb_coc_kernels)
 
+// ---- The same with fewer pixels, where it is smooth enough (coarse.c)
+
+// Must a displaced pixel keep its own alpha, or its own color where it finds nothing to sample?
+static inline bool fb_needs_own_pixels(const FbJob *job) {
+  return fb_samples_selection(job) ||
+         (job->inputs->lock_alpha && job->inputs->picture->format->alpha);
+}
+
+// Samples of the mean that are this many pixels of the view apart miss nothing.
+double fb_finest_detail(const FbFrostSettings *frost, FbView view);
+
+// It may be the view's own size.
+FbSize fb_coarse_size(const FbJob *job);
+FbStage *fb_coarse_mean_stage(const FbJob *job, GError **error);
+
+// How much further than the mean itself that may read, in pixels.
+int fb_coarse_reach(const FbFrostSettings *frost, FbView view);
+
+// Where the middles of some pixels of the view lie, along one axis. Both have FB_ROW_SLACK.
+typedef struct {
+  const int32_t *before; // the coarse pixel, counted from the first one's
+  const float *past;     // the fraction of the way to the next
+} FbPlaces;
+
+// A scale is the coarse pixels in one of the view, across or down.
+FbPlaces fb_coarse_places(FbScratch *scratch, int first, int count, double scale);
+// The coarse pixels that are before those of `rect`.
+FbRect fb_coarse_rect(FbRect rect, const double scale[2]);
+
 // ---- Finishes, which change each pixel by itself (finish.c)
 
 // To the sRGB curve of `light=perceptual`, and back. Straight alpha.
@@ -125,8 +154,11 @@ void fb_displacement_begin(const FbDisplacement *self, FbScratch *scratch, const
 // A rough surface: each pixel comes from a random place within `scatter` of it.
 FbStage *fb_add_scatter(FbStage *graph, const FbJob *job, GError **error);
 
+// No sample is further from its pixel than this, in the layer's pixels.
+double fb_scatter_distance(const FbFrostSettings *frost, FbView view);
+
 typedef struct {
-  float distance_x, distance_y; // the longest shift, in pixels of the view
+  float distance_x, distance_y; // the longest shift, in the pixels that are sampled
   float step_x, step_y;         // the layer's pixels across one of those
   float size;                   // of a bump, in the layer's pixels; up to 1, each pixel has its own
   bool several; // a pixel of a small view holds many bumps, and is the mean of four samples
@@ -134,12 +166,13 @@ typedef struct {
   bool keep_alpha;
 } FbScatter;
 
-// Straight pixels that are read where they lie. The one at (x, y), counted from the corner of the
-// tile being filled, is at rows[y] + columns[x]. Both tables reach as far either way as a sample.
+// Straight pixels that are read where they lie. The one at (x, y) is at rows[y] + columns[x].
+// Both tables reach as far either way as a sample.
 typedef struct {
   const float *const *rows;
   const float *const *allowed; // the same of the selection, or NULL for all
   const int32_t *columns;
+  FbPlaces across, down; // of the columns and rows of the tile being filled
 } FbPixelTable;
 
 typedef struct {

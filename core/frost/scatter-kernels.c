@@ -104,16 +104,19 @@ FB_INLINE FbPixel table_read(const FbPixelTable *table, int x, int y) {
 // first is read.
 static void add_far_ray(const FbScatter *scatter, const FbPixelTable *table, const FbTile *tile,
                         FbRect run, int side, int ray, float *sums) {
+  const int column = run.x - tile->rect.x, row = run.y - tile->rect.y;
   int32_t xs[FB_MOST_SAMPLES], ys[FB_MOST_SAMPLES];
   float across[FB_MOST_SAMPLES], down[FB_MOST_SAMPLES];
   for (int i = 0; i < run.width; i += FB_LANES) {
     const VecPair shift = shift_of_ray(scatter, run.x + i, run.y, side, ray);
-    const FbInts left = vec_floor(shift.x), top = vec_floor(shift.y);
-    vec_store(across + i, shift.x - vec_from_ints(left));
-    vec_store(down + i, shift.y - vec_from_ints(top));
+    const FbVec dx = shift.x + vec_load(table->across.past + column + i);
+    const FbVec dy = shift.y + table->down.past[row];
+    const FbInts left = vec_floor(dx), top = vec_floor(dy);
+    vec_store(across + i, dx - vec_from_ints(left));
+    vec_store(down + i, dy - vec_from_ints(top));
     for (int k = 0; k < FB_LANES && i + k < run.width; k++) {
-      const int x = xs[i + k] = run.x - tile->rect.x + i + k + left[k];
-      const int y = ys[i + k] = run.y - tile->rect.y + top[k];
+      const int x = xs[i + k] = table->across.before[column + i + k] + left[k];
+      const int y = ys[i + k] = table->down.before[row] + top[k];
       __builtin_prefetch(table->rows[y] + table->columns[x]);
       __builtin_prefetch(table->rows[y + 1] + table->columns[x]);
     }

@@ -70,7 +70,9 @@ enum { CACHED_REACH = 40, FAR_REACH = 160 };
 typedef struct {
   FbDisplacement base;
   FbScatter scatter;
-  FbSize size; // of the view
+  FbSize size;     // of what is sampled
+  double scale[2]; // its pixels in one of the view
+  bool is_coarse;
 } Scatter;
 
 static void scatter_fill(const FbStage *stage, FbScratch *scratch, const FbTile *tile) {
@@ -91,33 +93,51 @@ static int mirror_index(int position, int length) {
   return at < length ? at : 2 * length - 1 - at;
 }
 
+static FbRect far_reach(const Scatter *self, FbRect rect) {
+  const int reach =
+      fb_displacement_reach(MAX(self->scatter.distance_x, self->scatter.distance_y)) + 1;
+  return fb_rect_grow(fb_coarse_rect(rect, self->scale), reach, reach);
+}
+
 static void far_fill(const FbStage *stage, FbScratch *scratch, const FbTile *tile) {
   const Scatter *self = (const Scatter *)stage;
-  const FbRect rect = tile->rect, around = fb_displacement_needs(stage, 0, rect);
+  const FbRect rect = tile->rect, own = fb_coarse_rect(rect, self->scale);
+  const FbRect around = far_reach(self, rect);
+  const int origin = mirror_index(own.x, self->size.width);
   const float **rows = fb_scratch_new(scratch, const float *, around.height);
   const float **allowed = fb_scratch_new(scratch, const float *, around.height);
   int32_t *columns = fb_scratch_new(scratch, int32_t, around.width);
   for (int i = 0; i < around.height; i++) {
     const int y = mirror_index(around.y + i, self->size.height);
-    rows[i] = fb_cache_at(stage->inputs[0], rect.x, y);
-    allowed[i] = stage->n_inputs > 1 ? fb_cache_at(stage->inputs[1], rect.x, y) : NULL;
+    rows[i] = fb_cache_at(stage->inputs[0], origin, y);
+    allowed[i] = stage->n_inputs > 1 ? fb_cache_at(stage->inputs[1], origin, y) : NULL;
   }
   for (int i = 0; i < around.width; i++)
-    columns[i] = 4 * (mirror_index(around.x + i, self->size.width) - rect.x);
-  const int reach = self->base.reach;
+    columns[i] = 4 * (mirror_index(around.x + i, self->size.width) - origin);
+  const int reach = own.x - around.x;
   const FbPixelTable table = {rows + reach, stage->n_inputs > 1 ? allowed + reach : NULL,
-                              columns + reach};
-  fb_stage_fill(stage->inputs[0], scratch, tile);
+                              columns + reach,
+                              fb_coarse_places(scratch, rect.x, rect.width, self->scale[0]),
+                              fb_coarse_places(scratch, rect.y, rect.height, self->scale[1])};
+  if (self->is_coarse)
+    fb_tile_clear(tile);
+  else
+    fb_stage_fill(stage->inputs[0], scratch, tile);
   fb_scatter_kernels()->scatter_far(&self->scatter, &table, tile);
 }
 
 static FbRect far_needs(const FbStage *stage, int input, FbRect rect) {
-  return fb_edge_reads(fb_rect_of_size(((const Scatter *)stage)->size), FB_EDGE_MIRROR,
-                       fb_displacement_needs(stage, input, rect));
+  const Scatter *self = (const Scatter *)stage;
+  return fb_edge_reads(fb_rect_of_size(self->size), FB_EDGE_MIRROR, far_reach(self, rect));
 }
 
 static const FbStageClass far_class = {
     .fill = far_fill, .needs = far_needs, .clear = fb_displacement_clear};
+
+double fb_scatter_distance(const FbFrostSettings *frost, FbView view) {
+  const double distance = fb_layer_pixels(frost->scatter, view);
+  return distance + (distance > FAR_REACH ? fb_coarse_reach(frost, view) : 0);
+}
 
 FbStage *fb_add_scatter(FbStage *graph, const FbJob *job, GError **error) {
   const FbFrostSettings *frost = fb_frost(job->settings);
@@ -128,26 +148,41 @@ FbStage *fb_add_scatter(FbStage *graph, const FbJob *job, GError **error) {
   const double reach = distance / fb_view_step(view);
   const int band = MAX(graph->band, graph->tile_size.height);
   const bool far = reach > FAR_REACH;
+  // If nothing has bent the mean, a coarse one serves as well, and all its rows fit the budget.
+  const FbSize source =
+      far && frost->pattern.kind == FB_PATTERN_NONE && frost->refraction.value == 0
+          ? fb_coarse_size(job)
+          : view.size;
+  const bool is_coarse = source.width < view.size.width || source.height < view.size.height;
+  if (is_coarse) {
+    fb_stage_unref(graph);
+    graph = fb_coarse_mean_stage(job, error);
+    if (!graph)
+      return NULL;
+  }
   Scatter *self = fb_displacement_alloc(
       sizeof *self, far ? &far_class : &scatter_class,
       reach > CACHED_REACH && !far ? fb_cache_stage(graph) : graph, distance, !far, job, error);
   if (!self)
     return NULL;
   self->base.stage.band = band;
-  self->size = view.size;
+  self->size = source;
+  self->scale[0] = (double)source.width / view.size.width;
+  self->scale[1] = (double)source.height / view.size.height;
+  self->is_coarse = is_coarse;
   if (far)
     self->base.stage.tile_size = (FbSize){256, 32};
   const double size = fb_layer_pixels(frost->scatter_size, view);
   const double step_x = fb_view_step_x(view), step_y = fb_view_step_y(view);
   self->scatter = (FbScatter){
-      .distance_x = (float)(distance / step_x),
-      .distance_y = (float)(distance / step_y),
+      .distance_x = (float)(distance / step_x * self->scale[0]),
+      .distance_y = (float)(distance / step_y * self->scale[1]),
       .step_x = (float)step_x,
       .step_y = (float)step_y,
       .size = (float)size,
       .several = fb_view_is_scaled(view) && size < 2 * step_x,
       .seed = (uint32_t)frost->seed,
-      .keep_alpha = self->base.keep_alpha,
+      .keep_alpha = self->base.keep_alpha && !is_coarse,
   };
   return &self->base.stage;
 }

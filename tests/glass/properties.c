@@ -128,11 +128,28 @@ static void test_small_pane_reads_little(void) {
                                  fb_render_reads(&settings, (FbSize){20000, 20000}, false, pane)));
 }
 
+// Under `sample=selection` the mean keeps all its pixels, and this selection changes nothing else.
+static void test_coarse_mean_serves_as_well(void) {
+  static const char *const looks[] = {"radius=12 scatter=200",
+                                      "radius=30 scatter=300 scatter-size=90",
+                                      "radius=20 pattern=rippled"};
+  g_autoptr(FbPicture) picture = test_picture("RGB float", 400, 300, paint_shapes, NULL);
+  g_autoptr(FbPicture) all = test_picture("Y u8", 400, 300, paint_flat, (float[]){1, 1, 1, 1});
+  for (size_t i = 0; i < G_N_ELEMENTS(looks); i++) {
+    g_autoptr(FbPicture) coarse = glass(&(FbInputs){picture}, "%s", looks[i]);
+    g_autoptr(FbPicture) fine =
+        glass(&(FbInputs){picture, .selection = all}, "%s sample=selection", looks[i]);
+    FOR_EACH_PIXEL (x, y, picture->area)
+      assert_near(pixel_of(coarse, x, y), pixel_of(fine, x, y), 0.03);
+  }
+}
+
 int main(int argc, char **argv) {
   test_init(&argc, &argv);
   test_add_for_each_isa("/glass/crop-equals-full-render", test_crop_equals_full_render);
   g_test_add_func("/glass/any-size-and-view", test_any_size_and_view);
   g_test_add_func("/glass/small-view-shows-the-result", test_small_view_shows_the_result);
   g_test_add_func("/glass/small-pane-reads-little", test_small_pane_reads_little);
+  g_test_add_func("/glass/coarse-mean-serves-as-well", test_coarse_mean_serves_as_well);
   return g_test_run();
 }

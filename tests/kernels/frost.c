@@ -267,6 +267,8 @@ static double finite_or_zero(float value) {
 
 static void sample_table(const void *source, FbRect tile, double x, double y, double sum[4]) {
   const FbPixelTable *table = source;
+  x += table->across.past[0];
+  y += table->down.past[0];
   for (int k = 0; k < 4; k++) {
     const int column = table->columns[(int)floor(x) + k % 2 - tile.x];
     const int row = (int)floor(y) + k / 2 - tile.y;
@@ -286,7 +288,7 @@ static void scatter_far(const FbScatter *scatter, const FbPixelTable *source, co
 // There is no selection, an empty one, or a partial one. The columns run backwards.
 static void check_scatter_far(Trial *t) {
   const FbScatter scatter = some_scatter(t);
-  const int selection = choice(t, 3), reach = fb_displacement_reach(scatter.distance_x);
+  const int selection = choice(t, 3), reach = fb_displacement_reach(scatter.distance_x) + 1;
   const FbRect rect = {3, 5, t->width, 2}, around = fb_rect_grow(rect, reach, reach);
   const float **rows = ROOM(t, const float *, around.height);
   const float **allowed = ROOM(t, const float *, around.height);
@@ -299,7 +301,13 @@ static void check_scatter_far(Trial *t) {
   int32_t *columns = ROOM(t, int32_t, around.width);
   for (int x = 0; x < around.width; x++)
     columns[x] = 4 * (around.width - 1 - x);
-  const FbPixelTable table = {rows + reach, selection ? allowed + reach : NULL, columns + reach};
+  // The tile's pixels lie a quarter of the way from one of the table's to the next.
+  int32_t *before = ROOM(t, int32_t, t->width + 2);
+  for (int i = 0; i < t->width + 2; i++)
+    before[i] = i;
+  const FbPlaces places = {before, random_floats(t, t->width + FB_ROW_SLACK, 0.25, 0.25)};
+  const FbPixelTable table = {rows + reach, selection ? allowed + reach : NULL, columns + reach,
+                              places, places};
   const FbTile tile = random_tile(t, rect, 4, 0, 1);
   t->pixels *= rect.height;
   RUN(t, fb_scatter_kernels, scatter_far, &scatter, &table, &tile);
@@ -627,7 +635,7 @@ static Facet facet_at(const FbPattern *pattern, int x, int y) {
   double fraction[2];
   for (int axis = 0; axis < 2; axis++) {
     const double *repeats = pattern->repeats[axis];
-    const double texel = (repeats[0] * (x + 0.5) + repeats[1] * (y + 0.5)) * counts[axis] - 0.5;
+    const double texel = (repeats[0] * (x + 0.5) + repeats[1] * (y + 0.5)) * counts[axis] - 0.49;
     const int whole = (int)rint(texel) - exceeds(rint(texel), texel, 1e-4);
     before[axis] = fb_modulo(whole, counts[axis]);
     fraction[axis] = texel - whole;
