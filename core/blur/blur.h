@@ -41,6 +41,17 @@ typedef struct {
 // many times and at many distances, so neither may hold a cache. Passes on a NULL input.
 FbStage *fb_blur_stage(FbStage *input, FbStage *coc, const FbBlur *blur);
 
+// On an outline, a part of each pixel is nearer than the rest, and has a CoC of its own.
+typedef struct {
+  const FbStage *where; // it is blank where there is no such part; NULL for nowhere
+  FbStage *shares; // of each of the input's channels that are that part's; the last is its area
+  FbStage *coc;
+} FbFringe;
+
+// The same under FB_COC_SIGNED, with each part blurred by itself. It takes references of its own to
+// the fringe's stages, one of which must hold `where`.
+FbStage *fb_blur_fringed_stage(FbStage *input, FbStage *coc, FbFringe fringe, const FbBlur *blur);
+
 // No pixel further away than this counts in a mean, whether or not the blur `is_divided`.
 FbSize fb_blur_reach(const FbBlur *blur);
 

@@ -7,6 +7,9 @@
 // have left, and the sum is divided by what was filled, so a sharp subject leaves no halo on its
 // background. The layers in front of the focus are then laid over that, from far to near.
 //
+// With a matte, a pixel on an outline is a member of two layers. Hair must then keep its own alpha,
+// so what is missing behind it is made up from the far part's layer and those behind that alone.
+//
 // Source: Joe Demers, "Depth of Field: A Survey of Techniques", GPU Gems, chapter 23.
 #include "core/blur/private.h"
 
@@ -19,6 +22,7 @@ typedef struct {
   FbStage stage;
   FbBlur blur;
   FbBands bands;
+  bool has_fringe;
   int parts[FB_MAX_BANDS][FB_N_LAYER_PARTS]; // the number of each one's input, or 0
 } Layered;
 
@@ -27,7 +31,8 @@ typedef struct {
   FbScratch *scratch;
   const FbTile *tile;
   FbTile coc;
-  FbTile covered; // how much the layers behind take, and then how much one in front hides
+  FbTile covered;           // how much the layers behind take, and then how much one in front hides
+  FbTile spilt, spilt_over; // with a fringe: the part of those two that is nearer than the pixel
 } Canvas;
 
 static FbTile read_layer(const Canvas *canvas, int band, FbLayerPart part, FbRect rect) {
@@ -85,8 +90,17 @@ static void add_layer(const Canvas *canvas, int band, FbRect rect) {
       fb_occupancy_near(canvas->self->stage.inputs[OCCUPANCY], band, rect) & FB_NOT_OPAQUE
           ? read_layer(canvas, band, FB_LAYER_COVERAGE, rect)
           : members;
+  const FbBand *own = &canvas->self->bands.at[band];
+  const FbRect behind = canvas->spilt.pixels && !own->in_front
+                            ? extent_between(&canvas->coc, rect, own->fall.from, INFINITY)
+                            : (FbRect){0};
+  for (int x = behind.x, y = behind.y; y < fb_rect_bottom(behind); y++)
+    kernels->add_spilt(own, fb_tile_at(&canvas->coc, x, y), fb_tile_at(&members, x, y),
+                       fb_tile_at(&coverage, x, y), fb_tile_at(&canvas->covered, x, y),
+                       fb_tile_at(&canvas->spilt, x, y), fb_tile_at(&canvas->spilt_over, x, y),
+                       behind.width);
   for (int y = rect.y; y < fb_rect_bottom(rect); y++)
-    (canvas->self->bands.at[band].in_front ? kernels->spill : kernels->add_behind)(
+    (own->in_front ? kernels->spill : kernels->add_behind)(
         fb_tile_row(&members, y), fb_tile_row(&coverage, y), fb_tile_at(canvas->tile, rect.x, y),
         fb_tile_at(&canvas->covered, rect.x, y), rect.width);
   fb_scratch_release(canvas->scratch, mark);
@@ -119,8 +133,17 @@ static void stack_layers(const FbStage *stage, FbScratch *scratch, const FbTile 
   const FbStage *occupancy = stage->inputs[OCCUPANCY];
   const FbRect rect = tile->rect;
   const FbTile coc = fb_stage_read(stage->inputs[COC], scratch, rect);
-  const Canvas canvas = {self, scratch, tile, coc, fb_tile_new(scratch, rect, 1)};
+  Canvas canvas = {self, scratch, tile, coc, fb_tile_new(scratch, rect, 1)};
   const int focus = self->bands.count / 2;
+  int shown = 0;
+  for (int band = focus; self->has_fringe && band < self->bands.count; band++)
+    shown += (int)(fb_occupancy_near(occupancy, band, rect) >> band & 1);
+  if (shown > 1) {
+    canvas.spilt = fb_tile_new(scratch, rect, 4);
+    canvas.spilt_over = fb_tile_new(scratch, rect, 1);
+    fb_tile_clear(&canvas.spilt);
+    fb_tile_clear(&canvas.spilt_over);
+  }
 
   fb_tile_clear(tile);
   for (int y = rect.y; y < fb_rect_bottom(rect); y++)
@@ -130,8 +153,12 @@ static void stack_layers(const FbStage *stage, FbScratch *scratch, const FbTile 
     add_layer(&canvas, band,
               extent_between(&canvas.covered, fb_occupancy_extent(occupancy, band, rect), -1,
                              FB_ALL_COVERED));
-  for (int y = rect.y; y < fb_rect_bottom(rect); y++)
+  for (int y = rect.y; y < fb_rect_bottom(rect); y++) {
+    if (canvas.spilt.pixels)
+      kernels->fill_behind(fb_tile_row(&canvas.spilt, y), fb_tile_row(&canvas.spilt_over, y),
+                           fb_tile_row(tile, y), fb_tile_row(&canvas.covered, y), rect.width);
     kernels->fill_out(fb_tile_row(tile, y), fb_tile_row(&canvas.covered, y), rect.width);
+  }
 
   for (int band = focus - 1; band >= 0; band--)
     lay_in_front(&canvas, band, fb_occupancy_extent(occupancy, band, rect));
@@ -171,7 +198,7 @@ static bool layered_prepare(FbStage *stage, FbRect rect, GCancellable *cancellab
   return true;
 }
 
-FbStage *fb_layered_stage(FbStage *source, FbStage *coc, const FbBlurPlan *plan) {
+FbStage *fb_layered_stage(FbStage *source, FbStage *coc, FbFringe fringe, const FbBlurPlan *plan) {
   static const FbStageClass flat_class = {
       .fill = join_layers, .needs = layered_needs, .prepare = layered_prepare};
   static const FbStageClass signed_class = {
@@ -180,7 +207,7 @@ FbStage *fb_layered_stage(FbStage *source, FbStage *coc, const FbBlurPlan *plan)
   const bool is_signed = blur->coc == FB_COC_SIGNED;
   FbStage *cached = is_signed ? fb_cache_stage(fb_dilate_foreground_stage(coc, blur->size)) : coc;
   coc = is_signed ? fb_lookaside_stage(fb_stage_ref(cached)) : fb_stage_ref(coc);
-  FbStage *occupancy = fb_occupancy_stage(fb_stage_ref(coc), source, plan);
+  FbStage *occupancy = fb_occupancy_stage(fb_stage_ref(coc), source, fringe, plan);
 
   Layered *self =
       fb_stage_new(Layered, is_signed ? &signed_class : &flat_class, cached, occupancy, coc);
@@ -188,9 +215,10 @@ FbStage *fb_layered_stage(FbStage *source, FbStage *coc, const FbBlurPlan *plan)
   self->stage.tile_size = (FbSize){256, blur->aperture.radius_y <= 6 ? 32 : 128};
   self->blur = *blur;
   self->bands = plan->bands;
+  self->has_fringe = fringe.where;
   for (int band = 0; band < plan->bands.count; band++) {
     FbStage *parts[FB_N_LAYER_PARTS];
-    fb_layer_stages(plan, band, source, coc, occupancy, parts);
+    fb_layer_stages(plan, band, source, coc, fringe, occupancy, parts);
     for (int part = 0; part < FB_N_LAYER_PARTS; part++)
       self->parts[band][part] = parts[part] ? fb_stage_add_input(&self->stage, parts[part]) : 0;
   }

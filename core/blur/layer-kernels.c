@@ -78,6 +78,35 @@ static void weigh_members(const FbBand *given, const float *cocs, float *weights
   }
 }
 
+static void keep_parts(const FbBand *given, const float *cocs, const float *nears,
+                       const float *shares, float *rgba, int count) {
+  const FbBand band = *given;
+  for (int i = 0; i < count; i += FB_LANES) {
+    const FbVec far = membership(band, vec_load(cocs + i));
+    const FbVec near = membership(band, vec_load(nears + i));
+    EACH_VECTOR (k) {
+      const int at = 4 * i + k * FB_LANES;
+      vec_store(rgba + at,
+                vec_load(rgba + at) *
+                    vec_lerp(block_spread(far, k), block_spread(near, k), vec_load(shares + at)));
+    }
+  }
+}
+
+static void weigh_parts(const FbBand *given, const float *cocs, const float *nears,
+                        const float *shares, float *weights, int count) {
+  const FbBand band = *given;
+  for (int i = 0; i < count; i += FB_LANES, weights += 4 * FB_LANES) {
+    const FbVec far_coc = vec_load(cocs + i), near_coc = vec_load(nears + i);
+    const FbVec far = membership(band, far_coc), near = membership(band, near_coc);
+    const FbVec alpha = block_channels(shares + 4 * i).a, member = vec_lerp(far, near, alpha);
+    const FbVec part = vec_lerp(vec_abs(far_coc) * far, vec_abs(near_coc) * near, alpha);
+    EACH_VECTOR (k)
+      vec_store(weights + k * FB_LANES,
+                vec_select(FB_ALPHA_LANES, block_spread(member, k), block_spread(part, k)));
+  }
+}
+
 // `sum` becomes `added` · `part` + `sum` · `kept`, for as many pixels as there are lanes.
 FB_INLINE void blend_block(const float *added, FbVec part, float *sum, FbVec kept) {
   EACH_VECTOR (k)
@@ -123,13 +152,41 @@ static void mark_nearer(const FbBand *band, const float *cocs, float *covered, i
     vec_store(covered + i, vec_where(vec_load(cocs + i) <= from, vec_splat(1)));
 }
 
+FB_INLINE FbVec room_taken(FbVec own, FbVec before) {
+  return vec_where(before < FB_ALL_COVERED, vec_min(own, 1 - before));
+}
+
 static void add_behind(const float *layer, const float *coverage, float *sum, float *covered,
                        int count) {
   for (int i = 0; i < count; i += FB_LANES) {
     const FbVec own = block_channels(coverage + 4 * i).a, before = vec_load(covered + i);
-    const FbVec taken = vec_where(before < FB_ALL_COVERED, vec_min(own, 1 - before));
+    const FbVec taken = room_taken(own, before);
     blend_block(layer + 4 * i, vec_where(taken > 0, taken / own), sum + 4 * i, vec_splat(1));
     vec_store(covered + i, before + taken);
+  }
+}
+
+static void add_spilt(const FbBand *band, const float *cocs, const float *layer,
+                      const float *coverage, const float *covered, float *spilt, float *spilt_over,
+                      int count) {
+  const FbRamp fall = band->fall;
+  for (int i = 0; i < count; i += FB_LANES) {
+    const FbVec own = block_channels(coverage + 4 * i).a;
+    const FbVec taken = room_taken(own, vec_load(covered + i)) * climb(fall, vec_load(cocs + i));
+    blend_block(layer + 4 * i, vec_where(taken > 0, taken / own), spilt + 4 * i, vec_splat(1));
+    vec_store(spilt_over + i, vec_load(spilt_over + i) + taken);
+  }
+}
+
+// A mere trace of the rest has no reliable color, so it may grow only so much.
+static void fill_behind(const float *spilt, const float *spilt_over, float *sum, float *covered,
+                        int count) {
+  for (int i = 0; i < count; i += FB_LANES) {
+    const FbVec before = vec_load(covered + i), over = vec_load(spilt_over + i);
+    const FbVec rest = vec_max(before - over, vec_splat(1e-6F));
+    const FbVec growth = vec_where(over > 0, vec_clamp((1 - before) / rest, 0, 16));
+    blend_block(spilt + 4 * i, -growth, sum + 4 * i, 1 + growth);
+    vec_store(covered + i, before + growth * (before - over));
   }
 }
 
@@ -174,7 +231,7 @@ static void foremost(const float *before, const float *own, const float *after, 
 }
 
 const FbLayerKernels FB_KERNELS(fb_layer_kernels) = {
-    find_bands, is_opaque,   drop_others, keep_members, weigh_members,
-    mean_coc,   add_members, find_extent, mark_nearer,  add_behind,
+    find_bands, is_opaque,   drop_others, keep_members, weigh_members, keep_parts, weigh_parts,
+    mean_coc,   add_members, find_extent, mark_nearer,  add_behind,    add_spilt,  fill_behind,
     fill_out,   mark_hidden, spill,       stand_in,     foremost,
 };

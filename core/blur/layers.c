@@ -46,32 +46,50 @@ FbStage *fb_dilate_foreground_stage(FbStage *coc, FbSize size) {
 
 // ---- Membership
 
-// With the picture as a second input, that times how much each pixel belongs to the band. Without
-// it, the band's weights: see FbLayerKernels.
+// With a picture, that times how much each pixel belongs to the band. Without one, the band's
+// weights: see FbLayerKernels.
 typedef struct {
-  FbStage stage;
+  FbStage stage; // inputs: the CoC, any picture, and any fringe
   FbBand band;
+  const FbStage *picture;
+  FbFringe fringe;
 } Members;
 
 static void members_fill(const FbStage *stage, FbScratch *scratch, const FbTile *tile) {
   const FbLayerKernels *kernels = fb_layer_kernels();
-  const FbRect rect = tile->rect;
-  const bool has_picture = stage->n_inputs > 1;
-  if (has_picture)
-    fb_stage_fill(stage->inputs[1], scratch, tile);
-  const FbTile coc = fb_stage_read(stage->inputs[0], scratch, rect);
-  for (int y = rect.y; y < fb_rect_bottom(rect); y++)
-    (has_picture ? kernels->keep_members : kernels->weigh_members)(
-        &((const Members *)stage)->band, fb_tile_row(&coc, y), fb_tile_row(tile, y), rect.width);
+  const Members *self = (const Members *)stage;
+  if (self->picture)
+    fb_stage_fill(self->picture, scratch, tile);
+  const FbTile coc = fb_stage_read(stage->inputs[0], scratch, tile->rect);
+  const unsigned mark = fb_scratch_mark(scratch);
+  for (FbSquares run = {0}; fb_stage_next_squares(self->fringe.where, scratch, tile->rect, &run);) {
+    const FbRect rect = run.rect;
+    if (run.blank) {
+      for (int y = rect.y; y < fb_rect_bottom(rect); y++)
+        (self->picture ? kernels->keep_members : kernels->weigh_members)(
+            &self->band, fb_tile_at(&coc, rect.x, y), fb_tile_at(tile, rect.x, y), rect.width);
+      continue;
+    }
+    const FbTile near = fb_stage_read(self->fringe.coc, scratch, rect);
+    const FbTile shares = fb_stage_read(self->fringe.shares, scratch, rect);
+    for (int y = rect.y; y < fb_rect_bottom(rect); y++)
+      (self->picture ? kernels->keep_parts : kernels->weigh_parts)(
+          &self->band, fb_tile_at(&coc, rect.x, y), fb_tile_row(&near, y), fb_tile_row(&shares, y),
+          fb_tile_at(tile, rect.x, y), rect.width);
+    fb_scratch_release(scratch, mark);
+  }
 }
 
-static FbStage *members_stage(FbStage *coc, FbStage *picture, const FbBand *band) {
+// Takes references of its own.
+static FbStage *members_stage(FbStage *coc, FbStage *picture, FbFringe fringe, const FbBand *band) {
   static const FbStageClass class = {.fill = members_fill};
-  Members *self = fb_stage_new(Members, &class, coc);
-  if (picture)
-    fb_stage_add_input(&self->stage, picture);
+  Members *self = fb_stage_new(Members, &class, fb_stage_ref(coc));
+  FbStage *const others[] = {picture, fringe.shares, fringe.coc};
+  for (size_t i = 0; i < G_N_ELEMENTS(others); i++)
+    if (others[i])
+      fb_stage_add_input(&self->stage, fb_stage_ref(others[i]));
+  *self = (Members){self->stage, *band, picture, fringe};
   self->stage.channels = 4;
-  self->band = *band;
   return &self->stage;
 }
 
@@ -123,7 +141,7 @@ static FbStage *layer_coc(const Layer *layer, FbStage *weights, FbSize beyond) {
 }
 
 void fb_layer_stages(const FbBlurPlan *plan, int band, FbStage *source, FbStage *coc,
-                     FbStage *occupancy, FbStage *parts[FB_N_LAYER_PARTS]) {
+                     FbFringe fringe, FbStage *occupancy, FbStage *parts[FB_N_LAYER_PARTS]) {
   const FbBand *own = &plan->bands.at[band];
   const FbLevel *level = &plan->levels[band];
   const Layer layer = {&plan->blur, level, band, occupancy};
@@ -135,7 +153,7 @@ void fb_layer_stages(const FbBlurPlan *plan, int band, FbStage *source, FbStage 
   // Under a signed CoC, what lies past the border has the depth of what the edge mode shows there,
   // and a band shows as far past its members as its apertures reach.
   g_autoptr(FbStage) weights =
-      layer_downsample(&layer, members_stage(fb_stage_ref(coc), NULL, own),
+      layer_downsample(&layer, members_stage(coc, NULL, fringe, own),
                        is_signed && fb_edge_is_periodic(edge) ? edge : FB_EDGE_EXTEND, no_reach,
                        level->caches_weights);
   const FbSize beyond = is_signed ? table->reach : (FbSize){FB_SHARPEN_REACH, FB_SHARPEN_REACH};
@@ -152,9 +170,8 @@ void fb_layer_stages(const FbBlurPlan *plan, int band, FbStage *source, FbStage 
                                             level->caches_colors);
   }
   if (is_signed) {
-    parts[FB_LAYER_MEMBERS] =
-        layer_downsample(&layer, members_stage(fb_stage_ref(coc), fb_stage_ref(source), own), edge,
-                         no_reach, level->caches_colors);
+    parts[FB_LAYER_MEMBERS] = layer_downsample(&layer, members_stage(coc, source, fringe, own),
+                                               edge, no_reach, level->caches_colors);
     parts[FB_LAYER_COVERAGE] = fb_stage_ref(weights);
   }
   for (FbStage **part = parts; part < parts + FB_N_LAYER_PARTS; part++) {

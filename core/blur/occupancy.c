@@ -9,6 +9,7 @@ typedef struct {
   FbStage stage; // inputs: the CoC, and the picture
   FbBlur blur;
   FbBands bands;
+  FbFringe fringe;  // the layers hold its stages
   uint32_t *blocks; // as from fb_occupancy_bands(); 0 until known
   int columns;
 } Occupancy;
@@ -70,6 +71,17 @@ static void examine_blocks(FbRect tile, FbScratch *scratch, void *data) {
         (see_through ? FB_NOT_OPAQUE : 0) |
         fb_layer_kernels()->find_bands(&self->bands, coc.pixels + x, coc.stride, size);
   }
+  for (FbSquares run = {0}; fb_stage_next_squares(self->fringe.where, scratch, rect, &run);) {
+    const FbTile near =
+        run.blank ? (FbTile){0} : fb_stage_read(self->fringe.coc, scratch, run.rect);
+    for (int x = near.rect.x; x < fb_rect_right(near.rect);
+         x = fb_round_up(x + 1, OCCUPANCY_BLOCK)) {
+      const int end = MIN(fb_round_up(x + 1, OCCUPANCY_BLOCK), fb_rect_right(near.rect));
+      *occupancy_at(self, x / OCCUPANCY_BLOCK, blocks.y) |=
+          fb_layer_kernels()->find_bands(&self->bands, fb_tile_at(&near, x, near.rect.y),
+                                         near.stride, (FbSize){end - x, near.rect.height});
+    }
+  }
 }
 
 static bool occupancy_prepare(FbStage *stage, FbRect rect, GCancellable *cancellable,
@@ -92,11 +104,13 @@ static void occupancy_clear(FbStage *stage) {
   fb_free(((Occupancy *)stage)->blocks);
 }
 
-FbStage *fb_occupancy_stage(FbStage *coc, FbStage *source, const FbBlurPlan *plan) {
+FbStage *fb_occupancy_stage(FbStage *coc, FbStage *source, FbFringe fringe,
+                            const FbBlurPlan *plan) {
   static const FbStageClass class = {.prepare = occupancy_prepare, .clear = occupancy_clear};
   Occupancy *self = fb_stage_new(Occupancy, &class, coc, source);
   self->blur = plan->blur;
   self->bands = plan->bands;
+  self->fringe = fringe;
   return &self->stage;
 }
 

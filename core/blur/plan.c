@@ -196,6 +196,10 @@ FbBlurPlan fb_blur_plan(const FbBlur *blur) {
 }
 
 FbStage *fb_blur_stage(FbStage *input, FbStage *coc, const FbBlur *blur) {
+  return fb_blur_fringed_stage(input, coc, (FbFringe){0}, blur);
+}
+
+FbStage *fb_blur_fringed_stage(FbStage *input, FbStage *coc, FbFringe fringe, const FbBlur *blur) {
   if (!input || (blur->coc != FB_COC_NONE && !coc)) {
     fb_stage_unref(input);
     fb_stage_unref(coc);
@@ -203,7 +207,7 @@ FbStage *fb_blur_stage(FbStage *input, FbStage *coc, const FbBlur *blur) {
   }
   const FbBlurPlan plan = fb_blur_plan(blur);
   if (plan.method == FB_BLUR_LAYERED)
-    return fb_layered_stage(input, coc, &plan);
+    return fb_layered_stage(input, coc, fringe, &plan);
   FbStage *stage = fb_edge_stage(input, fb_rect_of_size(blur->size), blur->edge);
   if (plan.method == FB_BLUR_EXACT)
     return fb_convolve_stage(stage, blur->smoothness < FB_TRUE_DISC

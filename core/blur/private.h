@@ -260,7 +260,7 @@ FB_DECLARE_KERNELS(FbGatherKernels, fb_gather_kernels)
 
 // It fills no tiles. The functions below answer for rectangles that it has prepared, which may
 // reach past the picture.
-FbStage *fb_occupancy_stage(FbStage *coc, FbStage *source, const FbBlurPlan *plan);
+FbStage *fb_occupancy_stage(FbStage *coc, FbStage *source, FbFringe fringe, const FbBlurPlan *plan);
 
 // A bit for each band that may occur in `rect` and, under a signed CoC, FB_NOT_OPAQUE.
 uint32_t fb_occupancy_bands(const FbStage *occupancy, FbRect rect);
@@ -288,12 +288,12 @@ typedef enum {
 
 // Takes references of its own. Parts that the band does not have are NULL.
 void fb_layer_stages(const FbBlurPlan *plan, int band, FbStage *source, FbStage *coc,
-                     FbStage *occupancy, FbStage *parts[FB_N_LAYER_PARTS]);
+                     FbFringe fringe, FbStage *occupancy, FbStage *parts[FB_N_LAYER_PARTS]);
 
 // The CoC, with what is in front of the focus grown by a pixel.
 FbStage *fb_dilate_foreground_stage(FbStage *coc, FbSize size);
 
-FbStage *fb_layered_stage(FbStage *source, FbStage *coc, const FbBlurPlan *plan);
+FbStage *fb_layered_stage(FbStage *source, FbStage *coc, FbFringe fringe, const FbBlurPlan *plan);
 
 #define FB_ALL_COVERED 0.99999F // but for rounding
 
@@ -308,6 +308,11 @@ typedef struct {
   FbPointFunc drop_others; // of an FbBand
   void (*keep_members)(const FbBand *band, const float *coc, float *rgba, int count);
   void (*weigh_members)(const FbBand *band, const float *coc, float *weights, int count);
+  // The same two, for pixels of which `shares` have the CoC `near`.
+  void (*keep_parts)(const FbBand *band, const float *coc, const float *near, const float *shares,
+                     float *rgba, int count);
+  void (*weigh_parts)(const FbBand *band, const float *coc, const float *near, const float *shares,
+                      float *weights, int count);
   // The mean CoC of the members. Where they are few, it leans on the weights `around`, and is -1
   // if there are none there either.
   void (*mean_coc)(const float *weights, const float *around, float *coc, int count);
@@ -323,6 +328,13 @@ typedef struct {
   // Adds as much of a layer as there is still room for. Its coverage is the alpha of `coverage`.
   void (*add_behind)(const float *layer, const float *coverage, float *sum, float *covered,
                      int count);
+  // Before add_behind(): adds what that will take to `spilt`, and its coverage to `spilt_over`, at
+  // the pixels that lie behind the band.
+  void (*add_spilt)(const FbBand *band, const float *coc, const float *layer, const float *coverage,
+                    const float *covered, float *spilt, float *spilt_over, int count);
+  // Fills what is left of each pixel with more of what was not spilt over it.
+  void (*fill_behind)(const float *spilt, const float *spilt_over, float *sum, float *covered,
+                      int count);
   // Stretches what there is of each pixel over all of it.
   void (*fill_out)(float *sum, const float *covered, int count);
 

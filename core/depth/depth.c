@@ -152,6 +152,7 @@ static char *summarize(const FbDepthSurface *surface, const FbDepthReading *read
 static void depth_clear(void *data) {
   FbDepth *depth = data;
   g_clear_pointer(&depth->surface, fb_depth_surface_unref);
+  g_clear_pointer(&depth->corrections, g_atomic_rc_box_release);
   g_free((char *)depth->info.summary);
   g_free((char *)depth->info.advice);
 }
@@ -328,6 +329,14 @@ FbDepth *fb_depth_prepare(const FbJob *job, GError **error) {
       !measure_depth(depth, error))
     return NULL;
   depth->reading = reading;
+  // An antialiased edge takes two pixels. A model's edges are never in quite the right place.
+  depth->info.soft_edges = depth->surface->upsampler || depth->surface->edge_width > 2 ||
+                           source->origin != FB_DEPTH_GIVEN || settings->strokes;
+  if (settings->strokes) {
+    depth->corrections = fb_corrections_get(job, depth, error);
+    if (!depth->corrections)
+      return NULL;
+  }
   return describe_depth(depth, job, &reading, error) ? g_steal_pointer(&depth) : NULL;
 }
 

@@ -20,6 +20,7 @@ typedef struct {
   // Auto could not tell which end is near. Scripts fail on that; the dialog shows the guess.
   bool guessed;
   bool has_sky;
+  bool soft_edges;         // they are less sharp than the picture's, or strokes have drawn some
   float nearest, farthest; // z, without the sky
   // Where a center that the user left alone goes: the layer's middle pixel, or the nearest large
   // surface if that is sky.
@@ -58,9 +59,41 @@ typedef struct {
 #define FB_DEPTH_BOUNDS_ROUNDING 1e-5
 FbDepthBounds fb_depth_bounds(const FbDepth *depth, FbView view, FbRect rect);
 
+// The start of a stage that gives z.
+typedef struct {
+  FbStage stage;
+  FbDepthBounds (*bounds)(const FbStage *stage, FbRect rect);
+} FbDepthStage;
+
 // The same as a plane. Takes a reference to `depth`.
 FbStage *fb_depth_stage(const FbDepth *depth, FbView view);
-FbDepthBounds fb_depth_stage_bounds(const FbStage *stage, FbRect rect);
+
+static inline FbDepthBounds fb_depth_stage_bounds(const FbStage *stage, FbRect rect) {
+  return ((const FbDepthStage *)stage)->bounds(stage, rect);
+}
+
+// A grid over the layer on which the map's edges are one or two texels wide, unless it would then
+// be very large. A texel is at least two of the layer's pixels across.
+FbSize fb_depth_texels(const FbDepth *depth);
+// The scene's range of 1/z. It is never so small that rounding alone could fill it.
+float fb_depth_span(const FbDepth *depth);
+// The mean 1/z of each texel. Rows have no gaps, and the caller frees them with g_free().
+float *fb_depth_read_texels(const FbDepth *depth, GCancellable *cancellable, GError **error);
+
+// Nearest-neighbor resampling: which of `length` samples holds the middle of sample `index`, of
+// `count` over the same span.
+static inline int fb_nearest_sample(int index, int count, int length) {
+  return (int)((2 * (int64_t)index + 1) * length / (2 * (int64_t)count));
+}
+
+// The same for a rectangle, which is first cut down to a grid of size `from`.
+static inline FbRect fb_samples_under(FbRect rect, FbSize from, FbSize to) {
+  rect = fb_rect_intersect(rect, fb_rect_of_size(from));
+  const int x = fb_nearest_sample(rect.x, from.width, to.width);
+  const int y = fb_nearest_sample(rect.y, from.height, to.height);
+  return (FbRect){x, y, fb_nearest_sample(fb_rect_right(rect) - 1, from.width, to.width) + 1 - x,
+                  fb_nearest_sample(fb_rect_bottom(rect) - 1, from.height, to.height) + 1 - y};
+}
 
 // Gray that is linear in 1/z: the nearest surface is 1, and the farthest and the sky are 0.
 FbStage *fb_nearness_stage(const FbDepth *depth, FbView view);

@@ -86,12 +86,6 @@ void fb_depth_map_pick(const FbDepthMap *map, const int *columns, int y, int cou
 // As fb_depth_map_row(), but gives the picture's own memory where that holds the very values.
 const float *fb_depth_map_peek(const FbDepthMap *map, int x, int y, int count, float *buffer);
 
-// Nearest-neighbor resampling: which of `length` samples holds the middle of sample `index`, of
-// `count` over the same span.
-static inline int fb_nearest_sample(int index, int count, int length) {
-  return (int)((2 * (int64_t)index + 1) * length / (2 * (int64_t)count));
-}
-
 // `size`, scaled down if need be so that neither side is longer than `side`.
 static inline FbSize fb_size_within(FbSize size, int side) {
   const double scale = MIN(1, (double)side / MAX(size.width, size.height));
@@ -575,6 +569,7 @@ typedef struct {
   FbRect place;           // the map's bounds, in the layer's pixels
   FbAlignment alignment;  // of the map there
   FbDepthRange shown;     // of the part that is on the layer
+  float edge_width;       // in the layer's pixels; see fb_depth_edge_width()
   FbUpsampler *upsampler; // NULL unless the map is smaller than its place
 } FbDepthSurface;
 
@@ -591,6 +586,31 @@ void fb_depth_surface_read(const FbDepthSurface *surface, FbScratch *scratch, Fb
 // A range that has all the values at these pixels of the layer, and maybe more.
 FbDepthRange fb_depth_surface_bounds(const FbDepthSurface *surface, FbRect pixels);
 
+// ---- Texels (texels.c)
+
+// How many of its own pixels the map takes to get from one surface to the next: 1 for a renderer's,
+// or if it has no edges.
+float fb_depth_edge_width(const FbDepthField *field, FbDepthType type);
+
+// ---- The user's corrections (strokes.c)
+
+// A g_atomic_rc_box.
+typedef struct {
+  const char *strokes; // interned
+  FbSize size;         // fb_depth_texels()
+  FbRect changed;      // around the texels that were
+  float z[];           // for each texel; 0 where the map holds
+} FbCorrections;
+
+// By way of the memo. `depth` has none yet.
+FbCorrections *fb_corrections_get(const FbJob *job, const FbDepth *depth, GError **error);
+
+// As fb_depth_surface_read(), over the z that is there.
+void fb_corrections_apply(const FbCorrections *self, FbSize layer, const int *columns,
+                          const int *rows, FbSize count, float *z, ptrdiff_t stride);
+FbDepthBounds fb_corrections_widen(const FbCorrections *self, FbSize layer, FbRect pixels,
+                                   FbDepthBounds bounds);
+
 // ---- The result (depth.c, read.c)
 
 struct FbDepth {
@@ -600,7 +620,8 @@ struct FbDepth {
   FbDepthSurface *surface;
   FbSize layer;
   FbDepthFormula formula;
-  double focal_length; // 0 unless the map is radial
+  double focal_length;        // 0 unless the map is radial
+  FbCorrections *corrections; // NULL without strokes
 };
 
 // The z of a range of values, before any correction for a radial map.

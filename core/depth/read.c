@@ -38,6 +38,9 @@ void fb_depth_read(const FbDepth *depth, FbScratch *scratch, FbView view, FbRect
       kernels->to_planar(z + j * stride, across, slope_of_ray(depth, rows[j], view.layer.height),
                          rect.width);
   }
+  if (depth->corrections)
+    fb_corrections_apply(depth->corrections, view.layer, columns, rows,
+                         (FbSize){rect.width, rect.height}, z, stride);
   fb_scratch_release(scratch, mark);
 }
 
@@ -71,7 +74,8 @@ FbDepthBounds fb_depth_bounds(const FbDepth *depth, FbView view, FbRect rect) {
     bounds.farthest /=
         slant_at(depth, CLAMP(layer.width / 2, left, right), CLAMP(layer.height / 2, top, bottom));
   }
-  return bounds;
+  return depth->corrections ? fb_corrections_widen(depth->corrections, layer, pixels, bounds)
+                            : bounds;
 }
 
 typedef struct {
@@ -94,9 +98,10 @@ float fb_depth_at(const FbDepth *depth, int x, int y) {
 
 char *fb_depth_key(const FbDepth *depth) {
   const FbDepthFormula *f = &depth->formula;
-  return g_strdup_printf("%u %a %a %a %a %a %a %a %a", depth->surface->serial, f->origin, f->gain,
-                         f->least, f->most, f->offset, f->numerator, f->sky_up_to,
-                         depth->focal_length);
+  return g_strdup_printf("%u %a %a %a %a %a %a %a %a %s", depth->surface->serial, f->origin,
+                         f->gain, f->least, f->most, f->offset, f->numerator, f->sky_up_to,
+                         depth->focal_length,
+                         depth->corrections ? depth->corrections->strokes : "");
 }
 
 float fb_depth_rounding(const FbDepth *depth, float z) {
@@ -108,7 +113,7 @@ float fb_depth_rounding(const FbDepth *depth, float z) {
 // ---- Stages
 
 typedef struct {
-  FbStage stage;
+  FbDepthStage stage;
   const FbDepth *depth;
   FbView view;
 } DepthStage;
@@ -122,21 +127,23 @@ static void depth_stage_clear(FbStage *stage) {
   fb_depth_unref(((DepthStage *)stage)->depth);
 }
 
+static FbDepthBounds depth_stage_bounds(const FbStage *stage, FbRect rect) {
+  const DepthStage *self = (const DepthStage *)stage;
+  return fb_depth_bounds(self->depth, self->view, rect);
+}
+
 FbStage *fb_depth_stage(const FbDepth *depth, FbView view) {
   static const FbStageClass class = {.fill = depth_stage_fill, .clear = depth_stage_clear};
   DepthStage *self = fb_stage_new_source(DepthStage, &class);
-  self->stage.channels = 1;
+  FbStage *stage = &self->stage.stage;
+  stage->channels = 1;
+  self->stage.bounds = depth_stage_bounds;
   self->depth = g_atomic_rc_box_acquire((FbDepth *)depth);
   self->view = view;
   // Upsampling does some work once for all the rows between two of the map's.
   if (depth->surface->upsampler)
-    self->stage.tile_size = (FbSize){2048, 8};
-  return &self->stage;
-}
-
-FbDepthBounds fb_depth_stage_bounds(const FbStage *stage, FbRect rect) {
-  const DepthStage *self = (const DepthStage *)stage;
-  return fb_depth_bounds(self->depth, self->view, rect);
+    stage->tile_size = (FbSize){2048, 8};
+  return stage;
 }
 
 FbStage *fb_nearness_stage(const FbDepth *depth, FbView view) {

@@ -104,6 +104,8 @@ static FbDepthSurface *surface_new(const FbJob *job, FbDepthSource *source,
   if (!fb_depth_field_init(&surface->field, &source->map, reading, job->cancellable, error) ||
       !measure_shown(surface, job, error))
     return NULL;
+  surface->edge_width = fb_depth_edge_width(&surface->field, fb_depth_reading_type(reading)) *
+                        (float)place.width / (float)source->map.area.width;
   if (needs_upsampling(fb_depth_map_size(&source->map), (FbSize){place.width, place.height}))
     surface->upsampler =
         fb_upsampler_new(&surface->field, fb_depth_reading_type(reading), job->inputs->picture);

@@ -86,10 +86,16 @@ static bool has_edges(const FbDepthBlock *block) {
   return any != 0;
 }
 
-// A g_atomic_rc_box.
-static FbDepthBlock *make_block(const BlockMaker *maker, FbDepthDraft *draft, int column, int row) {
+static int columns_of_blocks(const FbDepthField *field) {
+  return field->map.area.width / FB_BLOCK_CELLS + 1;
+}
+
+static void *make_block(const void *data, int number, FbScratch *scratch) {
   const FbBilateralKernels *kernels = fb_bilateral_kernels();
+  const BlockMaker *maker = data;
   const FbDepthField *field = maker->field;
+  FbDepthDraft *draft = fb_scratch_new(scratch, FbDepthDraft, 1);
+  const int column = number % columns_of_blocks(field), row = number / columns_of_blocks(field);
   const int x = column * FB_BLOCK_CELLS - 2, y = row * FB_BLOCK_CELLS - 2;
   read_draft_values(field, x, y, field->map.step > 0 ? FB_DRAFT_MARGIN : FB_SETTLE_MARGIN, draft);
   if (field->map.step > 0)
@@ -111,17 +117,11 @@ static FbDepthBlock *make_block(const BlockMaker *maker, FbDepthDraft *draft, in
 
 // ---- The upsampler
 
-enum { SLOTS = 512, PATCH = 16 }; // the blocks kept take at most 50 MB
-
-typedef struct {
-  GMutex mutex;
-  int64_t number;
-  FbDepthBlock *block;
-} BlockSlot;
+enum { MOST_BLOCKS = 256, PATCH = 16 }; // the blocks kept take at most 25 MB
 
 struct FbUpsampler {
   BlockMaker maker;
-  BlockSlot slots[SLOTS];
+  FbBlockCache *blocks;
 };
 
 // Where the pixels of a row or column fall among the map's cells.
@@ -142,16 +142,14 @@ static FbDepthJump jump_of(const FbDepthField *field, FbDepthType type) {
 FbUpsampler *fb_upsampler_new(const FbDepthField *field, FbDepthType type, const FbPicture *guide) {
   FbUpsampler *upsampler = g_new0(FbUpsampler, 1);
   upsampler->maker = (BlockMaker){field, fb_picture_ref(guide), jump_of(field, type)};
-  for (int i = 0; i < SLOTS; i++)
-    g_mutex_init(&upsampler->slots[i].mutex);
+  upsampler->blocks =
+      fb_block_cache_new(columns_of_blocks(field) * (field->map.area.height / FB_BLOCK_CELLS + 1),
+                         MOST_BLOCKS, make_block, &upsampler->maker);
   return upsampler;
 }
 
 void fb_upsampler_free(FbUpsampler *upsampler) {
-  for (int i = 0; i < SLOTS; i++) {
-    g_mutex_clear(&upsampler->slots[i].mutex);
-    g_clear_pointer(&upsampler->slots[i].block, g_atomic_rc_box_release);
-  }
+  fb_block_cache_free(upsampler->blocks);
   fb_picture_unref(upsampler->maker.guide);
   g_free(upsampler);
 }
@@ -170,19 +168,6 @@ FbDepthRange fb_upsampler_bounds(const FbUpsampler *upsampler, FbRect texels) {
   if (range.sky && isfinite(field->rule.sky_up_to))
     range.low = field->rule.sky_up_to * (1 + 2 * FLT_EPSILON) + FLT_MIN;
   return range;
-}
-
-static FbDepthBlock *get_block(FbUpsampler *upsampler, FbDepthDraft *draft, int column, int row) {
-  const int64_t columns = upsampler->maker.field->map.area.width / FB_BLOCK_CELLS + 1;
-  const int64_t number = row * columns + column;
-  BlockSlot *slot = &upsampler->slots[number % SLOTS];
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&slot->mutex);
-  if (!slot->block || slot->number != number) {
-    g_clear_pointer(&slot->block, g_atomic_rc_box_release);
-    slot->block = make_block(&upsampler->maker, draft, column, row);
-    slot->number = number;
-  }
-  return g_atomic_rc_box_acquire(slot->block);
 }
 
 static CellAxis axis_new(FbScratch *scratch, const int *pixels, int count, int layer, int texels) {
@@ -266,7 +251,7 @@ void fb_upsampler_read(FbUpsampler *upsampler, FbScratch *scratch, const int *co
   const FbSize layer = upsampler->maker.guide->size;
   const CellAxis all_x = axis_new(scratch, columns, count.width, layer.width, map.width);
   const CellAxis all_y = axis_new(scratch, rows, count.height, layer.height, map.height);
-  FbDepthDraft *draft = fb_scratch_new(scratch, FbDepthDraft, 1);
+  const int per_row = columns_of_blocks(upsampler->maker.field);
   BlockPainter painter = {&upsampler->maker,
                           .stretched = {fb_scratch_new(scratch, float, count.width),
                                         fb_scratch_new(scratch, float, count.width)},
@@ -276,8 +261,9 @@ void fb_upsampler_read(FbUpsampler *upsampler, FbScratch *scratch, const int *co
     // From left to right, because each block's rows run over into the next one's.
     for (int i = 0; i < count.width;) {
       const CellAxis x = cell_run_at(&all_x, i, FB_BLOCK_CELLS, INT_MAX);
-      FbDepthBlock *block =
-          get_block(upsampler, draft, x.cells[0] / FB_BLOCK_CELLS, y.cells[0] / FB_BLOCK_CELLS);
+      FbDepthBlock *block = fb_block_cache_get(
+          upsampler->blocks, y.cells[0] / FB_BLOCK_CELLS * per_row + x.cells[0] / FB_BLOCK_CELLS,
+          scratch);
       painter.block = block;
       paint_block(&painter, x, y, values + j * stride + i);
       g_atomic_rc_box_release(block);

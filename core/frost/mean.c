@@ -7,6 +7,8 @@
 // Source: Joe Demers, "Depth of Field: A Survey of Techniques", GPU Gems, chapter 23.
 #include "core/frost/private.h"
 
+#include "core/matte/matte.h"
+
 // ---- The circle of confusion
 
 // At the view's pixel (x, y), it is offset + x · across + y · down.
@@ -38,14 +40,16 @@ static FbStage *gradient_coc(const FbVarySettings *vary, FbView view) {
   return &self->stage;
 }
 
-// A focus that the user left alone moves off the sky.
+// A focus that the user left alone moves off the sky. Patterned glass stands before everything.
 static float z_in_focus(const FbSettings *settings, const FbDepth *depth, FbSize layer) {
   const FbVarySettings *vary = &fb_frost(settings)->vary;
   const FbDepthInfo *info = fb_depth_info(depth);
   if (fb_frost(settings)->lens.focus_z > 0)
     return (float)CLAMP(fb_frost(settings)->lens.focus_z, 1e-30, 1e30);
   if (!fb_settings_given(settings, "focus-x") && !fb_settings_given(settings, "focus-y"))
-    return fb_depth_at(depth, info->default_x, info->default_y);
+    return fb_frost(settings)->pattern.kind != FB_PATTERN_NONE
+               ? info->nearest
+               : fb_depth_at(depth, info->default_x, info->default_y);
   return fb_depth_at(depth, (int)(vary->focus_x * layer.width / 100 + 1e-9),
                      (int)(vary->focus_y * layer.height / 100 + 1e-9));
 }
@@ -61,13 +65,31 @@ FbLens fb_frost_lens(const FbSettings *settings, const FbDepth *depth, FbSize la
   return (FbLens){focus, sharp, 1 / (furthest - sharp), (float)(frost->lens.near_blur / 100)};
 }
 
-static FbStage *lens_coc(const FbJob *job, GError **error) {
+// Both sheets' CoC take the place of their z.
+static bool lens_coc(FbSheets *sheets, const FbJob *job, GError **error) {
   g_autoptr(FbDepth) depth = fb_depth_prepare(job, error);
-  if (!depth)
-    return NULL;
+  if (!depth || !fb_sheets_init(sheets, job, depth, error))
+    return false;
   const FbLens lens = fb_frost_lens(job->settings, depth, job->view.layer);
-  return fb_point_stage(fb_depth_stage(depth, job->view), fb_coc_kernels()->defocus, &lens,
-                        sizeof lens);
+  sheets->z = fb_point_stage(sheets->z, fb_coc_kernels()->defocus, &lens, sizeof lens);
+  sheets->near_z = fb_point_stage(sheets->near_z, fb_coc_kernels()->defocus, &lens, sizeof lens);
+  return true;
+}
+
+// It stays empty if the radius is the same everywhere.
+static bool coc_init(FbSheets *coc, const FbJob *job, GError **error) {
+  const FbVarySettings *vary = &fb_frost(job->settings)->vary;
+  if (vary->mode == FB_VARY_DEPTH)
+    return lens_coc(coc, job, error);
+  coc->z = vary->mode == FB_VARY_GRADIENT ? gradient_coc(vary, job->view)
+           : vary->mode == FB_VARY_MAP    ? fb_stored_map_stage(job, error)
+                                          : NULL;
+  return coc->z || vary->mode == FB_VARY_NONE;
+}
+
+FbStage *fb_coc_stage(const FbJob *job, GError **error) {
+  g_auto(FbSheets) coc = {0};
+  return coc_init(&coc, job, error) ? fb_stage_ref(coc.z) : NULL;
 }
 
 // ---- The mean
@@ -87,13 +109,15 @@ FbBlur fb_frost_blur(const FbFrostSettings *frost, FbView view) {
                                           : FB_COC_FLAT};
 }
 
-// NULL, with no error, if the radius is the same everywhere.
-static FbStage *coc_stage(const FbJob *job, GError **error) {
-  const FbVarySettings *vary = &fb_frost(job->settings)->vary;
-  return vary->mode == FB_VARY_NONE       ? NULL
-         : vary->mode == FB_VARY_GRADIENT ? gradient_coc(vary, job->view)
-         : vary->mode == FB_VARY_MAP      ? fb_stored_map_stage(job, error)
-                                          : lens_coc(job, error);
+// `shares` are the sheets' own, or made from them.
+static FbStage *blurred(FbStage *source, const FbSheets *coc, FbStage *shares, const FbBlur *blur) {
+  return fb_blur_fringed_stage(source, fb_stage_ref(coc->z),
+                               (FbFringe){coc->shares, shares, coc->near_z}, blur);
+}
+
+static void shares_by_area(const void *params, FbRect row, float *shares) {
+  for (int i = 0; i < 4 * row.width; i++)
+    shares[i] = shares[i | 3];
 }
 
 static FbStage *picture_in_light(const FbJob *job, FbAlphaForm form, GError **error) {
@@ -109,13 +133,13 @@ static FbStage *picture_in_light(const FbJob *job, FbAlphaForm form, GError **er
 }
 
 // Normalized convolution: each pixel counts as much as it is selected.
-static FbStage *mean_of_selected(FbStage *source, FbStage *coc, const FbJob *job, FbBlur blur,
-                                 GError **error) {
+static FbStage *mean_of_selected(FbStage *source, const FbSheets *coc, const FbJob *job,
+                                 FbBlur blur, GError **error) {
   const FbBlendKernels *weigh = fb_blend_kernels();
   const FbPicture *mask = fb_selection_in_view(job);
   FbStage *selected =
       fb_weigh_stage(source, fb_selection_stage(job, error), weigh->multiply, mask, (FbSize){0});
-  FbStage *sum = fb_blur_stage(selected, fb_stage_ref(coc), &blur);
+  FbStage *sum = blurred(selected, coc, coc->shares, &blur);
   // Without alpha, the fourth channel is free to carry the weight.
   if (!sum || !job->inputs->picture->format->alpha)
     return sum;
@@ -124,8 +148,8 @@ static FbStage *mean_of_selected(FbStage *source, FbStage *coc, const FbJob *job
     blur.edge = FB_EDGE_EXTEND;
   // Around a large disc, looking through the selection would take longer than dividing by it.
   const FbSize reach = fb_blur_reach(&blur);
-  return fb_weigh_stage(sum,
-                        fb_blur_stage(fb_selection_stage(job, error), fb_stage_ref(coc), &blur),
+  g_autoptr(FbStage) areas = fb_point_stage(fb_stage_ref(coc->shares), shares_by_area, NULL, 0);
+  return fb_weigh_stage(sum, blurred(fb_selection_stage(job, error), coc, areas, &blur),
                         weigh->divide, MAX(reach.width, reach.height) < 256 ? mask : NULL, reach);
 }
 
@@ -139,19 +163,20 @@ FbStage *fb_mean_stage(const FbJob *job, GError **error) {
   FbBlur blur = fb_frost_blur(frost, job->view);
   blur.is_divided = fb_samples_selection(job) || job->inputs->lock_alpha ||
                     (opaque && frost->edge == FB_EDGE_TRANSPARENT);
-  g_autoptr(FbStage) coc = coc_stage(job, error);
-  if (!coc && blur.coc != FB_COC_NONE)
+  g_auto(FbSheets) coc = {0};
+  if (!coc_init(&coc, job, error))
     return NULL;
+  FbLensSettings lens = frost->lens;
+  lens.perceptual = fb_light_is_perceptual(job);
+  // What is left of the sharp picture keeps (1 − mix)² of the grain's variance.
+  lens.photo_grain *= sqrt(frost->mix * (200 - frost->mix)) / 100;
   FbStage *source = picture_in_light(job, FB_PREMULTIPLIED, error);
   if (source)
-    source = fb_highlights_stage(source, fb_stage_ref(coc), &blur, &frost->lens, job, error);
+    source = fb_highlights_stage(source, fb_stage_ref(coc.z), &blur, &lens, job, error);
   FbStage *mean = source && fb_samples_selection(job)
-                      ? mean_of_selected(source, coc, job, blur, error)
-                      : fb_blur_stage(source, fb_stage_ref(coc), &blur);
+                      ? mean_of_selected(source, &coc, job, blur, error)
+                      : blurred(source, &coc, coc.shares, &blur);
   const FbMix mix = {(float)(frost->mix / 100), opaque, job->inputs->lock_alpha};
   FbStage *mixed = fb_mix_stage(mean, g_steal_pointer(&sharp), mix);
-  // What is left of the sharp picture keeps (1 − mix)² of the grain's variance.
-  FbLensSettings lens = frost->lens;
-  lens.photo_grain *= sqrt(mix.amount * (2.0 - mix.amount));
-  return mixed ? fb_photo_grain_stage(mixed, fb_stage_ref(coc), &blur, &lens, job, error) : NULL;
+  return mixed ? fb_photo_grain_stage(mixed, fb_stage_ref(coc.z), &blur, &lens, job, error) : NULL;
 }

@@ -4,31 +4,124 @@
 //
 //   z ─ coverage ─┬──────────── CoC ─┐
 //       picture ──┴─ paint ───── blur ─
+//
+// With a matte, each part of a pixel on an outline has a coverage of its own, and is painted and
+// blurred by that.
 #include "core/spread/private.h"
+
+#include "core/matte/matte.h"
+
+// The coverage of both sheets, and their shares. The last two are NULL if edges are hard.
+typedef struct {
+  FbStage *far, *near, *shares;
+} Coverages;
+
+static void add_fringe(FbStage *stage, const Coverages *coverages) {
+  if (!coverages->shares)
+    return;
+  fb_stage_add_input(stage, fb_stage_ref(coverages->near));
+  fb_stage_add_input(stage, fb_stage_ref(coverages->shares));
+}
+
+// ---- The mask
+
+static void mask_fill(const FbStage *stage, FbScratch *scratch, const FbTile *tile) {
+  const FbStage *far = stage->inputs[0], *near = stage->inputs[1], *shares = stage->inputs[2];
+  const unsigned mark = fb_scratch_mark(scratch);
+  fb_stage_fill(far, scratch, tile);
+  for (FbZone zone = {0}; fb_coverage_next_zone(far, tile->rect, &zone);)
+    for (FbSquares run = {0};
+         !zone.even && fb_stage_next_squares(shares, scratch, zone.rect, &run);) {
+      if (run.blank)
+        continue;
+      const FbRect rect = run.rect;
+      const FbTile covered = fb_stage_read(near, scratch, rect);
+      const FbTile parts = fb_stage_read(shares, scratch, rect);
+      for (int y = rect.y; y < fb_rect_bottom(rect); y++) {
+        float *row = fb_tile_at(tile, rect.x, y);
+        for (int x = 0; x < rect.width; x++)
+          row[x] = fabsf(row[x]) + (fabsf(fb_tile_row(&covered, y)[x]) - fabsf(row[x])) *
+                                       fb_tile_row(&parts, y)[4 * x + 3];
+      }
+      fb_scratch_release(scratch, mark);
+    }
+}
+
+static FbStage *mask_stage(const Coverages *coverages) {
+  static const FbStageClass class = {.fill = mask_fill};
+  FbStage *mask = fb_stage_ref(coverages->far);
+  if (coverages->shares) {
+    mask = fb_stage_new(FbStage, &class, mask);
+    add_fringe(mask, coverages);
+  }
+  return fb_gray_stage(mask);
+}
 
 // ---- Paint
 
+enum { PICTURE, FAR_COVERAGE, NEAR_COVERAGE, SHARES }; // the inputs
+
 typedef struct {
-  FbStage stage; // inputs: the picture, and the coverage
+  FbStage stage;
   FbPaint paint;
 } Paint;
 
-static void paint_fill(const FbStage *stage, FbScratch *scratch, const FbTile *tile) {
-  const FbPaint *paint = &((const Paint *)stage)->paint;
+static void paint_tile(const Paint *self, int coverage, FbScratch *scratch, const FbTile *tile) {
+  const FbTile covered = fb_stage_read(self->stage.inputs[coverage], scratch, tile->rect);
+  for (int y = tile->rect.y; y < fb_rect_bottom(tile->rect); y++)
+    fb_paint_kernels()->paint(&self->paint, fb_tile_row(&covered, y), fb_tile_row(tile, y),
+                              tile->rect.width);
+}
+
+// Paint is linear in the color, so the two parts can be painted apart and added up again. This
+// takes the near part out of `tile`, paints both, and returns the near one with its area as alpha.
+static FbTile paint_parts(const Paint *self, FbScratch *scratch, const FbTile *tile) {
+  const FbRect rect = tile->rect;
+  const FbTile near = fb_stage_read(self->stage.inputs[SHARES], scratch, rect);
+  for (int y = rect.y; y < fb_rect_bottom(rect); y++)
+    fb_parts_kernels()->take(fb_tile_row(tile, y), fb_tile_row(&near, y), rect.width);
+  paint_tile(self, FAR_COVERAGE, scratch, tile);
+  paint_tile(self, NEAR_COVERAGE, scratch, &near);
+  return near;
+}
+
+static void paint_zone(const Paint *self, FbScratch *scratch, const FbTile *zone) {
+  const FbStage *shares = self->stage.n_inputs > SHARES ? self->stage.inputs[SHARES] : NULL;
   const unsigned mark = fb_scratch_mark(scratch);
-  fb_stage_fill(stage->inputs[0], scratch, tile);
-  for (FbZone zone = {0}; fb_coverage_next_zone(stage->inputs[1], tile->rect, &zone);) {
-    const FbRect rect = zone.rect;
-    if (zone.even && zone.kept == 0) {
-      for (int y = rect.y; y < fb_rect_bottom(rect); y++)
-        fb_paint_kernels()->drain(paint, fb_tile_at(tile, rect.x, y), rect.width);
-    } else if (!zone.even || zone.kept < 1) {
-      const FbTile coverage = fb_stage_read(stage->inputs[1], scratch, rect);
-      for (int y = rect.y; y < fb_rect_bottom(rect); y++)
-        fb_paint_kernels()->paint(paint, fb_tile_row(&coverage, y), fb_tile_at(tile, rect.x, y),
-                                  rect.width);
-      fb_scratch_release(scratch, mark);
+  for (FbSquares run = {0}; fb_stage_next_squares(shares, scratch, zone->rect, &run);) {
+    const FbTile part = fb_tile_part(zone, run.rect);
+    if (run.blank) {
+      paint_tile(self, FAR_COVERAGE, scratch, &part);
+    } else {
+      const FbTile near = paint_parts(self, scratch, &part);
+      for (int y = run.rect.y; y < fb_rect_bottom(run.rect); y++)
+        fb_parts_kernels()->join(fb_tile_row(&part, y), fb_tile_row(&near, y), run.rect.width);
     }
+    fb_scratch_release(scratch, mark);
+  }
+}
+
+static void paint_fill(const FbStage *stage, FbScratch *scratch, const FbTile *tile) {
+  const Paint *self = (const Paint *)stage;
+  fb_stage_fill(stage->inputs[PICTURE], scratch, tile);
+  for (FbZone zone = {0}; fb_coverage_next_zone(stage->inputs[FAR_COVERAGE], tile->rect, &zone);) {
+    const FbTile part = fb_tile_part(tile, zone.rect);
+    if (zone.even && zone.kept == 0) {
+      for (int y = zone.rect.y; y < fb_rect_bottom(zone.rect); y++)
+        fb_paint_kernels()->drain(&self->paint, fb_tile_row(&part, y), zone.rect.width);
+    } else if (!zone.even || zone.kept < 1) {
+      paint_zone(self, scratch, &part);
+    }
+  }
+}
+
+// The near part's shares of the painted picture.
+static void painted_shares_fill(const FbStage *stage, FbScratch *scratch, const FbTile *tile) {
+  const FbTile whole = fb_stage_read(stage->inputs[PICTURE], scratch, tile->rect);
+  const FbTile near = paint_parts((const Paint *)stage, scratch, &whole);
+  for (int y = tile->rect.y; y < fb_rect_bottom(tile->rect); y++) {
+    fb_parts_kernels()->join(fb_tile_row(&whole, y), fb_tile_row(&near, y), tile->rect.width);
+    memcpy(fb_tile_row(tile, y), fb_tile_row(&near, y), fb_tile_row_bytes(tile));
   }
 }
 
@@ -45,13 +138,17 @@ static FbPaint paint_of(const FbSpreadSettings *spread, const FbFormat *format) 
   return paint;
 }
 
-// Straight alpha in and out.
-static FbStage *paint_stage(FbStage *picture, FbStage *coverage, const FbJob *job) {
-  static const FbStageClass class = {.fill = paint_fill};
-  Paint *self = fb_stage_new(Paint, &class, picture, coverage);
+static const FbStageClass paint_class = {.fill = paint_fill};
+static const FbStageClass painted_shares_class = {.fill = painted_shares_fill};
+
+// Straight alpha in and out. It takes references of its own.
+static FbStage *paint_stage(const FbStageClass *class, FbStage *picture, const Coverages *coverages,
+                            const FbJob *job) {
+  Paint *self = fb_stage_new(Paint, class, fb_stage_ref(picture), fb_stage_ref(coverages->far));
+  add_fringe(&self->stage, coverages);
   self->paint = paint_of(fb_spread(job->settings), job->inputs->picture->format);
-  if (coverage->tile_size.height > picture->tile_size.height)
-    self->stage.tile_size = coverage->tile_size;
+  if (coverages->far->tile_size.height > picture->tile_size.height)
+    self->stage.tile_size = coverages->far->tile_size;
   return &self->stage;
 }
 
@@ -80,10 +177,23 @@ static FbBlur outside_blur(double radius, FbView view, bool has_depth) {
                   has_depth ? FB_COC_SIGNED : FB_COC_FLAT};
 }
 
-// Straight alpha in and out. It takes references of its own.
-static FbStage *outside_blur_stage(FbStage *painted, FbStage *coverage, const FbSphere *sphere,
-                                   const FbJob *job, GError **error) {
+// It takes references of its own. `z` may be NULL.
+static FbStage *outside_coc_stage(FbStage *coverage, FbStage *z, const FbSphere *sphere,
+                                  const FbJob *job) {
   static const FbStageClass class = {.fill = outside_coc_fill};
+  OutsideCoc *coc = fb_stage_new(OutsideCoc, &class, fb_stage_ref(coverage));
+  if (!coc)
+    return NULL;
+  coc->focus = (float)sphere->center.z;
+  if (z && !fb_spread(job->settings)->invert)
+    fb_stage_add_input(&coc->stage, fb_stage_ref(z));
+  return &coc->stage;
+}
+
+// Straight alpha in and out. It takes references of its own.
+static FbStage *outside_blur_stage(FbStage *painted, const FbSheets *sheets,
+                                   const Coverages *coverages, const FbSphere *sphere,
+                                   const FbJob *job, GError **error) {
   const FbSpreadSettings *spread = fb_spread(job->settings);
   const double radius = fb_length_in(spread->outside_blur, FB_PIXELS, sphere->ruler);
   if (radius > FB_MAX_BLUR_RADIUS) {
@@ -92,12 +202,14 @@ static FbStage *outside_blur_stage(FbStage *painted, FbStage *coverage, const Fb
             (double)FB_MAX_BLUR_RADIUS);
     return NULL;
   }
-  OutsideCoc *coc = fb_stage_new(OutsideCoc, &class, fb_stage_ref(coverage));
-  coc->focus = (float)sphere->center.z;
-  if (sphere->depth && !spread->invert)
-    fb_stage_add_input(&coc->stage, fb_stage_ref(coverage->inputs[0]));
   const FbBlur blur = outside_blur(radius, job->view, sphere->depth);
-  FbStage *mean = fb_blur_stage(fb_premultiply_stage(fb_stage_ref(painted)), &coc->stage, &blur);
+  g_autoptr(FbStage) near_coc = outside_coc_stage(coverages->near, sheets->near_z, sphere, job);
+  g_autoptr(FbStage) shares =
+      near_coc ? paint_stage(&painted_shares_class, painted->inputs[PICTURE], coverages, job)
+               : NULL;
+  FbStage *mean = fb_blur_fringed_stage(fb_premultiply_stage(fb_stage_ref(painted)),
+                                        outside_coc_stage(coverages->far, sheets->z, sphere, job),
+                                        (FbFringe){sheets->shares, shares, near_coc}, &blur);
   return fb_mix_stage(mean, fb_stage_ref(painted),
                       (FbMix){1, !job->inputs->picture->format->alpha, job->inputs->lock_alpha});
 }
@@ -117,17 +229,24 @@ FbRect fb_paint_reads(const FbSettings *settings, FbSize layer, FbRect rect) {
 
 FbStage *fb_paint_stage(const FbJob *job, const FbSphere *sphere, GError **error) {
   const FbSettings *settings = job->settings;
-  FbStage *z = sphere->depth ? fb_depth_stage(sphere->depth, job->view) : NULL;
-  g_autoptr(FbStage) coverage = fb_coverage_stage(job, sphere, z, error);
-  if (!coverage)
+  g_auto(FbSheets) sheets = {0};
+  if (sphere->depth && !fb_sheets_init(&sheets, job, sphere->depth, error))
     return NULL;
+  g_autoptr(FbStage) far = fb_coverage_stage(job, sphere, fb_stage_ref(sheets.z), error);
+  g_autoptr(FbStage) near = far && sheets.shares
+                                ? fb_coverage_stage(job, sphere, fb_stage_ref(sheets.near_z), error)
+                                : NULL;
+  if (!far || (sheets.shares && !near))
+    return NULL;
+  const Coverages coverages = {far, near, sheets.shares};
   if (settings->output >= FB_OUTPUT_MASK)
-    return fb_gray_stage(g_steal_pointer(&coverage));
+    return mask_stage(&coverages);
 
-  FbStage *picture = fb_source_stage(job, job->inputs->picture, "picture", FB_STRAIGHT, error);
+  g_autoptr(FbStage) picture =
+      fb_source_stage(job, job->inputs->picture, "picture", FB_STRAIGHT, error);
   if (!picture || (fb_spread(settings)->intensity == 0 && !is_frosted(settings)))
-    return picture;
-  g_autoptr(FbStage) painted = paint_stage(picture, fb_stage_ref(coverage), job);
-  return is_frosted(settings) ? outside_blur_stage(painted, coverage, sphere, job, error)
+    return g_steal_pointer(&picture);
+  g_autoptr(FbStage) painted = paint_stage(&paint_class, picture, &coverages, job);
+  return is_frosted(settings) ? outside_blur_stage(painted, &sheets, &coverages, sphere, job, error)
                               : g_steal_pointer(&painted);
 }

@@ -4,6 +4,8 @@
 // of a graph would be over budget, the picture is rendered in upright strips.
 #include "core/stages/stages.h"
 
+#include <stdatomic.h>
+
 // A plug-in may take 150 MB beside its layers. The rest of that is for the threads' tiles, the
 // pieces on their way to the host, and the libraries.
 static const size_t cache_budget = 90000000;
@@ -119,6 +121,71 @@ static FbRect lookaside_needs(const FbStage *stage, int input, FbRect rect) {
 FbStage *fb_lookaside_stage(FbStage *cache) {
   static const FbStageClass class = {.fill = lookaside_fill, .needs = lookaside_needs};
   return fb_stage_new(FbStage, &class, cache);
+}
+
+// ---- Blocks
+
+struct FbBlockCache {
+  FbBlockFunc make;
+  const void *data;
+  _Atomic(bool) *empty; // for each block
+  GMutex mutex;         // guards the rest
+  void **blocks;
+  int *ring; // the numbers of those that are kept
+  int most;
+  int64_t kept; // so far
+};
+
+FbBlockCache *fb_block_cache_new(int count, int most, FbBlockFunc make, const void *data) {
+  FbBlockCache *self = g_new(FbBlockCache, 1);
+  *self = (FbBlockCache){make,
+                         data,
+                         g_malloc0_n((size_t)count, sizeof *self->empty),
+                         .blocks = g_new0(void *, count),
+                         g_new(int, most),
+                         most};
+  g_mutex_init(&self->mutex);
+  return self;
+}
+
+void fb_block_cache_free(FbBlockCache *cache) {
+  for (int i = 0; i < MIN(cache->kept, cache->most); i++)
+    g_atomic_rc_box_release(cache->blocks[cache->ring[i]]);
+  g_mutex_clear(&cache->mutex);
+  g_free((void *)cache->empty);
+  g_free(cache->blocks);
+  g_free(cache->ring);
+  g_free(cache);
+}
+
+// No lock is held while a block is made, since that may be abandoned for want of memory. Now and
+// then, two threads make the same one.
+void *fb_block_cache_get(FbBlockCache *cache, int number, FbScratch *scratch) {
+  if (atomic_load_explicit(&cache->empty[number], memory_order_relaxed))
+    return NULL;
+  g_mutex_lock(&cache->mutex);
+  void *block = cache->blocks[number] ? g_atomic_rc_box_acquire(cache->blocks[number]) : NULL;
+  g_mutex_unlock(&cache->mutex);
+  if (block)
+    return block;
+
+  const unsigned mark = fb_scratch_mark(scratch);
+  block = cache->make(cache->data, number, scratch);
+  fb_scratch_release(scratch, mark);
+  if (!block) {
+    atomic_store_explicit(&cache->empty[number], true, memory_order_relaxed);
+    return NULL;
+  }
+  g_mutex_lock(&cache->mutex);
+  if (!cache->blocks[number]) {
+    int *oldest = &cache->ring[cache->kept % cache->most];
+    if (cache->kept++ >= cache->most)
+      g_clear_pointer(&cache->blocks[*oldest], g_atomic_rc_box_release);
+    cache->blocks[number] = g_atomic_rc_box_acquire(block);
+    *oldest = number;
+  }
+  g_mutex_unlock(&cache->mutex);
+  return block;
 }
 
 // ---- The budget

@@ -103,6 +103,29 @@ FbTile fb_stage_read(const FbStage *stage, FbScratch *scratch, FbRect rect) {
   return tile;
 }
 
+bool fb_stage_next_squares(const FbStage *sparse, FbScratch *scratch, FbRect rect, FbSquares *run) {
+  enum { SIDE = 32 };
+  const FbRect last = run->rect;
+  const bool goes_on = !fb_rect_is_empty(last) && fb_rect_right(last) < fb_rect_right(rect);
+  const int x = goes_on ? fb_rect_right(last) : rect.x;
+  const int y = goes_on ? last.y : fb_rect_is_empty(last) ? rect.y : fb_rect_bottom(last);
+  if (rect.width <= 0 || y >= fb_rect_bottom(rect))
+    return false;
+  *run = (FbSquares){rect, true};
+  if (fb_rect_is_empty(last) && (!sparse || sparse->class->is_blank(sparse, scratch, rect)))
+    return true;
+  int end = x;
+  for (; end < fb_rect_right(rect); end += SIDE) {
+    const bool blank = sparse->class->is_blank(
+        sparse, scratch, fb_rect_intersect((FbRect){end, y, SIDE, SIDE}, rect));
+    if (end > x && blank != run->blank)
+      break;
+    run->blank = blank;
+  }
+  run->rect = fb_rect_intersect((FbRect){x, y, end - x, SIDE}, rect);
+  return true;
+}
+
 // ---- Point operations
 
 typedef struct {

@@ -57,6 +57,8 @@ typedef struct {
   void (*clear)(FbStage *stage);
   // The part of `rect` that anything will use, so that a cache can leave out the rest.
   FbRect (*wanted)(const FbStage *stage, FbRect rect);
+  // Is all of `rect` surely zero? It runs as `fill` does.
+  bool (*is_blank)(const FbStage *stage, FbScratch *scratch, FbRect rect);
 } FbStageClass;
 
 // The first member of every stage. What is not given starts as the first input has it.
@@ -96,6 +98,16 @@ void fb_stage_fill(const FbStage *stage, FbScratch *scratch, const FbTile *tile)
 // Fills a new tile.
 FbTile fb_stage_read(const FbStage *stage, FbScratch *scratch, FbRect rect);
 
+typedef struct {
+  FbRect rect;
+  bool blank;
+} FbSquares;
+
+// Steps through `rect` in reading order, starting from zeros, in runs of squares that are all blank
+// in `sparse` or all not. A run that has another to its right is a whole number of vectors wide. A
+// stage of NULL is one blank run.
+bool fb_stage_next_squares(const FbStage *sparse, FbScratch *scratch, FbRect rect, FbSquares *run);
+
 // A point operation changes each pixel by itself. It is given one row, which lies at `row`.
 typedef void (*FbPointFunc)(const void *params, FbRect row, float *values);
 // Copies the `size` bytes of `params`.
@@ -129,6 +141,16 @@ const float *fb_cache_at(const FbStage *cache, int x, int y);
 // Reads from `cache` what that happens to hold, and works out the rest. It asks nothing of the
 // cache, so nothing before that may need preparing.
 FbStage *fb_lookaside_stage(FbStage *cache);
+
+// For what is worked out in numbered blocks, whenever a tile needs one. It keeps the last `most`.
+typedef struct FbBlockCache FbBlockCache;
+// Returns a g_atomic_rc_box, or NULL for a block that holds nothing, which is never forgotten.
+typedef void *(*FbBlockFunc)(const void *data, int number, FbScratch *scratch);
+
+FbBlockCache *fb_block_cache_new(int count, int most, FbBlockFunc make, const void *data);
+void fb_block_cache_free(FbBlockCache *cache);
+// A new reference, or NULL. Any thread may call this.
+void *fb_block_cache_get(FbBlockCache *cache, int number, FbScratch *scratch);
 
 // The one memory budget. Sets `strip`, so that all the caches of a finished graph fit in it while a
 // picture of `size` is rendered. Returns the bytes that they will take.
