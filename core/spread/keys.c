@@ -5,6 +5,10 @@ static bool with_color(const FbSettings *settings, bool has_depth) {
   return settings->output < FB_OUTPUT_MASK;
 }
 
+static bool with_free_center(const FbSettings *settings, bool has_depth) {
+  return has_depth && fb_spread(settings)->path == FB_PATH_STRAIGHT;
+}
+
 static bool with_noise(const FbSettings *settings, bool has_depth) {
   return fb_spread(settings)->noise.value > 0;
 }
@@ -61,82 +65,82 @@ const FbKey fb_spread_keys[] = {
   {"center-y", N_("Center Y"), N_("The center of the sphere, in percent of the height."),
    FB_KEY_NUMBER, SPREAD_FIELD(center_y), "50", {-500, 600}, {0, 100}, "%",
    .scope = FB_SCOPE_PICTURE},
-  {"center-z", N_("Center Z"),
+  {"center-z", N_("Center distance"),
    N_("The distance of the center, in scene units. 0 puts it on the surface."),
    FB_KEY_NUMBER, SPREAD_FIELD(center_z), "0", {0, INFINITY}, {0, 100},
-   .active = fb_with_depth, .scope = FB_SCOPE_PICTURE},
+   .active = with_free_center, .scope = FB_SCOPE_PICTURE},
   {"units", N_("Units"),
    N_("What lengths are measured in: pixels or percent of the longer side, as seen at the "
       "center's distance, or the units of the depth map."),
    FB_KEY_CHOICE, FB_FIELD(units), "percent", .choices = spread_units},
   {"radius", N_("Radius"), N_("The picture keeps its color within this distance of the center."),
    FB_KEY_LENGTH, SPREAD_FIELD(radius), "25", {0, INFINITY}, {0, 300}},
-  {"fade", N_("Fade"), N_("The width of the soft edge."),
+  {"fade", N_("Soft edge"), N_("The width of the soft edge."),
    FB_KEY_LENGTH, SPREAD_FIELD(fade), "5", {0, INFINITY}, {0, 100}},
-  {"intensity", N_("Intensity"), N_("How much of the effect shows, over the original."),
+  {"intensity", N_("Effect opacity"), N_("How much of the effect shows, over the original."),
    FB_KEY_NUMBER, SPREAD_FIELD(intensity), "100", {0, 100}, .unit = "%", .active = with_color},
-  {"invert", N_("Invert"), N_("Drains the color inside the sphere, and keeps it outside."),
+  {"invert", N_("Gray inside"), N_("Drains the color inside the sphere, and keeps it outside."),
    FB_KEY_BOOLEAN, SPREAD_FIELD(invert), "false"},
-  {"outside-blur", N_("Outside blur"),
+  {"outside-blur", N_("Blur the gray"),
    N_("Frosts what is gray with a disc of this radius. The frost clears as the color arrives."),
    FB_KEY_LENGTH, SPREAD_FIELD(outside_blur), "0", {0, FB_MAX_BLUR_RADIUS}, {0, 5},
    .active = with_color},
 
-  {"noise", N_("Noise"), N_("How far noise eats into the radius."),
+  {"noise", N_("Ragged edge"), N_("How far noise eats into the radius."),
    FB_KEY_LENGTH, SPREAD_FIELD(noise), "4", {0, INFINITY}, {0, 100}},
-  {"noise-size", N_("Noise size"), N_("The size of a blotch, or of one tile of the noise layer."),
+  {"noise-size", N_("Blotch size"), N_("The size of a blotch, or of one tile of the noise layer."),
    FB_KEY_LENGTH, SPREAD_FIELD(noise_size), "5", {0, INFINITY, true}, {0.1, 100},
    .active = with_noise},
-  {"noise-space", N_("Noise space"),
+  {"noise-space", N_("Blotches lie in"),
    N_("Noise fills the volume, or lies on the ground and rises straight up."),
    FB_KEY_CHOICE, SPREAD_FIELD(noise_space), "volume", .choices = spaces,
    .active = with_own_noise},
-  {"noise-layer", N_("Noise layer"),
+  {"noise-layer", N_("Blotches from"),
    N_("A layer whose red values are tiled over the ground, in place of built-in noise."),
    FB_KEY_LAYER, SPREAD_FIELD(noise_layer), "", .active = with_noise, .scope = FB_SCOPE_HOST},
   {"pitch", N_("Camera pitch"), N_("How far the camera looks down. This levels the ground."),
    FB_KEY_NUMBER, SPREAD_FIELD(pitch), "0", {-90, 90}, .unit = "°",
    .active = with_ground, .scope = FB_SCOPE_PICTURE},
-  {"seed", N_("Seed"), N_("Each seed gives another pattern of noise."),
+  {"seed", N_("Variation"), N_("Each seed gives another pattern of noise."),
    FB_KEY_WHOLE, SPREAD_FIELD(seed), "0", {0, UINT32_MAX}, {0, 100}, .active = with_own_noise},
 
-  {"boundary-opacity", N_("Boundary opacity"), N_("How strongly the soft edge is colored."),
+  {"boundary-opacity", N_("Edge opacity"), N_("How strongly the soft edge is colored."),
    FB_KEY_NUMBER, SPREAD_FIELD(boundary_opacity), "0", {0, 100}, .unit = "%",
    .active = with_fade},
-  {"boundary-color", N_("Boundary color"), N_("The color of the soft edge."),
+  {"boundary-color", N_("Edge color"), N_("The color of the soft edge."),
    FB_KEY_COLOR, SPREAD_FIELD(boundary_color), "#33ccff", .active = with_boundary},
-  {"boundary-brightness", N_("Boundary brightness"), N_("How much the soft edge lights up."),
+  {"boundary-brightness", N_("Edge brightness"), N_("How much the soft edge lights up."),
    FB_KEY_NUMBER, SPREAD_FIELD(boundary_brightness), "0", {0, 10}, .active = with_boundary},
-  {"boundary-style", N_("Boundary style"),
-   N_("A flat band that tints the picture, or a glow that gives light and falls off smoothly."),
+  {"boundary-style", N_("Edge style"),
+   N_("A flat band that tints the soft edge, or a line of light whose glow is as wide as that."),
    FB_KEY_CHOICE, SPREAD_FIELD(boundary_style), "band", .choices = styles,
    .active = with_boundary},
 
-  {"output", N_("Output"),
+  {"output", N_("Put result in"),
    N_("Where the result goes. The channel and the selection hold the sphere itself, and the depth "
       "layer holds the depth as it was understood, white for near."),
    FB_KEY_CHOICE, FB_FIELD(output), "replace", .choices = spread_outputs, .scope = FB_SCOPE_HOST},
   {"frames", N_("Frames"),
-   N_("More than 1 makes a new image in which the sphere grows, a layer for each frame: to the "
+   N_("More than 1 makes an animation in which the spheres grow: to the "
       "radius if one is set, else until all is in color."),
    FB_KEY_WHOLE, FB_FIELD(frames), "1", {1, 1000}, {1, 120},
    .active = with_color, .scope = FB_SCOPE_HOST},
   {"frame-time", N_("Frame time"), N_("How long each frame shows, in milliseconds."),
    FB_KEY_WHOLE, FB_FIELD(frame_time), "40", {10, 60000}, {10, 500}, "ms",
    .active = with_frames, .scope = FB_SCOPE_HOST},
-  {"easing", N_("Easing"), N_("How the pace of the animation changes."),
+  {"easing", N_("Pace"), N_("How the pace of the animation changes."),
    FB_KEY_CHOICE, SPREAD_FIELD(easing), "smooth", .choices = easings,
    .active = with_frames, .scope = FB_SCOPE_HOST},
   {"reverse", N_("Reverse"), N_("Plays the animation backwards, so that the sphere shrinks."),
    FB_KEY_BOOLEAN, SPREAD_FIELD(reverse), "false",
    .active = with_frames, .scope = FB_SCOPE_HOST},
 
-  {"path", N_("Path"),
+  {"path", N_("Color travels"),
    N_("Color goes straight through space, or flows along surfaces and does not jump a gap."),
    FB_KEY_CHOICE, SPREAD_FIELD(path), "straight", .choices = paths},
-  {"also", N_("Also"), N_("Further spheres that keep their color."),
+  {"also", N_("Also in color"), N_("Further spheres that keep their color, each on the surface at its place."),
    FB_KEY_CIRCLES, SPREAD_FIELD(also), "", .scope = FB_SCOPE_PICTURE},
-  {"except", N_("Except"), N_("Spheres that are taken away from the others."),
+  {"except", N_("Kept gray"), N_("Spheres that are taken away from the others."),
    FB_KEY_CIRCLES, SPREAD_FIELD(except), "", .scope = FB_SCOPE_PICTURE},
   {0},
 };
@@ -144,15 +148,23 @@ const FbKey fb_spread_keys[] = {
 // Lengths are in percent, so that a preset looks the same on a picture of any size. None gives a
 // radius, which would stop an animation short of full color.
 const FbBuiltInPreset fb_spread_presets[] = {
-  {"color-splash", N_("Color splash"), "fade=2 noise=0"},
-  {"soft-spotlight", N_("Soft spotlight"), "fade=30 noise=0"},
+  {"color-splash", N_("Color splash"), "fade=2 noise=0", N_("Keep a subject")},
+  {"cut-out", N_("Just the object"), "path=surface fade=1.5 noise=0", N_("Keep a subject")},
+  {"soft-spotlight", N_("Soft spotlight"), "fade=30 noise=0", N_("Keep a subject")},
+
+  {"flowing-ink", N_("Flowing ink"), "path=surface fade=2.5 noise=8 noise-size=3", N_("Ink")},
+  {"ink-bloom", N_("Ink bloom"), "fade=1.5 noise=14 noise-size=5", N_("Ink")},
+  {"blight", N_("Blight"), "fade=6 noise=10 invert=true", N_("Ink")},
+
   {"scanner-ring", N_("Scanner ring"),
-   "fade=4 noise=0 boundary-style=glow boundary-opacity=100 boundary-brightness=1"},
-  {"ink-bloom", N_("Ink bloom"), "fade=1 noise=14 noise-size=4"},
+   "fade=4 noise=0 boundary-style=glow boundary-color=#20b4ff boundary-opacity=100 "
+   "boundary-brightness=1", N_("Light")},
   {"burning-edge", N_("Burning edge"),
-   "fade=2.5 noise=9 noise-size=4 boundary-style=glow boundary-color=#ff6a10 "
-   "boundary-opacity=100 boundary-brightness=1.5"},
-  {"blight", N_("Blight"), "fade=6 noise=10 invert=true"},
+   "fade=3.5 noise=9 noise-size=5 boundary-style=glow boundary-color=#ff5a08 "
+   "boundary-opacity=100 boundary-brightness=1", N_("Light")},
+  {"golden-thread", N_("Golden thread"),
+   "path=surface fade=2 noise=3 noise-size=8 boundary-style=glow boundary-color=#ffb020 "
+   "boundary-opacity=100 boundary-brightness=0.6", N_("Light")},
   {0},
 };
 // clang-format on

@@ -270,6 +270,38 @@ typedef struct {
 
 FB_DECLARE_KERNELS(FbCoverageKernels, fb_coverage_kernels)
 
+// ---- The glow (glow.c)
+
+bool fb_has_glow(const FbSettings *settings);
+
+// Straight alpha in and out. It reads no other pixels of `painted`, and passes on a NULL one.
+FbStage *fb_glow_stage(FbStage *painted, const FbJob *job, const FbSphere *sphere, GError **error);
+
+typedef struct {
+  float x, y, dx, dy;
+} FbSegment;
+
+// The bloom and the core are both 1 over a straight line.
+typedef struct {
+  float core, reach; // where the core has half its height, and where it ends; in the layer's pixels
+  float opacity;
+  float color[4];
+  float tint[2]; // exposures by which the bloom and the core tint a surface
+  // Exposures in each channel: by the bloom, by as much of that as a white surface throws back, and
+  // by the core's first, second and fourth power.
+  float bloom[3], reflected[3], halo[3], warm[3], hot;
+} FbShine;
+
+typedef struct {
+  // Lowers `nearest` to the squared distance from the segment, for a row from pixel `x` of the
+  // view, whose pixels are `step` wide. `y` is on the layer.
+  void (*approach)(FbSegment segment, float step, int x, float y, float *nearest, int count);
+  void (*shine)(const FbShine *params, const float *nearest, const float *bloom, float *rgba,
+                int count);
+} FbGlowKernels;
+
+FB_DECLARE_KERNELS(FbGlowKernels, fb_glow_kernels)
+
 // ---- Paint (paint.c)
 
 // The filtered picture with straight alpha, or under a mask's `output` the coverage as gray.

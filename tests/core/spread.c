@@ -161,20 +161,6 @@ static void test_noise_spaces(void) {
   }
 }
 
-static void test_glow_falls_off_smoothly(void) {
-  const float grey[4] = {0.2F, 0.2F, 0.2F, 1};
-  g_autoptr(FbPicture) row = test_picture("RGB float", 1000, 1, paint_flat, grey);
-  g_autoptr(FbPicture) result =
-      spread(row, "center-x=0 radius=20 fade=60 noise=0 boundary-style=glow boundary-opacity=100 "
-                  "boundary-brightness=1 boundary-color=blue");
-  g_assert_cmpfloat(test_value(result, 500, 0, 2), >, 0.8);
-  for (int x = 1; x < 1000; x++) {
-    const float rise = test_value(result, x, 0, 2) - test_value(result, x - 1, 0, 2);
-    g_assert_cmpfloat(fabsf(rise), <, x < 205 || x > 795 ? 1e-4 : 0.01);
-    g_assert_cmpfloat(x <= 500 ? rise : -rise, >, -1e-6);
-  }
-}
-
 static void paint_steps_and_sky(int x, int y, float rgba[4], const void *data) {
   paint_grey(rgba, (double[]){2, 3, INFINITY, 6}[x / 10]);
 }
@@ -206,7 +192,6 @@ int main(int argc, char **argv) {
   test_add_for_each_isa("/spread/noise-is-pinned", test_noise_is_pinned);
   g_test_add_func("/spread/noise-is-the-same-at-any-size", test_noise_is_the_same_at_any_size);
   g_test_add_func("/spread/noise-spaces", test_noise_spaces);
-  g_test_add_func("/spread/glow-falls-off-smoothly", test_glow_falls_off_smoothly);
   g_test_add_func("/spread/depth-output-and-sky", test_depth_output_and_sky);
   return g_test_run();
 }

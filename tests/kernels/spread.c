@@ -330,6 +330,63 @@ static void check_look_up_by_color(Trial *t) {
   expect_values(t, distances, 2e-6);
 }
 
+// ---- The glow
+
+static void approach(FbSegment s, float step, int x, float y, float *nearest, int count) {
+  for (int i = 0; i < count; i++) {
+    const double across = (x + i + 0.5) * step - s.x, down = y - s.y;
+    const double along = unit((across * s.dx + down * s.dy) / (squared(s.dx) + squared(s.dy)));
+    nearest[i] = fmin(nearest[i], squared(across - along * s.dx) + squared(down - along * s.dy));
+  }
+}
+
+static void check_approach(Trial *t) {
+  const float length = ONE_OF(t, float, 0, 3);
+  const FbSegment segment = {2, 1, uniform(t, -1, 1) * length, uniform(t, -1, 1) * length};
+  float *nearest = random_floats(t, t->width, 0, 9);
+  SPRINKLE(t, nearest, t->width, 1, INFINITY);
+  RUN(t, fb_glow_kernels, approach, segment, 4.0F / t->width, 3, 1.5F, nearest, t->width);
+  expect_values(t, nearest, 4e-6);
+}
+
+static double exposed(double exposure) {
+  return 1 - 1 / (1 + exposure + squared(exposure) / 2);
+}
+
+static void shine(const FbShine *p, const float *nearest, const float *bloom, float *rgba,
+                  int count) {
+  for (int i = 0; i < count; i++, rgba += 4) {
+    const double core = squared(fmax(1 - nearest[i] / squared(p->reach), 0)) /
+                        (1 + nearest[i] / squared(p->core)) * fmin(1.3 * bloom[i], 1);
+    const double tint = exposed(p->tint[0] * bloom[i] + p->tint[1] * core);
+    for (int c = 0; c < 3; c++) {
+      const double tinted = rgba[c] * lerp(1, p->color[c], tint);
+      const double exposure = (p->bloom[c] + p->reflected[c] * unit(rgba[c])) * bloom[i] +
+                              p->halo[c] * core + p->warm[c] * squared(core) +
+                              p->hot * pow(core, 4);
+      if (isfinite(rgba[c]))
+        rgba[c] = lerp(rgba[c], tinted + fmax(1 - tinted, 0) * exposed(exposure), p->opacity);
+    }
+  }
+}
+
+static void check_shine(Trial *t) {
+  FbShine params = {2, 12, 0.8F, .tint = {1.3F, 0.8F}, .hot = 1.2F};
+  for (int c = 0; c < 3; c++) {
+    float *const factors[] = {params.color, params.bloom, params.reflected, params.halo,
+                              params.warm};
+    for (size_t k = 0; k < G_N_ELEMENTS(factors); k++)
+      factors[k][c] = uniform(t, 0, 1);
+  }
+  float *nearest = random_floats(t, t->width, 0, 20), *bloom = random_floats(t, t->width, 0, 2);
+  float *rgba = random_pixels(t);
+  SPRINKLE(t, nearest, t->width, 1, 200, INFINITY);
+  SPRINKLE(t, bloom, t->width, 1, 0);
+  SPRINKLE(t, rgba, t->width, 4, 5, INFINITY);
+  RUN(t, fb_glow_kernels, shine, &params, nearest, bloom, rgba, t->width);
+  expect_pixels(t, rgba, 2e-6);
+}
+
 // ---- Paint
 
 static void paint_pixel(const FbPaint *params, double coverage, float rgba[4]) {
@@ -414,6 +471,12 @@ static const Check geodesic_checks[] = {
     {0},
 };
 
+static const Check glow_checks[] = {
+    CHECK(FbGlowKernels, approach),
+    CHECK(FbGlowKernels, shine),
+    {0},
+};
+
 static const Check paint_checks[] = {
     CHECK(FbPaintKernels, paint),
     CHECK(FbPaintKernels, drain),
@@ -424,6 +487,7 @@ static const Check paint_checks[] = {
 const Table spread_tables[] = {
     TABLE(fb_coverage_kernels, coverage_checks),
     TABLE(fb_geodesic_kernels, geodesic_checks),
+    TABLE(fb_glow_kernels, glow_checks),
     TABLE(fb_paint_kernels, paint_checks),
     {0},
 };
