@@ -5,9 +5,10 @@
 
 double fb_finest_detail(const FbFrostSettings *frost, FbView view) {
   const FbBlur blur = fb_frost_blur(frost, view);
-  const bool smooth = blur.coc == FB_COC_NONE && blur.smoothness == FB_TRUE_DISC &&
-                      frost->mix == 100 && frost->lens.photo_grain == 0;
-  return smooth ? MAX(MIN(blur.aperture.radius_x, blur.aperture.radius_y), 1) : 1;
+  const bool even = blur.coc == FB_COC_NONE && blur.smoothness == FB_TRUE_DISC &&
+                    frost->mix == 100 && frost->lens.photo_grain == 0;
+  const double share = even ? 1 : fb_is_behind_door(frost) ? FB_NEAREST_SHARE : 0;
+  return MAX(share * MIN(blur.aperture.radius_x, blur.aperture.radius_y), 1);
 }
 
 // The view's pixels across a coarse one. Scaling averages linear light, and a lens looks for single
@@ -33,8 +34,10 @@ FbSize fb_coarse_size(const FbJob *job) {
 FbStage *fb_coarse_mean_stage(const FbJob *job, GError **error) {
   FbJob coarse = *job;
   coarse.view.size = fb_coarse_size(job);
-  // A memo would have all of the picture scaled at once, however little of it is wanted.
-  if (!fb_view_is_scaled(job->view) && fb_view_is_scaled(coarse.view))
+  // A memo would have all of the picture scaled at once, however little of it is wanted. Depth
+  // needs all of it in any case.
+  if (!fb_view_is_scaled(job->view) && fb_view_is_scaled(coarse.view) &&
+      fb_depth_use(job->settings) == FB_USES_NO_DEPTH)
     coarse.memo = NULL;
   return fb_mean_stage(&coarse, error);
 }

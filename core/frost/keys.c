@@ -281,8 +281,8 @@ const FbBuiltInPreset fb_frost_presets[] = {
    "units=percent radius=1.1 pattern=rippled pattern-size=1.3 pattern-depth=170 pattern-gloss=22 "
    "dither=true", PATTERNS},
   {"shower-door", N_("Shower door"),
-   "units=percent radius=2.2 vary=depth focus-range=0 near-blur=0 pattern=hammered pattern-size=0.9 "
-   "pattern-depth=170 pattern-gloss=28 tint=#e6f2f4 tint-opacity=2 dither=true", PATTERNS},
+   "units=percent radius=2.6 vary=depth focus-range=0 near-blur=0 pattern=hammered "
+   "pattern-size=0.7 pattern-depth=180 pattern-gloss=26 tint=#e6f2f4 tint-opacity=1 dither=true", PATTERNS},
 
   {"portrait", N_("Portrait"),
    "units=percent radius=1.2 vary=depth focus-range=20 highlights=40 photo-grain=100 dither=true",

@@ -27,14 +27,15 @@ double fb_pattern_distance(const FbFrostSettings *frost, FbView view) {
 // ---- How far behind the pane things are
 
 // A ray that turns at a pane at z₀ meets a surface at z aside by 1/z₀ − 1/z, as the camera sees it.
-// The pane stands where the nearest surface gets a quarter of the farthest one's throw.
+// The pane stands where the nearest surface gets its share of the farthest one's throw.
 static FbStage *throws_by_depth(const FbJob *job, double distance, GError **error) {
   g_autoptr(FbDepth) depth = fb_depth_prepare(job, error);
   if (!depth)
     return NULL;
   const FbDepthInfo *info = fb_depth_info(depth);
   const float nearest = 1 / info->nearest, farthest = info->has_sky ? 0 : 1 / info->farthest;
-  const float pane = nearest + MAX((nearest - farthest) / 3, nearest * 1e-3F);
+  const float pane = nearest + MAX((nearest - farthest) * FB_NEAREST_SHARE / (1 - FB_NEAREST_SHARE),
+                                   nearest * 1e-3F);
   const FbLens lens = {.focus = pane, .gain = 1 / (pane - farthest), .near = 1};
   FbStage *throws = fb_point_stage(fb_depth_stage(depth, job->view), fb_coc_kernels()->defocus,
                                    &lens, sizeof lens);
@@ -44,6 +45,17 @@ static FbStage *throws_by_depth(const FbJob *job, double distance, GError **erro
   FbStage *extended = fb_edge_stage(throws, fb_rect_of_size(job->view.size), FB_EDGE_MIRROR);
   return fb_upsample_stage(fb_cache_stage(fb_downsample_stage(extended, factor, FB_TENT_FILTER)),
                            factor);
+}
+
+// Nothing touches the pane, so nothing is quite sharp, wherever the focus is.
+static FbStage *blur_the_nearest(FbStage *source, const FbFrostSettings *frost, FbView view) {
+  FbBlur blur = fb_frost_blur(frost, view);
+  blur.aperture = (FbAperture){FB_NEAREST_SHARE * blur.aperture.radius_x,
+                               FB_NEAREST_SHARE * blur.aperture.radius_y};
+  blur.smoothness = FB_TRUE_DISC;
+  blur.edge = FB_EDGE_MIRROR;
+  blur.coc = FB_COC_NONE;
+  return fb_blur_stage(fb_cache_stage(source), NULL, &blur);
 }
 
 // ---- The stage
@@ -147,6 +159,8 @@ FbStage *fb_pattern_stage(const FbJob *job, GError **error) {
   if (fb_samples_selection(job))
     source = fb_weigh_stage(source, fb_selection_stage(job, error), fb_blend_kernels()->multiply,
                             fb_selection_in_view(job), (FbSize){0});
+  if (source && fb_is_behind_door(frost) && frost->radius.value > 0)
+    source = blur_the_nearest(source, frost, (FbView){job->view.layer, size});
   source = fb_edge_stage(source, fb_rect_of_size(size), FB_EDGE_MIRROR);
   Pattern *self = fb_stage_new(Pattern, &class, fb_cache_stage(source));
   if (!self)

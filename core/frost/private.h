@@ -54,7 +54,15 @@ static inline bool fb_needs_own_pixels(const FbJob *job) {
          (job->inputs->lock_alpha && job->inputs->picture->format->alpha);
 }
 
-// Samples of the mean that are this many pixels of the view apart miss nothing.
+// Behind a pattern, with depth, the nearest surface gets this share of the throw and of the blur.
+#define FB_NEAREST_SHARE 0.25F
+
+static inline bool fb_is_behind_door(const FbFrostSettings *frost) {
+  return frost->pattern.kind != FB_PATTERN_NONE && frost->vary.mode == FB_VARY_DEPTH &&
+         frost->mix == 100;
+}
+
+// Samples of the blurred picture that are this many pixels of the view apart miss nothing.
 double fb_finest_detail(const FbFrostSettings *frost, FbView view);
 
 // It may be the view's own size.

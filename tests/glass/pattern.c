@@ -215,6 +215,21 @@ static void test_far_things_are_thrown_further(void) {
                                      x + shares[i] * reed_throw(x + 0.5, 40), 0.2);
 }
 
+// The picture is upright stripes, whose contrast the blur takes away.
+static void test_far_things_are_blurred_more(void) {
+  g_autoptr(FbPicture) picture = test_picture("RGB float", 200, 300, paint_waves, NULL);
+  g_autoptr(FbPicture) depth = test_picture("Y float", 200, 300, paint_three_depths, NULL);
+  g_autoptr(FbPicture) result =
+      glass(&(FbInputs){picture, .depth = {depth}},
+            "radius=16 pattern=reeded pattern-angle=90 pattern-depth=5 pattern-gloss=0 vary=depth "
+            "depth-type=distance focus-y=10 focus-range=0");
+  double nearer = test_value(picture, 103, 0, 1);
+  for (int y = 50; y < 300; y += 100) {
+    g_assert_cmpfloat(test_value(result, 103, y, 1), <, nearer - 0.02);
+    nearer = test_value(result, 103, y, 1);
+  }
+}
+
 static void test_takes_nothing_from_where_it_may_not(void) {
   const Circle circle = {60, 60, 40};
   g_autoptr(FbPicture) card = test_picture("RGBA float", 120, 120, paint_round_card, &circle);
@@ -259,6 +274,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/glass/pattern/small-view", test_small_view_matches_the_result);
   g_test_add_func("/glass/pattern/gloss", test_gloss_follows_the_light);
   g_test_add_func("/glass/pattern/depth", test_far_things_are_thrown_further);
+  g_test_add_func("/glass/pattern/depth-blurs", test_far_things_are_blurred_more);
   g_test_add_func("/glass/pattern/alpha-and-selection", test_takes_nothing_from_where_it_may_not);
   g_test_add_func("/glass/pattern/seed", test_seed_picks_the_relief);
   g_test_add_func("/glass/pattern/flat-or-missing-map", test_flat_or_missing_height_map);
