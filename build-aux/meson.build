@@ -13,10 +13,10 @@ endif
 # The manual goes beside the plug-in, where the dialog's Help button looks in any kind of install.
 make_manual = find_program('make-manual')
 if run_command(make_manual, '--check', check: false).returncode() == 0
-  manual = custom_target('manual',
+  manual = [custom_target('manual',
     command: [make_manual, meson.project_source_root() / 'docs', '@OUTPUT@'],
-    output: 'manual', depfile: 'manual.d', install: true, install_dir: plug_in_folder)
+    output: 'manual', depfile: 'manual.d', install: true, install_dir: plug_in_folder)]
 else
-  manual = disabler()
+  manual = []
   warning('Without python3-markdown-it, the Help button will have no manual to show.')
 endif

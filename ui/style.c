@@ -12,6 +12,7 @@ static const char style_sheet[] =
     ".frostbloom button.color { padding: 2px; }"
     ".frostbloom scale { padding: 8px 9px; }"
     ".frostbloom .dialog-action-area button { min-height: 26px; min-width: 64px; }"
+    ".frostbloom .reset { transition: none; }" // a fade that starts while it is hidden never ends
     ".frostbloom .reset:not(:hover):not(:focus) image { opacity: 0.55; }"
     ".frostbloom .reset:disabled { opacity: 0; }"
     ".frostbloom .group-title { font-weight: bold; }"

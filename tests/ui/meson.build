@@ -39,7 +39,9 @@ foreach name, program : programs
   endforeach
 endforeach
 
-test('manual', find_program('manual.py'), args: manual, suite: 'docs')
+if manual.length() > 0
+  test('manual', find_program('manual.py'), args: manual, suite: 'docs')
+endif
 
 test('ui-photo', find_program('with-models.py'),
   args: [mock_depth_helper, xvfb_run.full_path(), '-a', '-s', '-screen 0 1366x768x24',
