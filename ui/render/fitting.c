@@ -64,7 +64,75 @@ static bool *find_wanted(Fitting *fitting, const FbOrder *order) {
   return wanted;
 }
 
-static bool weigh_cells(Fitting *fitting, const FbOrder *order, bool except) {
+// By how much the surface folds inwards at a cell, along a row or a column, in radians.
+static double crease_at(const FbGrid *z, double focal, int x, int y) {
+  enum { ARM = 2 };
+  double sharpest = 0;
+  for (int upright = 0; upright < 2; upright++) {
+    const int dx = upright ? 0 : ARM, dy = ARM - dx;
+    if (x < dx || y < dy || x + dx >= z->area.width || y + dy >= z->area.height)
+      continue;
+    const double here = fb_grid_at(z, x, y), span = ARM * here / focal;
+    const double turn = atan((here - fb_grid_at(z, x - dx, y - dy)) / span) -
+                        atan((fb_grid_at(z, x + dx, y + dy) - here) / span);
+    sharpest = fmax(sharpest, turn);
+  }
+  return sharpest;
+}
+
+// Makes the object the part of `whole` that was clicked, by the minima rule: things are seen to meet
+// along concave creases, as a dog and its cushion do. A flood from the click may go only two cells
+// into a crease, so as to reach its middle.
+//
+// Source: Donald Hoffman and Whitman Richards, "Parts of recognition", 1984.
+static void keep_clicked_part(const Fitting *fitting, const bool *whole, int start) {
+  const double least_crease = 20 * G_PI / 180;
+  const FbView view = fitting->job.view;
+  const int width = view.size.width;
+  g_autoptr(FbGrid) z = fb_grid_read(fb_depth_stage(fitting->depth, view), view,
+                                     fb_rect_of_size(view.size), fitting->job.cancellable, NULL);
+  if (!z)
+    return;
+  const double focal = fb_focal_length(view.size, fb_depth_info(fitting->depth)->fov);
+  g_autofree int *queue = g_new(int, fitting->count);
+  g_autofree int *steps_left = g_new0(int, fitting->count); // from 1; 0 where it has not come
+  enum { UNHINDERED = 4 };
+  steps_left[queue[0] = start] = UNHINDERED;
+  int length = 1;
+  for (int next = 0; next < length; next++) {
+    const int cell = queue[next], x = cell % width, y = cell / width;
+    const int beside[] = {x > 0 ? cell - 1 : cell, x < width - 1 ? cell + 1 : cell,
+                          y > 0 ? cell - width : cell, y < view.size.height - 1 ? cell + width : cell};
+    for (int side = 0; side < 4 && steps_left[cell] > 1; side++) {
+      const int other = beside[side];
+      if (steps_left[other] || !(whole[other] || fitting->object[other]))
+        continue;
+      const bool free = steps_left[cell] == UNHINDERED &&
+                        crease_at(z, focal, other % width, other / width) < least_crease;
+      steps_left[queue[length++] = other] = steps_left[cell] - !free;
+    }
+  }
+  // A flood that gets nowhere began on a crease, or in noise.
+  for (int i = 0; i < fitting->count && length > 4 * UNHINDERED * UNHINDERED; i++)
+    fitting->object[i] = steps_left[i] > 0;
+}
+
+// Is the object one of several that are wanted, and clear of the others?
+static bool stands_apart(const Fitting *fitting, const bool *wanted) {
+  const int width = fitting->job.view.size.width;
+  bool others = false;
+  for (int i = width; i < fitting->count - width; i++) {
+    const bool *object = fitting->object + i;
+    if (!wanted[i] || *object)
+      continue;
+    if (object[-1] || object[1] || object[-width] || object[width])
+      return false;
+    others = true;
+  }
+  return others;
+}
+
+static bool weigh_cells(Fitting *fitting, const FbOrder *order, int clicked, bool except) {
   // This much counts even where nothing changes at present, so that a sphere holds all of its
   // object, and is no larger than it need be.
   const float least_change = 0.02F;
@@ -73,6 +141,8 @@ static bool weigh_cells(Fitting *fitting, const FbOrder *order, bool except) {
     return false;
   const float *coverage = (const float *)mask->pixels;
   g_autofree bool *wanted = except ? find_wanted(fitting, order) : NULL;
+  if (wanted && wanted[clicked] && !stands_apart(fitting, wanted))
+    keep_clicked_part(fitting, wanted, clicked);
   for (int i = 0; i < fitting->count; i++) {
     const float change = except ? coverage[i] : 1 - coverage[i];
     if (fitting->object[i])
@@ -171,7 +241,9 @@ static FbCircle fit_circle(const FbOrder *settled, const FbJob *job, const FbDep
   g_autofree bool *object = fitting.object = find_object(&fitting, &click);
   fitting.count = fitting.job.view.size.width * fitting.job.view.size.height;
   g_autofree float *worth = fitting.worth = g_new(float, fitting.count);
-  return object && weigh_cells(&fitting, settled, except) ? search_center(&fitting, circle)
+  const FbSize size = fitting.job.view.size;
+  const FbClick cell = pixel_of(size, CLAMP(circle.x, 0, 99.99), CLAMP(circle.y, 0, 99.99));
+  return object && weigh_cells(&fitting, settled, cell.y * size.width + cell.x, except) ? search_center(&fitting, circle)
                                                           : circle;
 }
 
