@@ -1,4 +1,4 @@
-foreach name : ['brush', 'spheres', 'thumbnails']
+foreach name : ['brush', 'photos', 'spheres', 'thumbnails']
   program = executable('test-canvas-' + name, name + '.c', 'hand.c', dependencies: ui_rig_dep)
   test('canvas-' + name, xvfb_run, args: ['-a', '-s', '-screen 0 1366x768x24', program],
     suite: 'ui', protocol: 'tap', env: test_env, timeout: 300, is_parallel: false)

@@ -83,7 +83,7 @@ GtkWidget *fb_brush_bar_new(FbCanvas *canvas) {
   GtkWidget *tools = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 0);
   BrushBar *self = fb_widget_attach(bar, sizeof *self);
   *self = (BrushBar){canvas, .size = fb_slider_new(0.05, 0.2),
-                     .clear = fb_icon_button(GTK_TYPE_BUTTON, "edit-clear-all-symbolic",
+                     .clear = fb_icon_button(GTK_TYPE_BUTTON, "user-trash-symbolic",
                                              _("Clear all brush strokes"))};
   self->tools[FB_TOOL_SUBJECT] =
       tool_new(self, "brush-subject", _("Subject"),

@@ -62,13 +62,13 @@ static cairo_pattern_t *stripes_new(void) {
   enum { PERIOD = 8 };
   cairo_surface_t *tile = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, PERIOD, PERIOD);
   cairo_t *cr = cairo_create(tile);
-  cairo_set_source_rgba(cr, 0, 0.55, 0.3, 0.22);
+  cairo_set_source_rgba(cr, 0, 0.55, 0.3, 0.15);
   cairo_paint(cr);
   for (int end = 0; end <= 2 * PERIOD; end += PERIOD) {
     cairo_move_to(cr, -PERIOD, end + PERIOD);
     cairo_line_to(cr, end + PERIOD, -PERIOD);
   }
-  cairo_set_source_rgba(cr, 0.3, 1, 0.55, 0.6);
+  cairo_set_source_rgba(cr, 0.3, 1, 0.55, 0.5);
   cairo_set_line_width(cr, 1.2);
   cairo_stroke(cr);
   return repeated(cr);

@@ -12,7 +12,8 @@
 #include "ui/aiming.h"
 #include "ui/render/grid.h"
 
-// A gray part of what is wanted is this many times as bad as as much color where none is.
+// Missing a cell that is wanted is this many times as bad as taking in another, as for the main
+// sphere.
 static const float cost_of_missing = 4;
 
 typedef struct {
@@ -80,9 +81,9 @@ static double crease_at(const FbGrid *z, double focal, int x, int y) {
   return sharpest;
 }
 
-// Makes the object the part of `whole` that was clicked, by the minima rule: things are seen to meet
-// along concave creases, as a dog and its cushion do. A flood from the click may go only two cells
-// into a crease, so as to reach its middle.
+// Makes the object the part of `whole` that was clicked, by the minima rule: things are seen to
+// meet along concave creases, as a dog and its cushion do. A flood from the click may go only two
+// cells into a crease, so as to reach its middle.
 //
 // Source: Donald Hoffman and Whitman Richards, "Parts of recognition", 1984.
 static void keep_clicked_part(const Fitting *fitting, const bool *whole, int start) {
@@ -102,7 +103,8 @@ static void keep_clicked_part(const Fitting *fitting, const bool *whole, int sta
   for (int next = 0; next < length; next++) {
     const int cell = queue[next], x = cell % width, y = cell / width;
     const int beside[] = {x > 0 ? cell - 1 : cell, x < width - 1 ? cell + 1 : cell,
-                          y > 0 ? cell - width : cell, y < view.size.height - 1 ? cell + width : cell};
+                          y > 0 ? cell - width : cell,
+                          y < view.size.height - 1 ? cell + width : cell};
     for (int side = 0; side < 4 && steps_left[cell] > 1; side++) {
       const int other = beside[side];
       if (steps_left[other] || !(whole[other] || fitting->object[other]))
@@ -143,14 +145,16 @@ static bool weigh_cells(Fitting *fitting, const FbOrder *order, int clicked, boo
   g_autofree bool *wanted = except ? find_wanted(fitting, order) : NULL;
   if (wanted && wanted[clicked] && !stands_apart(fitting, wanted))
     keep_clicked_part(fitting, wanted, clicked);
+  // What is wanted counts most: the object to be added, or what is known to be kept.
+  const float gain = wanted ? 1 : cost_of_missing, loss = wanted ? cost_of_missing : 1;
   for (int i = 0; i < fitting->count; i++) {
     const float change = except ? coverage[i] : 1 - coverage[i];
     if (fitting->object[i])
-      fitting->worth[i] = fmaxf(change, least_change) * (except ? 1 : cost_of_missing);
+      fitting->worth[i] = fmaxf(change, least_change) * gain;
     else if (wanted && !wanted[i]) // color has spilled here too, and may as well go
       fitting->worth[i] = change / 2 - least_change / 4;
     else
-      fitting->worth[i] = -fmaxf(change, least_change) * (except ? cost_of_missing : 1);
+      fitting->worth[i] = -fmaxf(change, least_change) * loss;
   }
   return true;
 }
@@ -243,8 +247,9 @@ static FbCircle fit_circle(const FbOrder *settled, const FbJob *job, const FbDep
   g_autofree float *worth = fitting.worth = g_new(float, fitting.count);
   const FbSize size = fitting.job.view.size;
   const FbClick cell = pixel_of(size, CLAMP(circle.x, 0, 99.99), CLAMP(circle.y, 0, 99.99));
-  return object && weigh_cells(&fitting, settled, cell.y * size.width + cell.x, except) ? search_center(&fitting, circle)
-                                                          : circle;
+  return object && weigh_cells(&fitting, settled, cell.y * size.width + cell.x, except)
+             ? search_center(&fitting, circle)
+             : circle;
 }
 
 void fb_fit_fresh_circles(FbOrder *order, const FbJob *job, const FbDepth *depth) {

@@ -17,10 +17,21 @@ double fb_sharpness_radius_at(const FbSharpness *sharpness, float z) {
   return sharpness->radius * CLAMP(coc, 0, 1) * (behind < 0 ? lens.near : 1);
 }
 
+// The memo keeps it while the focus and its range move.
+static FbGrid *read_z(const FbJob *job, const FbDepth *depth, FbRect area, GError **error) {
+  g_autoptr(GString) key = fb_grid_key(job, job->view, area);
+  FbGrid *z = fb_memo_find(job->memo, "focus", key->str);
+  if (z)
+    return z;
+  z = fb_grid_read(fb_depth_stage(depth, job->view), job->view, area, job->cancellable, error);
+  if (z)
+    fb_memo_keep(job->memo, "focus", key->str, z, (GDestroyNotify)fb_grid_unref);
+  return z;
+}
+
 cairo_surface_t *fb_focus_mask(const FbJob *job, const FbDepth *depth, FbRect area,
                                GError **error) {
-  g_autoptr(FbGrid) z =
-      fb_grid_read(fb_depth_stage(depth, job->view), job->view, area, job->cancellable, error);
+  g_autoptr(FbGrid) z = read_z(job, depth, area, error);
   if (!z)
     return NULL;
   const FbSharpness sharpness = fb_sharpness_of(job->settings, depth, job->view.layer);

@@ -37,6 +37,19 @@ void fb_grid_unref(FbGrid *grid) {
   g_atomic_rc_box_release_full(grid, clear_grid);
 }
 
+GString *fb_grid_key(const FbJob *job, FbView view, FbRect area) {
+  const FbPicture *map = job->inputs->depth.picture;
+  GString *key = g_string_new(NULL);
+  g_string_printf(key, "%u %u %d %d %d %d %d %d", job->inputs->picture->serial,
+                  map ? map->serial : 0, view.size.width, view.size.height, area.x, area.y,
+                  area.width, area.height);
+  for (const FbKey *each = fb_depth_keys; each->name; each++) {
+    g_autofree char *value = fb_key_format(each, job->settings);
+    g_string_append_printf(key, " %s", value);
+  }
+  return key;
+}
+
 void fb_view_coarsen(FbView *view, FbRect *area, double coarseness) {
   const FbSize fine = view->size;
   const FbSize size = {MAX((int)(fine.width / coarseness), 1),

@@ -17,6 +17,9 @@ FbGrid *fb_grid_read(FbStage *plane, FbView view, FbRect area, GCancellable *can
 void fb_grid_unref(FbGrid *grid);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FbGrid, fb_grid_unref)
 
+// The start of a key in the memo, for a grid that is made from the job's picture and depth.
+GString *fb_grid_key(const FbJob *job, FbView view, FbRect area);
+
 // Columns and rows count from the area's corner.
 static inline float fb_grid_at(const FbGrid *grid, int column, int row) {
   return grid->values[(ptrdiff_t)row * grid->area.width + column];

@@ -17,16 +17,9 @@ static FbGrid *read_distances(const FbJob *job, FbRect area, double cells, const
                               const char *slot, GError **error) {
   FbView view = job->view;
   fb_view_coarsen(&view, &area, fmax(1, sqrt((double)area.width * area.height / cells)));
-  const FbPicture *map = job->inputs->depth.picture;
-  g_autoptr(GString) key = g_string_new(NULL);
-  g_string_printf(key, "%u %u %d %d %d %d %d %d %d %a %a %a %a", job->inputs->picture->serial,
-                  map ? map->serial : 0, view.size.width, view.size.height, area.x, area.y,
-                  area.width, area.height, (int)fb_spread(job->settings)->path, sphere->pixel_x,
-                  sphere->pixel_y, sphere->center.z, sphere->focal);
-  for (const FbKey *each = fb_depth_keys; each->name; each++) {
-    g_autofree char *value = fb_key_format(each, job->settings);
-    g_string_append_printf(key, " %s", value);
-  }
+  g_autoptr(GString) key = fb_grid_key(job, view, area);
+  g_string_append_printf(key, " %d %a %a %a %a", (int)fb_spread(job->settings)->path,
+                         sphere->pixel_x, sphere->pixel_y, sphere->center.z, sphere->focal);
   FbGrid *grid = fb_memo_find(job->memo, slot, key->str);
   if (grid)
     return grid;
