@@ -56,7 +56,7 @@ FbStage *fb_add_refraction(FbStage *graph, const FbJob *job, GError **error) {
   if (!self)
     return NULL;
   g_autoptr(FbStage) refraction = &self->base.stage;
-  const double bevel = fb_layer_pixels(frost->bevel, view);
+  const double bevel = MAX(fb_layer_pixels(frost->bevel, view), 1e-6); // to divide by
   const bool colored = job->inputs->picture->format->colors > 1;
   const double distance = fb_layer_pixels(frost->refraction, view);
   self->field = fb_distance_field_get(job, bevel, FB_BORDER_BEVEL, error);

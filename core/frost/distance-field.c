@@ -277,17 +277,17 @@ static void soften_lattice(Lattice lattice) {
 
 // Where the borders of two sides meet, distances have a crease. Blurring each point by a deviation
 // of half its depth opens that into a fan, which looks the same at every depth. A step of
-// diffusion adds a variance of 1/2, and `done` of them have been taken.
-static void round_creases(Lattice lattice, int done, int passes, FbScratch *scratch) {
+// diffusion adds a variance of 1/2, and `passes` of them have been taken, before `rounding` more.
+static void round_creases(Lattice lattice, int passes, int rounding, FbScratch *scratch) {
   const int size = lattice.stride * lattice.rows, first = lattice.stride + 1;
   float *steps = fb_scratch_new(scratch, float, size);
   float *other =
       memcpy(fb_scratch_new(scratch, float, size), lattice.values, sizeof(float) * (size_t)size);
   for (int i = 0; i < size; i++)
     steps[i] = 0.5F * lattice.values[i] * MAX(lattice.values[i], 0);
-  float *from = passes % 2 ? other : lattice.values, *to = passes % 2 ? lattice.values : other;
-  for (int pass = 0; pass < passes; pass++) {
-    fb_bevel_kernels()->diffuse(from + first, steps + first, (float)(done + pass), lattice.stride,
+  float *from = rounding % 2 ? other : lattice.values, *to = rounding % 2 ? lattice.values : other;
+  for (int pass = 0; pass < rounding; pass++) {
+    fb_bevel_kernels()->diffuse(from + first, steps + first, (float)(passes + pass), lattice.stride,
                                 to + first, size - 2 * first - FB_ROW_SLACK);
     float *const written = to;
     to = from;

@@ -164,8 +164,11 @@ FB_INLINE void average_patches(const Patches *patches, const FbBehind *behind, i
     for (int j = 0; j < patches->n_across[i]; j++) {
       float x = starts[0][i] + patches->across[0][i] * (float)j;
       float y = starts[1][i] + patches->across[1][i] * (float)j;
-      for (int k = 0; k < n_along; k++, x += patches->along[0][i], y += patches->along[1][i])
+      for (int k = 0; k < n_along; k++) {
         sum += bilinear(rows, column + (int)x, (int)y, x - (float)(int)x, y - (float)(int)y);
+        x += patches->along[0][i];
+        y += patches->along[1][i];
+      }
     }
     pixel_store(means + 4 * i, sum / (float)(n_along * patches->n_across[i]));
   }

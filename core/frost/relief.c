@@ -106,10 +106,13 @@ static void hammer_rows(FbRect rows, FbScratch *scratch, void *data) {
         float dx = ((float)x + 0.5F) * step - middle;
         float weight = expf(-(dx * dx + dy * dy + dent.height) / rounding);
         float ratio = expf(-(2 * dx + step) * step / rounding);
-        for (; dx < half; x++, dx += step, weight *= ratio, ratio *= curvature) {
+        for (const int last = (int)floorf((middle + half) / step); x <= last; x++) {
           sums[x & (side - 1)].x += weight * dx;
           sums[x & (side - 1)].y += weight * dy;
           totals[x & (side - 1)] += weight;
+          dx += step;
+          weight *= ratio;
+          ratio *= curvature;
         }
       }
     for (int x = 0; x < side; x++) {
