@@ -173,8 +173,10 @@ FbStage *fb_pattern_stage(const FbJob *job, GError **error) {
   stage->tile_size = (FbSize){256, 32};
   if (needs_own)
     self->own = fb_stage_add_input(stage, g_steal_pointer(&behind));
-  if (frost->vary.mode == FB_VARY_DEPTH) {
-    FbStage *throws = throws_by_depth(job, self->pattern.distance, error);
+  if (frost->vary.mode != FB_VARY_NONE) {
+    FbStage *throws = frost->vary.mode == FB_VARY_DEPTH
+                          ? throws_by_depth(job, self->pattern.distance, error)
+                          : fb_coc_stage(job, error);
     if (!throws)
       return NULL;
     self->throws = fb_stage_add_input(stage, throws);

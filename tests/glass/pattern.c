@@ -230,6 +230,15 @@ static void test_far_things_are_blurred_more(void) {
   }
 }
 
+static void test_fades_along_a_gradient(void) {
+  g_autoptr(FbPicture) picture = test_picture("RGB float", 200, 100, paint_places, NULL);
+  g_autoptr(FbPicture) result =
+      glass(&(FbInputs){picture}, "radius=0 pattern=reeded pattern-gloss=0 vary=gradient");
+  FOR_EACH_PIXEL (x, y, ((FbRect){85, 0, 30, 100}))
+    g_assert_cmpfloat_with_epsilon(test_value(result, x, y, 0),
+                                   x + MAX((y + 0.5) / 50 - 1, 0) * reed_throw(x + 0.5, 40), 0.2);
+}
+
 static void test_takes_nothing_from_where_it_may_not(void) {
   const Circle circle = {60, 60, 40};
   g_autoptr(FbPicture) card = test_picture("RGBA float", 120, 120, paint_round_card, &circle);
@@ -275,6 +284,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/glass/pattern/gloss", test_gloss_follows_the_light);
   g_test_add_func("/glass/pattern/depth", test_far_things_are_thrown_further);
   g_test_add_func("/glass/pattern/depth-blurs", test_far_things_are_blurred_more);
+  g_test_add_func("/glass/pattern/gradient", test_fades_along_a_gradient);
   g_test_add_func("/glass/pattern/alpha-and-selection", test_takes_nothing_from_where_it_may_not);
   g_test_add_func("/glass/pattern/seed", test_seed_picks_the_relief);
   g_test_add_func("/glass/pattern/flat-or-missing-map", test_flat_or_missing_height_map);
