@@ -40,9 +40,15 @@
 (define (card settings) (close-up (under-card 170 300 760 460 44 settings)))
 (define (pill settings) (close-up (under-card 150 370 900 330 165 settings)))
 
+(define (title settings)
+  (let* ((image (open "color.png"))
+         (text (car (gimp-text-fontname image -1 110 290 "9:41" 0 TRUE 400 PIXELS "Sans Bold"))))
+    (gimp-layer-set-opacity text 0)
+    (close-up (frost image (string-append settings " source=below")))))
+
 (define (window settings)
   (let ((image (open "color.png")))
-    (gimp-image-select-rectangle image CHANNEL-OP-REPLACE 800 0 800 1000)
+    (gimp-image-select-rectangle image CHANNEL-OP-REPLACE 560 0 1040 1000)
     (frost image settings)))
 
 ; Color Spread selects all but the flower, and the water under it is added.
