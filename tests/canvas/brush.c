@@ -46,6 +46,26 @@ static void test_a_stroke_is_one_short_step(void) {
   }
 }
 
+// The map has a bite out of the large ball, which the photo has not.
+static void test_a_stroke_corrects_the_picture(void) {
+  g_autoptr(Rig) rig = rig_new();
+  FbPicture *depth = rig_balls_depth();
+  for (int y = 140; y < 180; y++)
+    for (int x = 90; x < 125; x++)
+      *(float *)fb_picture_at(depth, x, y) = 9;
+  rig_add(rig, 1, "photo", rig_balls_photo());
+  rig_add(rig, 1, "depth", depth);
+  rig_open(rig, &fb_color_spread, "noise=0");
+  rig_click(rig, "brush-subject");
+  rig->canvas->hovering = false;
+  g_assert_false(rig_is_colored(rig, 112, 160));
+  fb_brush_set_size(rig->canvas, 20 * rig->canvas->viewport.zoom);
+  rig_drag(rig, (FbSpot){114, 146}, (FbSpot){114, 174});
+  rig->canvas->hovering = false;
+  g_assert_true(rig_is_colored(rig, 112, 160));
+  g_assert_false(rig_is_colored(rig, 88, 160));
+}
+
 static void test_tools_and_keys(void) {
   g_autoptr(Rig) rig = hand_open(&fb_color_spread, "");
   rig_click(rig, "brush-subject");
@@ -135,6 +155,7 @@ static void test_no_depth_is_no_mistake(void) {
 int main(int argc, char **argv) {
   rig_init_tests(&argc, &argv);
   g_test_add_func("/brush/a-stroke-is-one-short-step", test_a_stroke_is_one_short_step);
+  g_test_add_func("/brush/a-stroke-corrects-the-picture", test_a_stroke_corrects_the_picture);
   g_test_add_func("/brush/tools-and-keys", test_tools_and_keys);
   g_test_add_func("/brush/needs-depth", test_needs_depth);
   g_test_add_func("/brush/the-focus-stays-under-a-stroke", test_the_focus_stays_under_a_stroke);

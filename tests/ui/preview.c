@@ -126,6 +126,23 @@ static void test_selection(void) {
   rig_assert_near(rig_color_at(rig, 350, 9), 0x7f7f7f);
 }
 
+static void test_shadow_outside_a_card(void) {
+  g_autoptr(Rig) rig = rig_new();
+  FbPicture *pictures[2];
+  for (int i = 0; i < 2; i++) {
+    pictures[i] = test_picture(i ? "Y u16" : "R'G'B'A u8", 120, 80, paint_flat, (float[]){1, 1, 1, 1});
+    pictures[i]->size = (FbSize){400, 300};
+    pictures[i]->area = (FbRect){100, 60, 120, 80};
+  }
+  rig->shape = pictures[1];
+  rig_add(rig, 1, "card", pictures[0]);
+  rig_add(rig, 1, "white", test_picture("R'G'B' u8", 400, 300, paint_flat, (float[]){1, 1, 1, 1}));
+  rig_open(rig, &fb_frosted_glass, "source=below shadow=80 shadow-size=10 shadow-offset=10");
+  g_assert_cmpuint(rig_color_at(rig, 160, 143) & 0xff, <, 200);
+  g_assert_cmphex(rig_color_at(rig, 160, 100), ==, 0xffffff);
+  g_assert_cmphex(rig_color_at(rig, 160, 200), ==, 0xffffff);
+}
+
 static void test_checks(void) {
   g_autoptr(Rig) rig = rig_new();
   rig_add(rig, 1, "clear", test_picture("R'G'B'A u8", 500, 400, paint_flat, (float[]){1, 0, 0, 0}));
@@ -191,6 +208,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/preview/any-viewport", test_any_viewport);
   g_test_add_func("/preview/split-and-peek", test_split_and_peek);
   g_test_add_func("/preview/selection", test_selection);
+  g_test_add_func("/preview/shadow-outside-a-card", test_shadow_outside_a_card);
   g_test_add_func("/preview/checks", test_checks);
   g_test_add_func("/preview/monitor-profile", test_monitor_profile);
   g_test_add_func("/preview/image-profile", test_image_profile);

@@ -100,7 +100,7 @@ static bool place(const FbModel *model, int handle, FbHandle *placed) {
   else
     *placed = (FbHandle){outline->fade.handle,
                          FB_MARK_FADE,
-                         _("Drag to set the fade."),
+                         _("Drag to set the soft edge."),
                          handle - 1,
                          {outline->side, 0}};
   return true;
