@@ -1,75 +1,122 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-// Geodesic distance over the terrain, by fast sweeping: down, up, right and left in turn, each line
-// of cells is relaxed from the line before it, until nothing changes. The cells of a line do not
-// depend on one another, so a sweep is vector code. Sweeps to the side work on a transposed copy.
+// Geodesic distance over the terrain, by the heap-cell method: blocks of cells are taken nearest
+// first, as in fast marching, and each is solved by fast sweeping. Down, up, right and left in
+// turn, each line of its cells is relaxed from the line before, until nothing changes. A block is
+// taken again whenever a cell at its border has come nearer.
 //
-// Fast marching would visit each cell once, but needs acute triangles, which a floor seen at a
-// slant does not have. Instead, a sweep skips each block near which the last four changed nothing.
+// Marching cell by cell would need acute triangles, which a floor seen at a slant does not have.
+// And the cells of a line do not depend on one another, so a sweep is vector code. Sweeps to the
+// side work on a transposed copy.
 #include "core/spread/private.h"
 
 // ---- Sweeping
 
-typedef struct {
-  const FbLinks *links;
-  float *distances;
-  int *stamps; // for each block, with a border all round: the last sweep that changed it
-  int columns; // of stamps
-} SweepPlane;
+enum { BLOCKS_ACROSS = FB_TERRAIN_SIDE / FB_SWEEP_BLOCK + 2 }; // with a border all round
 
-static int *stamp_at(const SweepPlane *plane, int x, int y) {
-  return plane->stamps + (y / FB_SWEEP_BLOCK + 1) * plane->columns + x / FB_SWEEP_BLOCK + 1;
+typedef struct {
+  const FbLinks *links; // as they lie, and transposed
+  float *distances[2];  // likewise
+  // For each block: the least new distance beside it, if it is waiting.
+  float waiting[BLOCKS_ACROSS * BLOCKS_ACROSS];
+  int queue[BLOCKS_ACROSS * BLOCKS_ACROSS], length; // those that are, in no order
+} Sweeper;
+
+// Tells the blocks that read cell (x, y) of its new distance, but for `own`.
+static void announce(Sweeper *sweeper, int x, int y, int own) {
+  const float distance = sweeper->distances[0][y * sweeper->links->stride + x];
+  for (int k = 0; k < 4; k++) {
+    const int column = (x + k % 2 * 2 - 1 + FB_SWEEP_BLOCK) / FB_SWEEP_BLOCK;
+    const int row = (y + k / 2 * 2 - 1 + FB_SWEEP_BLOCK) / FB_SWEEP_BLOCK;
+    const int block = row * BLOCKS_ACROSS + column;
+    float *waiting = &sweeper->waiting[block];
+    if (block == own || distance >= *waiting)
+      continue;
+    if (isinf(*waiting))
+      sweeper->queue[sweeper->length++] = block;
+    *waiting = distance;
+  }
 }
 
-static bool sweep_plane(const SweepPlane *plane, int direction, int now) {
-  const FbLinks *links = plane->links;
-  const FbSize size = links->size;
+static bool sweep_block(const FbLinks *links, float *distances, FbRect block, int direction) {
   const FbGeodesicKernels *kernels = fb_geodesic_kernels();
   bool changed = false;
-  for (int y = direction > 0 ? 1 : size.height - 2; y >= 0 && y < size.height; y += direction) {
+  for (int k = 0; k < block.height; k++) {
+    const int y = direction > 0 ? block.y + k : fb_rect_bottom(block) - 1 - k;
+    if (y - direction < 0 || y - direction >= links->size.height)
+      continue;
     const ptrdiff_t before = (y - direction) * links->stride;
     const ptrdiff_t between = MIN(y, y - direction) * links->stride;
     const FbSweepLine line = {
-        plane->distances + before, links->lengths[FB_LINK_ALONG] + before,
+        distances + before, links->lengths[FB_LINK_ALONG] + before,
         links->lengths[FB_LINK_ACROSS] + between,
         links->lengths[direction > 0 ? FB_LINK_DIAGONAL : FB_LINK_ANTIDIAGONAL] + between - 1,
         links->lengths[direction > 0 ? FB_LINK_ANTIDIAGONAL : FB_LINK_DIAGONAL] + between};
-    for (int x = 0; x < size.width; x += FB_SWEEP_BLOCK) {
-      const int *stamp = stamp_at(plane, x, y - direction);
-      if (MAX(MAX(stamp[-1], stamp[0]), stamp[1]) >= now - 4 &&
-          kernels->relax(&line, x, plane->distances + y * links->stride, FB_SWEEP_BLOCK)) {
-        *stamp_at(plane, x, y) = now;
-        changed = true;
-      }
-    }
+    changed |= kernels->relax(&line, block.x, distances + y * links->stride, FB_SWEEP_BLOCK);
   }
   return changed;
 }
 
-// Copies the blocks that the sweeps from number `since` on may have touched.
-static void transpose_blocks(const SweepPlane *from, const SweepPlane *to, int since) {
-  const FbSize size = from->links->size;
-  for (int top = 0; top < size.height; top += FB_SWEEP_BLOCK)
-    for (int left = 0; left < size.width; left += FB_SWEEP_BLOCK) {
-      if (*stamp_at(from, left, top) < since)
-        continue;
-      *stamp_at(to, top, left) = *stamp_at(from, left, top);
-      for (int x = left; x < MIN(left + FB_SWEEP_BLOCK, size.width); x++)
-        for (int y = top; y < MIN(top + FB_SWEEP_BLOCK, size.height); y++)
-          to->distances[x * to->links->stride + y] = from->distances[y * from->links->stride + x];
-    }
+static void solve_block(Sweeper *sweeper, FbRect block, int number) {
+  const FbLinks *links = sweeper->links;
+  const FbRect turns[2] = {block, {block.y, block.x, block.height, block.width}};
+  const float *corner = sweeper->distances[0] + block.y * links->stride + block.x;
+  float old[FB_SWEEP_BLOCK][FB_SWEEP_BLOCK];
+  for (int y = 0; y < block.height; y++)
+    memcpy(old[y], corner + y * links->stride, sizeof old[y]);
+  for (int turn = 0, quiet = 0; quiet < 2; turn = 1 - turn) {
+    const FbRect rect = turns[turn];
+    float *from = sweeper->distances[turn], *to = sweeper->distances[1 - turn];
+    const bool down = sweep_block(&links[turn], from, rect, 1);
+    const bool up = sweep_block(&links[turn], from, rect, -1);
+    // What the sweep up has changed, the sweep down has yet to see.
+    quiet = up ? 0 : down ? 1 : quiet + 1;
+    if (!up && !down)
+      continue;
+    for (int x = rect.x; x < fb_rect_right(rect); x++)
+      for (int y = rect.y; y < fb_rect_bottom(rect); y++)
+        to[x * links[1 - turn].stride + y] = from[y * links[turn].stride + x];
+  }
+  for (int y = 0; y < block.height; y++) {
+    const int step = y == 0 || y == FB_SWEEP_BLOCK - 1 ? 1 : FB_SWEEP_BLOCK - 1;
+    for (int x = 0; x < block.width; x += step)
+      if (corner[y * links->stride + x] < old[y][x])
+        announce(sweeper, block.x + x, block.y + y, number);
+  }
 }
 
-static SweepPlane sweep_plane_new(const FbLinks *links, FbScratch *scratch) {
-  const size_t floats = fb_links_floats(links);
-  const int columns = (links->size.width - 1) / FB_SWEEP_BLOCK + 3;
-  const int blocks = columns * ((links->size.height - 1) / FB_SWEEP_BLOCK + 3);
-  float *distances = fb_scratch_new(scratch, float, floats);
-  int *stamps = fb_scratch_new(scratch, int, blocks);
-  for (size_t i = 0; i < floats; i++)
-    distances[i] = INFINITY;
-  for (int i = 0; i < blocks; i++)
-    stamps[i] = INT_MIN;
-  return (SweepPlane){links, distances + FB_ROW_SLACK, stamps, columns};
+// The front is a few dozen blocks long, so a plain search beats a heap.
+static void solve_blocks(Sweeper *sweeper, GCancellable *cancellable) {
+  float *waiting = sweeper->waiting;
+  while (sweeper->length > 0 && !g_cancellable_is_cancelled(cancellable)) {
+    int nearest = 0;
+    for (int i = 1; i < sweeper->length; i++)
+      nearest = waiting[sweeper->queue[i]] < waiting[sweeper->queue[nearest]] ? i : nearest;
+    const int number = sweeper->queue[nearest];
+    sweeper->queue[nearest] = sweeper->queue[--sweeper->length];
+    waiting[number] = INFINITY;
+    const FbRect block = fb_rect_intersect((FbRect){(number % BLOCKS_ACROSS - 1) * FB_SWEEP_BLOCK,
+                                                    (number / BLOCKS_ACROSS - 1) * FB_SWEEP_BLOCK,
+                                                    FB_SWEEP_BLOCK, FB_SWEEP_BLOCK},
+                                           fb_rect_of_size(sweeper->links->size));
+    if (!fb_rect_is_empty(block))
+      solve_block(sweeper, block, number);
+  }
+}
+
+static Sweeper *sweeper_new(const FbLinks *links, FbScratch *scratch) {
+  Sweeper *sweeper = fb_scratch_new(scratch, Sweeper, 1);
+  sweeper->links = links;
+  sweeper->length = 0;
+  for (int turn = 0; turn < 2; turn++) {
+    const size_t floats = fb_links_floats(&links[turn]);
+    float *distances = fb_scratch_new(scratch, float, floats);
+    for (size_t i = 0; i < floats; i++)
+      distances[i] = INFINITY;
+    sweeper->distances[turn] = distances + FB_ROW_SLACK;
+  }
+  for (int i = 0; i < BLOCKS_ACROSS * BLOCKS_ACROSS; i++)
+    sweeper->waiting[i] = INFINITY;
+  return sweeper;
 }
 
 // ---- The source
@@ -81,14 +128,15 @@ typedef struct {
   FbPoint source;
 } Measurement;
 
-static void seed_cell(const Measurement *measurement, const SweepPlane *plane, int x, int y) {
+static void seed_cell(const Measurement *measurement, Sweeper *sweeper, int x, int y) {
   const FbTerrain *terrain = measurement->field->terrain;
   const FbPoint point = fb_terrain_point(terrain, x, y, terrain->z[y * terrain->size.width + x]);
   const FbPoint source = measurement->source;
-  plane->distances[y * plane->links->stride + x] =
-      (float)(hypot(hypot(point.x - source.x, point.y - source.y), point.z - source.z) /
-              terrain->middle);
-  *stamp_at(plane, x, y) = -1;
+  sweeper->distances[0][y * terrain->links[0].stride + x] =
+      sweeper->distances[1][x * terrain->links[1].stride + y] =
+          (float)(hypot(hypot(point.x - source.x, point.y - source.y), point.z - source.z) /
+                  terrain->middle);
+  announce(sweeper, x, y, -1);
 }
 
 // The cell near the center that is most surely on its surface, or −1 if there is only sky.
@@ -115,7 +163,7 @@ static int find_home(const FbTerrain *terrain, const FbSphere *sphere) {
 
 // The cells around the center start with their straight distance from it. So do those along the
 // border, if the center is beyond that.
-static void plant_source(Measurement *measurement, const SweepPlane *plane) {
+static void plant_source(Measurement *measurement, Sweeper *sweeper) {
   const FbTerrain *terrain = measurement->field->terrain;
   const FbSphere *sphere = measurement->sphere;
   const int home = find_home(terrain, sphere), width = terrain->size.width;
@@ -128,7 +176,7 @@ static void plant_source(Measurement *measurement, const SweepPlane *plane) {
                              sphere->pixel_y / fb_view_step_y(terrain->view) - 0.5 - y};
   for (int axis = 0; axis < 2; axis++) {
     const int side = offsets[axis] < 0 ? -1 : 1, dx = axis ? 0 : side, dy = axis ? side : 0;
-    if (fb_is_linked(plane->links, x, y, dx, dy))
+    if (fb_is_linked(terrain->links, x, y, dx, dy))
       disparity += (1 / terrain->z[home + dy * width + dx] - 1 / terrain->z[home]) *
                    fmin(fabs(offsets[axis]), 0.5);
   }
@@ -137,14 +185,14 @@ static void plant_source(Measurement *measurement, const SweepPlane *plane) {
 
   const bool beside = sphere->pixel_x < 0 || sphere->pixel_x > sphere->layer.width;
   const bool above_or_below = sphere->pixel_y < 0 || sphere->pixel_y > sphere->layer.height;
-  seed_cell(measurement, plane, x, y);
+  seed_cell(measurement, sweeper, x, y);
   for (int k = 0; k < 9; k++) {
     const int dx = k % 3 - 1, dy = k / 3 - 1;
     const bool runs_on = (beside && dx == 0) || (above_or_below && dy == 0);
     for (int n = 0; k != 4 && (n == 0 || runs_on); n++) {
-      if (!fb_is_linked(plane->links, x + n * dx, y + n * dy, dx, dy))
+      if (!fb_is_linked(terrain->links, x + n * dx, y + n * dy, dx, dy))
         break;
-      seed_cell(measurement, plane, x + (n + 1) * dx, y + (n + 1) * dy);
+      seed_cell(measurement, sweeper, x + (n + 1) * dx, y + (n + 1) * dy);
     }
   }
 }
@@ -181,21 +229,12 @@ static void measure_field(FbRect one, FbScratch *scratch, void *data) {
   Measurement *measurement = (Measurement *)data + one.x;
   const FbGeodesic *field = measurement->field;
   const FbLinks *links = field->terrain->links;
-  const SweepPlane planes[2] = {sweep_plane_new(&links[0], scratch),
-                                sweep_plane_new(&links[1], scratch)};
-  plant_source(measurement, &planes[0]);
-  // The source counts as changed by sweep −1.
-  for (int now = 0, last = -1; now - last <= 4; now += 2) {
-    if (g_cancellable_is_cancelled(measurement->cancellable))
-      return;
-    const SweepPlane *plane = &planes[now / 2 % 2];
-    last = sweep_plane(plane, 1, now) ? now : last;
-    last = sweep_plane(plane, -1, now + 1) ? now + 1 : last;
-    transpose_blocks(plane, &planes[1 - now / 2 % 2], now > 0 ? now : -1);
-  }
+  Sweeper *sweeper = sweeper_new(links, scratch);
+  plant_source(measurement, sweeper);
+  solve_blocks(sweeper, measurement->cancellable);
   const FbSize size = links->size;
   for (int y = 0; y < size.height; y++)
-    memcpy(field->distances + y * size.width, planes[0].distances + y * links->stride,
+    memcpy(field->distances + y * size.width, sweeper->distances[0] + y * links->stride,
            sizeof(float) * (size_t)size.width);
   bound_blocks(field);
 }
