@@ -11,14 +11,24 @@
 // plane, with A at the origin and B on the x axis, and the two distances place a virtual source on
 // the far side of that axis. This is exact on any plane, whatever the triangle's shape. It gives
 // NaN or infinity unless the straight way from the source to C passes between A and B.
-FB_INLINE FbVec across_triangle(FbVec at_a, FbVec at_b, FbVec ab, FbVec ac, FbVec bc) {
+//
+// A round front bulges between A and B, by more the longer that side is. Among crumpled triangles
+// that would be a short cut, taken again and again. So C is never nearer than both, and a side that
+// is longer than `plain` moves the source back until the front is all but straight.
+FB_INLINE FbVec across_triangle(FbVec at_a, FbVec at_b, FbVec ab, FbVec ac, FbVec bc, float plain) {
+  const FbVec nearer = vec_min(at_a, at_b),
+              back = FB_FRONT_STIFFNESS * vec_max(ab - plain, vec_splat(0));
+  const FbVec difference = at_a - at_b;
+  at_a += back;
+  at_b += back;
   const FbVec half = 0.5F / ab;
   const FbVec cx = ((ac - bc) * (ac + bc) + ab * ab) * half;
-  const FbVec sx = ((at_a - at_b) * (at_a + at_b) + ab * ab) * half;
+  const FbVec sx = (difference * (at_a + at_b) + ab * ab) * half;
   const FbVec cy = vec_sqrt((ac - cx) * (ac + cx)), sy = vec_sqrt((at_a - sx) * (at_a + sx));
   const FbVec rise = cy + sy, crossing = sx * cy + cx * sy;
-  return vec_select((crossing > 0) & (crossing < ab * rise),
-                    vec_sqrt((cx - sx) * (cx - sx) + rise * rise), vec_splat(INFINITY));
+  const FbVec at_c = vec_sqrt((cx - sx) * (cx - sx) + rise * rise) - back;
+  return vec_select((crossing > 0) & (crossing < ab * rise), vec_max(at_c, nearer),
+                    vec_splat(INFINITY));
 }
 
 static bool relax(const FbSweepLine *line, int x, float *distances, int count) {
@@ -31,9 +41,11 @@ static bool relax(const FbSweepLine *line, int x, float *distances, int count) {
     FbVec best = vec_min(vec_min(left + from_left, right + from_right), middle + straight);
     if (!vec_any(best <= FLT_MAX))
       continue;
-    best = vec_min(
-        across_triangle(middle, left, vec_load(line->along + i - 1), straight, from_left), best);
-    best = vec_min(across_triangle(middle, right, vec_load(line->along + i), straight, from_right),
+    best = vec_min(across_triangle(middle, left, vec_load(line->along + i - 1), straight, from_left,
+                                   line->plain),
+                   best);
+    best = vec_min(across_triangle(middle, right, vec_load(line->along + i), straight, from_right,
+                                   line->plain),
                    best);
     const FbInts better = best < old * (1 - FB_SWEEP_PRECISION);
     vec_store(distances + i, vec_select(better, best, old));

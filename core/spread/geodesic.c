@@ -47,10 +47,12 @@ static bool sweep_block(const FbLinks *links, float *distances, FbRect block, in
     const ptrdiff_t before = (y - direction) * links->stride;
     const ptrdiff_t between = MIN(y, y - direction) * links->stride;
     const FbSweepLine line = {
-        distances + before, links->lengths[FB_LINK_ALONG] + before,
+        distances + before,
+        links->lengths[FB_LINK_ALONG] + before,
         links->lengths[FB_LINK_ACROSS] + between,
         links->lengths[direction > 0 ? FB_LINK_DIAGONAL : FB_LINK_ANTIDIAGONAL] + between - 1,
-        links->lengths[direction > 0 ? FB_LINK_ANTIDIAGONAL : FB_LINK_DIAGONAL] + between};
+        links->lengths[direction > 0 ? FB_LINK_ANTIDIAGONAL : FB_LINK_DIAGONAL] + between,
+        links->plain};
     changed |= kernels->relax(&line, block.x, distances + y * links->stride, FB_SWEEP_BLOCK);
   }
   return changed;

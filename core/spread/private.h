@@ -48,6 +48,7 @@ typedef struct {
   FbSize size;
   ptrdiff_t stride;
   float *lengths[FB_LINK_KINDS];
+  float plain; // no longer link is part of a plane; with depth, any may be
 } FbLinks;
 
 // In a plane of that layout, which starts with FB_ROW_SLACK of padding.
@@ -139,7 +140,11 @@ typedef struct {
   const float *before;                            // distances
   const float *along;                             // the links within that line, to the right
   const float *straight, *from_left, *from_right; // and those between the lines
+  float plain;                                    // see FbLinks
 } FbSweepLine;
+
+// How far a virtual source moves back, for each unit by which a link is longer than a plain one.
+#define FB_FRONT_STIFFNESS 100
 
 // A sweep leaves a distance alone unless it can take off this fraction. Over the 500 cells of a
 // long path, that could add up to 0.5%.

@@ -361,7 +361,7 @@ static float link_in_scene(const Survey *survey, int x, int y, int kind) {
 // `measured` holds how surely each cell is at an edge.
 static float link_on_picture(const Survey *survey, int x, int y, int kind) {
   // From black to white is as far as this part of the picture's longer side.
-  const float toll = 0.9F;
+  const float toll = 0.6F;
   const FbTerrain *terrain = survey->terrain;
   const int width = terrain->size.width;
   const int ax = x + link_ends[kind][0], bx = x + link_ends[kind][1] % 2;
@@ -586,6 +586,12 @@ static bool allocate_planes(FbTerrain *terrain, GError **error) {
   for (int turn = 0; turn < 2; turn++) {
     terrain->links[turn] =
         (FbLinks){sizes[turn], fb_round_up(sizes[turn].width, FB_SWEEP_BLOCK) + FB_ROW_SLACK};
+    terrain->links[turn].plain =
+        terrain->has_depth
+            ? INFINITY
+            : (float)(fmax(fb_view_step_x(terrain->view), fb_view_step_y(terrain->view)) /
+                      terrain->middle) *
+                  1.01F;
     linked += FB_LINK_KINDS * fb_links_floats(&terrain->links[turn]);
   }
   float *next = terrain->memory = fb_alloc(sizeof(float) * (linked + 5 * plane), error);

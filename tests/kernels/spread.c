@@ -153,14 +153,19 @@ static void check_invert(Trial *t) {
 // ---- Geodesic distance
 
 // By the law of cosines: the angles at A, from AB to the source and to C, add up.
-static double across_triangle(double at_a, double at_b, double ab, double ac, double bc) {
+static double across_triangle(double at_a, double at_b, double ab, double ac, double bc,
+                              double plain) {
+  const double nearer = fmin(at_a, at_b), back = FB_FRONT_STIFFNESS * fmax(ab - plain, 0);
+  at_a += back;
+  at_b += back;
   const double to_source = acos((squared(at_a) + squared(ab) - squared(at_b)) / (2 * at_a * ab));
   const double to_c = acos((squared(ac) + squared(ab) - squared(bc)) / (2 * ac * ab));
   const double from_source = acos((squared(at_b) + squared(ab) - squared(at_a)) / (2 * at_b * ab));
   const double from_c = acos((squared(bc) + squared(ab) - squared(ac)) / (2 * bc * ab));
   if (!(to_source + to_c < G_PI && from_source + from_c < G_PI))
     return INFINITY;
-  return sqrt(squared(at_a) + squared(ac) - 2 * at_a * ac * cos(to_source + to_c));
+  return fmax(sqrt(squared(at_a) + squared(ac) - 2 * at_a * ac * cos(to_source + to_c)) - back,
+              nearer);
 }
 
 static bool relax(const FbSweepLine *line, int x, float *distances, int count) {
@@ -170,9 +175,9 @@ static bool relax(const FbSweepLine *line, int x, float *distances, int count) {
     for (int side = -1; side <= 1; side += 2) {
       const double slanting = side < 0 ? line->from_left[i] : line->from_right[i];
       best = fmin(best, line->before[i + side] + slanting);
-      best =
-          fmin(best, across_triangle(line->before[i], line->before[i + side],
-                                     line->along[MIN(i, i + side)], line->straight[i], slanting));
+      best = fmin(best, across_triangle(line->before[i], line->before[i + side],
+                                        line->along[MIN(i, i + side)], line->straight[i], slanting,
+                                        line->plain));
     }
     if (isfinite(best) && exceeds(distances[i] * (1 - FB_SWEEP_PRECISION), best, 1e-4))
       distances[i] = best, changed = true;
@@ -187,7 +192,8 @@ static void check_relax(Trial *t) {
                      random_floats(t, room, 1.2, 1.6)};
   for (int i = 0; i < 5; i++)
     SPRINKLE(t, planes[i], room, 1, INFINITY);
-  const FbSweepLine line = {planes[0], planes[1], planes[2], planes[3], planes[4]};
+  const FbSweepLine line = {planes[0], planes[1], planes[2],
+                            planes[3], planes[4], ONE_OF(t, float, 1, INFINITY)};
   float *distances = choice(t, 2) ? random_floats(t, room, 21, 23) : random_floats(t, room, 1, 2);
   bool changed = false;
   RUN_FOR(changed, t, fb_geodesic_kernels, relax, &line, 1, distances, count);

@@ -159,6 +159,22 @@ static void test_without_depth(void) {
   g_assert_true(fb_rect_equal(reads, picture->area));
 }
 
+// Patches of random colors.
+static void paint_crumpled(int x, int y, float rgba[4], const void *data) {
+  for (int c = 0; c < 3; c++)
+    rgba[c] = (float)((x / 3 * 7919 + y / 3 * 104729) % (1009 + 4 * c) % 97) / 97;
+  rgba[3] = 1;
+}
+
+static void test_edges_are_no_short_cut(void) {
+  g_autoptr(FbPicture) picture = test_picture("RGB float", 300, 200, paint_crumpled, NULL);
+  g_autoptr(FbPicture) ramp = test_filter(
+      &fb_color_spread, picture, "output=mask path=surface units=pixels noise=0 radius=0 fade=1e5");
+  for (int y = 0; y < 200; y++)
+    for (int x = 0; x < 300; x++)
+      g_assert_cmpfloat((1.0 - test_value(ramp, x, y, 0)) * 1e5, >, hypot(x - 150, y - 100) - 2);
+}
+
 static void test_memo_keeps_each_center(void) {
   g_autoptr(FbPicture) map = test_picture("Y float", 320, 240, paint_slit, NULL);
   g_autoptr(FbMemo) memo = fb_memo_new();
@@ -212,6 +228,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/paths/way-round-a-slit", test_way_round_a_slit);
   g_test_add_func("/paths/unreached-come-last", test_unreached_come_last);
   g_test_add_func("/paths/without-depth", test_without_depth);
+  g_test_add_func("/paths/edges-are-no-short-cut", test_edges_are_no_short_cut);
   g_test_add_func("/paths/memo-keeps-each-center", test_memo_keeps_each_center);
   g_test_add_func("/paths/odd-maps", test_odd_maps);
   return g_test_run();
