@@ -71,6 +71,26 @@ bool fb_movie_spares(const FbSettings *settings, const char *source, GError **er
   return export_failed(settings->movie.file, error);
 }
 
+// GIMP 3 does not know the file of an image that a script loaded. A still is no earlier export, so
+// it may be that file. The mark of an animation is in its header, after any palette.
+static bool spares_stills(const char *path, GError **error) {
+  char head[1024];
+  FILE *file = fb_movie_type(path) == FB_MOVIE_MP4 ? NULL : g_fopen(path, "rb");
+  if (!file)
+    return true;
+  const size_t length = fread(head, 1, sizeof head, file);
+  (void)fclose(file);
+  for (size_t i = 0; i + 8 <= length; i++)
+    if (memcmp(head + i, "ANIM", 4) == 0 || memcmp(head + i, "NETSCAPE", 8) == 0)
+      return true;
+  if (length == 0)
+    return true;
+  fb_fail(error, FB_ERROR_INPUT,
+          _("That is a still picture, and may be the file of the photo or of its depth. Choose "
+            "another name, or delete it first."));
+  return export_failed(path, error);
+}
+
 static bool check_destination(const char *name, GError **error) {
   g_autofree char *path = fb_path_follow_links(name);
   g_autofree char *folder = g_path_get_dirname(path);
@@ -174,7 +194,8 @@ bool fb_movie_export(const FbJob *job, FbMovieProgress *progress, void *data, GE
   const FbSettings *settings = job->settings;
   const char *path = settings->movie.file;
   if (!fb_movie_check(settings, job->view.layer, error) ||
-      !fb_movie_spares(settings, job->inputs->photo_file, error))
+      !fb_movie_spares(settings, job->inputs->photo_file, error) ||
+      (job->unattended && !job->inputs->photo_file && !spares_stills(path, error)))
     return false;
   const FbSize size = fb_movie_size(settings, job->view.layer);
   g_autoptr(FbReel) reel = fb_reel_new(size, error);

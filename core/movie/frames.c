@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 // Frames that are smaller than their layer, by adaptive supersampling.
 //
-// A scaled view takes one depth for each of its pixels, so the color would end in stairs along an
-// outline. A frame is therefore rendered larger, and averaged down. That is only worth its time
-// where the front has passed since the last frame, which a small render, the probe, tells. Every
-// other block keeps its very bits, and that also lets the encoders skip it.
+// Without a matte, a scaled view takes one depth for each of its pixels, so the color would end in
+// stairs along an outline. A frame is then rendered larger, and averaged down. That is only worth
+// its time where the front has passed since the last frame, which a small render, the probe, tells.
+// Every other block keeps its very bits.
 #include "core/movie/private.h"
+
+#include "core/matte/matte.h"
 
 enum {
   SUPERSAMPLING = 3,           // at most, along each side
@@ -18,8 +20,8 @@ struct FbFrames {
   FbSettings settings;
   FbJob fine, probe;
   FbPicture *picture;
-  FbPicture *probes[2]; // of even and of odd frames; NULL if probing would not pay
-  bool *changed;        // for each block
+  FbPicture *probes[2]; // of even and of odd frames
+  bool *changed;        // for each block; NULL if probing would not pay
   int columns;
   FbStage *graph; // of the present frame
 };
@@ -28,38 +30,53 @@ static int64_t pixels_in(FbSize size) {
   return (int64_t)size.width * size.height;
 }
 
-// `aim` is the same for every frame, so the subject is found once.
-static bool aim_once(FbFrames *self, GError **error) {
+// Does the frame need more than one sample a pixel? Not on outlines that have a matte, which gives
+// each pixel its share of both surfaces at any scale, unless the color's own edge is a hard line.
+// This also does what `aim` asks, which is the same for every frame.
+static bool choose_sampling(FbFrames *self, int *samples, GError **error) {
   FbSettings *settings = &self->settings;
-  if (settings->depth.aim != FB_AIM_SUBJECT ||
-      !fb_has_depth(settings, self->fine.inputs->depth.picture))
+  *samples = SUPERSAMPLING;
+  if (!fb_has_depth(settings, self->fine.inputs->depth.picture))
     return true;
   g_autoptr(FbDepth) depth = fb_depth_prepare(&self->fine, error);
-  return depth && fb_settings_aim(settings, depth, NULL, false, error);
+  g_auto(FbSheets) sheets = {0};
+  if (!depth ||
+      (settings->depth.aim == FB_AIM_SUBJECT &&
+       !fb_settings_aim(settings, depth, NULL, false, error)) ||
+      !fb_sheets_init(&sheets, &self->fine, depth, error))
+    return false;
+  const FbSpreadSettings *spread = fb_spread(settings);
+  const bool banded = spread->boundary_opacity > 0 && spread->boundary_style == FB_BOUNDARY_BAND;
+  if (sheets.shares && spread->fade.value > 0 && !banded)
+    *samples = 1;
+  return true;
 }
 
 FbFrames *fb_frames_new(const FbJob *job, const FbFormat *format, GError **error) {
   const FbSize layer = job->view.layer, size = fb_movie_size(job->settings, layer);
-  const double shrink = fmin(sqrt(MOST_PROBE_PIXELS / (double)pixels_in(size)), 1);
-  const FbSize probe = {(int)ceil(size.width * shrink), (int)ceil(size.height * shrink)};
   g_autoptr(FbFrames) self = g_new0(FbFrames, 1);
   self->settings = *job->settings;
   self->settings.frame = -1;
   self->fine = *job;
   self->fine.settings = &self->settings;
-  self->fine.view.size = (FbSize){MIN(SUPERSAMPLING * size.width, layer.width),
-                                  MIN(SUPERSAMPLING * size.height, layer.height)};
+  self->picture = fb_picture_new(format, size, fb_rect_of_size(size), error);
+  int samples = 1;
+  if (!self->picture || !choose_sampling(self, &samples, error))
+    return NULL;
+  self->fine.view.size =
+      (FbSize){MIN(samples * size.width, layer.width), MIN(samples * size.height, layer.height)};
+
+  const double shrink = fmin(sqrt(MOST_PROBE_PIXELS / (double)pixels_in(size)), 1);
+  const FbSize probe = {(int)ceil(size.width * shrink), (int)ceil(size.height * shrink)};
+  if (pixels_in(self->fine.view.size) <= 2 * pixels_in(probe))
+    return g_steal_pointer(&self);
   // The two views share the depth, but must not push each other's pieces out of the memo.
   self->probe = self->fine;
   self->probe.view.size = probe;
   self->probe.memo = fb_memo_new_over(job->memo);
-
-  self->picture = fb_picture_new(format, size, fb_rect_of_size(size), error);
-  if (!self->picture || !aim_once(self, error))
-    return NULL;
   self->columns = (size.width - 1) / BLOCK + 1;
   self->changed = g_new(bool, (size_t)self->columns *(size_t)((size.height - 1) / BLOCK + 1));
-  for (int i = 0; i < 2 && pixels_in(self->fine.view.size) > 2 * pixels_in(probe); i++)
+  for (int i = 0; i < 2; i++)
     if (!(self->probes[i] = fb_picture_new(format, probe, fb_rect_of_size(probe), error)))
       return NULL;
   return g_steal_pointer(&self);
@@ -97,10 +114,10 @@ static FbStage *frame_graph(const FbFrames *self, GError **error) {
   FbStage *graph = fb_render_graph(&self->fine, error);
   if (!graph)
     return NULL;
+  // Blocks and downsampling read a few rows at a time, and a blur would redo its margins for each.
+  if ((self->changed || fb_view_is_scaled(scale)) && fb_stage_fit_budget(graph, scale.layer) > 0)
+    graph = fb_cache_stage(graph);
   if (fb_view_is_scaled(scale)) {
-    // Downsampling reads a few rows at a time, and a blur would work out its margins for each.
-    if (fb_stage_fit_budget(graph, scale.layer) > 0)
-      graph = fb_cache_stage(graph);
     // Light that the frame cannot hold would saturate a pixel that it only grazes.
     if (to->type < FB_HALF)
       graph = fb_point_stage(graph, clip_to_white, NULL, 0);
@@ -142,7 +159,7 @@ static bool *block_at(const FbFrames *self, int x, int y) {
 // The last frame is held, and so is rendered whole, with any speck that the probe has missed.
 static bool find_changes(FbFrames *self, GError **error) {
   const int frame = self->settings.frame;
-  const bool probed = self->probes[0] && frame < self->settings.frames - 1;
+  const bool probed = frame < self->settings.frames - 1;
   if (probed) {
     g_autoptr(FbStage) graph = fb_render_graph(&self->probe, error);
     if (!graph || !fb_encode(graph, self->probes[frame % 2], self->probe.cancellable, error))
@@ -191,7 +208,11 @@ const FbPicture *fb_frames_next(FbFrames *frames, GError **error) {
   frames->settings.frame++;
   g_clear_pointer(&frames->graph, fb_stage_unref);
   frames->graph = frame_graph(frames, error);
-  if (!frames->graph || !find_changes(frames, error))
+  if (!frames->graph)
+    return NULL;
+  if (!frames->changed)
+    return fb_encode(frames->graph, frames->picture, cancellable, error) ? frames->picture : NULL;
+  if (!find_changes(frames, error))
     return NULL;
   const FbRect area = frames->picture->area;
   const FbSize step = fb_encode_piece_size(frames->graph);

@@ -71,7 +71,9 @@ static void test_export(void) {
       g_assert_cmpint(count_images(), ==, images);
       g_assert_false(gimp_image_is_dirty(image));
 
-      // Once it is open, it is a photo's own file, or a depth map's.
+      // An earlier export may be replaced, but not a photo's own file, or a depth map's.
+      stage_call(&fb_color_spread, photo, -1, words);
+      g_assert_true(fb_file_write(&file, path, 0, NULL));
       const int32_t opened = stage_own(gimp_file_load(GIMP_RUN_NONINTERACTIVE, path, path));
       const int32_t layer = gimp_image_get_active_layer(opened);
       stage_assert_refused(&fb_color_spread, layer, -1, words, "file of the photo");
