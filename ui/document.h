@@ -25,13 +25,6 @@ typedef struct {
   bool frosted; // it is a card that has a frost, or a duplicate of one
 } FbLayer;
 
-// A fitted sphere may be far larger than its object, and centered well off it, so as to miss what
-// is around. This is the circle around what it holds, as seen in the picture.
-typedef struct {
-  FbClick middle; // on a surface within the sphere
-  double share;   // the circle's radius over the sphere's; 0 if there is no such circle
-} FbOutline;
-
 // Which of the settings were fitted to a subject, and to which. It starts as zeros; see aiming.h.
 typedef struct {
   bool due;     // the next frame that has depth makes a fit
@@ -39,7 +32,6 @@ typedef struct {
   FbClick click;
   FbKeySet fitted;    // the keys that have a fit's value
   FbSettings beneath; // what those keys were before
-  FbOutline outline;
   // So many spheres at the end of `also`, and of `except`, are still to be fitted.
   int fresh_also, fresh_except;
 } FbAiming;

@@ -152,7 +152,7 @@ def test_repeat_with_the_photo_active_updates_the_frosts(user):
 def test_frost_of_the_last_release(user):
     path = Path(__file__).resolve().parent.parent / "released" / "card.xcf"
     user.gimp.run(f"""
-        (define image (car (gimp-file-load RUN-NONINTERACTIVE "{path}" "")))
+        (define image (car (gimp-file-load RUN-NONINTERACTIVE "{path}" "card.xcf")))
         (define photo {frost_under("Card")})
         (gimp-image-set-active-layer image photo)
         (gimp-display-new image)""")

@@ -7,7 +7,7 @@ import shutil
 import sys
 from pathlib import Path
 
-from session import filter_call, wait_for, xdotool
+from session import filter_call, xdotool
 from user import FROST, LENS, SPREAD, main, ok_is_the_script, words_of
 
 sys.path.append(str(Path(__file__).resolve().parent.parent / "support"))
@@ -76,15 +76,24 @@ def test_what_would_fail_is_left_out(user):
 
 
 def test_animation_stays_with_its_image(user):
-    movie = user.folder / "movie.gif"
     user.open_alone()
-    apply(user, SPREAD[0], f"frames=4 fade=9 export={movie}")
-    wait_for("the movie", movie.exists, 10)
-    recalled = keys_of(user.words_at(*SPREAD))
-    assert recalled["frames"] == "4" and "export" not in recalled
-    assert "movie" not in (user.folder / "frostbloom/color-spread-last-values.ini").read_text()
+    user.gimp.run("(define first image) (define first-photo photo)")
+    apply(user, SPREAD[0], "frames=4 fade=9")
     user.open_alone()
     assert keys_of(user.words_at(*SPREAD)) == {"fade": "9"}
+    go_back(user)
+    assert keys_of(user.words_at(*SPREAD))["frames"] == "4"
+
+
+def test_repeat_writes_no_file(user):
+    movie = user.folder / "movie.gif"
+    (user.folder / "frostbloom").mkdir(exist_ok=True)
+    (user.folder / "frostbloom/color-spread-last-values.ini").write_text(
+        f"[Frostbloom]\nversion=1\n[Last values]\nsettings=frames=2 export={movie}\n")
+    user.open_alone()
+    frame = user.gimp.run(f'(car {filter_call(SPREAD[0], "RUN-WITH-LAST-VALS", -1, "")})')
+    assert user.gimp.run(f"(= image (car (gimp-item-get-image {frame})))") == "#f"
+    assert not movie.exists()
 
 
 def test_depth_of_field_has_its_own_last_values(user):

@@ -29,6 +29,7 @@ int stage_main(int argc, char **argv, void (*add_tests)(void)) {
   static const GimpPlugInInfo info = {.query_proc = query, .run_proc = run};
   register_tests = add_tests;
   procedure = g_path_get_basename(argv[0]);
+  procedure[strcspn(procedure, ".")] = '\0'; // without Windows' .exe
   return gimp_main(&info, argc, argv);
 }
 
