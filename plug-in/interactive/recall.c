@@ -179,6 +179,10 @@ static bool follow_frost(const FbDocument *document, FbOrder *order, FbItemId fr
                      order->depth != FB_NO_LAYER ? order->depth : call.depth};
   fb_settings_set(&order->settings, "source", "below", NULL);
   reset(&order->settings, "card-opacity");
+  // A script's preset brings lengths in percent, which the dialog would turn into pixels.
+  const FbLength radius = fb_frost(&order->settings)->radius;
+  if (radius.units == FB_PERCENT && !fb_settings_given(&order->settings, "units"))
+    fb_settings_set(&order->settings, "units", "percent", NULL);
   return whole;
 }
 

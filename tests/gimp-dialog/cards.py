@@ -171,6 +171,7 @@ def test_mock_up_is_updated_with_one_command(user):
         frost(user.gimp, name)
     for name, card in CARDS.items():
         move(user.gimp, name, card.moved)
+    assert "units=percent" in user.words_at(*FROST)
     stale, before = seen(user), user.state()
     press_for_frosts(user, UPDATE_FROSTS, "photo")
     updated = seen(user)
