@@ -39,7 +39,7 @@ def press_for_frosts(user, presses, active):
     before = layer_ids(user)
     user.press_in_gimp(presses)
     wait_for("new frosts", lambda: layer_ids(user) != before, 20)
-    xdotool("sleep", 0.3)
+    user.await_end()
 
 
 def frost_in_dialog(user, name, initial):

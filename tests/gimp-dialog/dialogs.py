@@ -172,6 +172,7 @@ def test_any_photo_has_depth(user):
     before = user.state()
     user.press_in_gimp("ctrl+f")
     wait_for("Repeat", lambda: user.state() != before, 20)
+    user.await_end()
     repeated = user.state()
     user.undo_to(before)
     user.gimp.run(filter_call(SPREAD[0], "RUN-NONINTERACTIVE", -1, "depth-source=photo aim=subject"))

@@ -106,7 +106,17 @@ class User:
     def close(self, *presses):
         keys(*presses)
         wait_for("the dialog to close", lambda: not geometry(self.dialog))
-        xdotool("sleep", 0.3)
+        self.await_end()
+
+    def await_end(self):
+        """Script-Fu is answered while the plug-in is still changing the image."""
+        def is_plug_in(process):
+            try:
+                return (process / "exe").samefile(self.plug_in)
+            except OSError:
+                return False
+        wait_for("the plug-in to end",
+                 lambda: not any(is_plug_in(process) for process in Path("/proc").glob("[0-9]*")))
 
     def pixels(self, layer, image="image"):
         path = self.folder / "pixels.png"
