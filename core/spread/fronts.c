@@ -82,12 +82,18 @@ bool fb_fronts_init(FbFronts *fronts, const FbJob *job, const FbSphere *first, G
   if (!fb_pace_at_frame(&pace, job->settings, first, error) ||
       (texture && !load_texture(&noise, texture, error)))
     return false;
-  const int count = fb_sphere_count(first);
-  *fronts = (FbFronts){g_new(FbFront, count), count, 1 + first->n_also};
-  for (int i = 0; i < count; i++) {
-    fronts->items[i] = front_of(job, fb_sphere_number(first, i), pace.radii[i], noise);
-    fronts->items[i].sky = i < fronts->added ? (float)pace.sky : 0;
+  *fronts = (FbFronts){g_new(FbFront, fb_sphere_count(first) + 1)};
+  FbSphere straight = *first;
+  straight.geodesic = NULL;
+  for (int i = 0; i < fb_sphere_count(first); i++) {
+    fronts->items[fronts->count++] =
+        front_of(job, fb_sphere_number(first, i), pace.radii[i], noise);
+    if (i == first->n_also && pace.leap > -INFINITY)
+      fronts->items[fronts->count++] = front_of(job, &straight, pace.leap, noise);
+    fronts->added = i == first->n_also ? fronts->count : fronts->added;
   }
+  for (int i = 0; i < fronts->added; i++)
+    fronts->items[i].sky = (float)pace.sky;
   return true;
 }
 

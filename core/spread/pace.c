@@ -5,21 +5,30 @@
 //
 // The largest sphere leads, and those of `also` keep their size beside it. Those of `except` are
 // whole from the start, so that no pixel gets its color only to lose it again.
+//
+// Without a radius, all comes to be in color, in up to three acts: the spheres grow, a straight one
+// leaps to what no path has reached, and the sky fades in.
 #include "core/spread/private.h"
 
 enum { SAMPLE_SIDE = 128 };
 static const double sky_time = 0.2; // the fraction of an animation in which the sky fades in
 
+// A circle's area grows with the square of time, and less once the borders cut it.
+static const double area_exponent = 1.5;
+
+// The radii, in pixels, at which a sphere reaches each of some samples.
+typedef struct {
+  float radii[SAMPLE_SIDE * SAMPLE_SIDE];
+  int count;
+} Arrivals;
+
 typedef struct {
   const FbSphere *first;
   double lead;  // the radius of the largest sphere, as it is set
   double limit; // and the most that it grows to
-  // For each sample that it reaches, how large it is then, in pixels.
-  float distances[SAMPLE_SIDE * SAMPLE_SIDE];
-  int count;
-  bool strays; // some are out of every sphere's reach
-  FbStage *planes[FB_MAX_SPHERES];
   FbSize size;
+  FbStage *planes[FB_MAX_SPHERES + 1]; // of each sphere's distances, and then of straight ones
+  Arrivals reached, strays;
 } DistanceSample;
 
 static double share_of_lead(const FbSphere *sphere, double lead) {
@@ -28,53 +37,71 @@ static double share_of_lead(const FbSphere *sphere, double lead) {
 
 static void measure_distances(FbScratch *scratch, void *data) {
   DistanceSample *sample = data;
-  const FbSize size = sample->size;
-  const FbTile plane = fb_tile_new(scratch, fb_rect_of_size(size), 1);
-  float *arrivals = sample->distances;
-  for (int k = 0; k < size.width * size.height; k++)
+  const FbSphere *first = sample->first;
+  const int width = sample->size.width, count = width * sample->size.height;
+  const FbTile plane = fb_tile_new(scratch, fb_rect_of_size(sample->size), 1);
+  float *arrivals = fb_scratch_new(scratch, float, count);
+  for (int k = 0; k < count; k++)
     arrivals[k] = INFINITY;
-  for (int i = 0; i < fb_sphere_count(sample->first); i++) {
-    const FbSphere *sphere = fb_sphere_number(sample->first, i);
+  for (int i = 0; i < fb_sphere_count(first); i++) {
+    const FbSphere *sphere = fb_sphere_number(first, i);
     const double share = share_of_lead(sphere, sample->lead);
     fb_stage_fill(sample->planes[i], scratch, &plane);
-    for (int k = 0; k < size.width * size.height; k++) {
+    for (int k = 0; k < count; k++) {
       const double distance =
-          *fb_tile_at(&plane, k % size.width, k / size.width) * sphere->ruler.pixels_per_scene;
-      if (i <= sample->first->n_also)
+          *fb_tile_at(&plane, k % width, k / width) * sphere->ruler.pixels_per_scene;
+      if (i <= first->n_also)
         arrivals[k] = fminf(arrivals[k], (float)(distance / share));
       else if (distance < sphere->radius)
         arrivals[k] = NAN;
     }
   }
-  for (int k = 0; k < size.width * size.height; k++) {
-    sample->strays |= isinf(arrivals[k]);
+  fb_stage_fill(sample->planes[fb_sphere_count(first)], scratch, &plane);
+  for (int k = 0; k < count; k++) {
+    const double straight =
+        *fb_tile_at(&plane, k % width, k / width) * first->ruler.pixels_per_scene;
     if (isfinite(arrivals[k]) && arrivals[k] <= sample->limit)
-      sample->distances[sample->count++] = arrivals[k];
+      sample->reached.radii[sample->reached.count++] = arrivals[k];
+    else if (isinf(arrivals[k]) && isfinite(straight) && isinf(sample->limit))
+      sample->strays.radii[sample->strays.count++] = (float)straight;
   }
 }
 
 static bool take_sample(DistanceSample *sample, GError **error) {
   const FbSphere *first = sample->first;
+  const int count = fb_sphere_count(first);
+  FbSphere straight = *first;
+  straight.geodesic = NULL;
   sample->size =
       (FbSize){MIN(first->layer.width, SAMPLE_SIDE), MIN(first->layer.height, SAMPLE_SIDE)};
-  for (int i = 0; i < fb_sphere_count(first); i++)
-    sample->planes[i] =
-        fb_distance_stage(fb_sphere_number(first, i), (FbView){first->layer, sample->size});
+  for (int i = 0; i <= count; i++)
+    sample->planes[i] = fb_distance_stage(i < count ? fb_sphere_number(first, i) : &straight,
+                                          (FbView){first->layer, sample->size});
   const bool taken = fb_with_scratch(measure_distances, sample, error);
-  for (int i = 0; i < fb_sphere_count(first); i++)
+  for (int i = 0; i <= count; i++)
     fb_stage_unref(sample->planes[i]);
   return taken;
 }
 
-// The distance within which the front has come `progress` of its way.
-static double distance_quantile(DistanceSample *sample, double progress) {
-  if (sample->count < 2)
-    return isfinite(sample->limit) ? sample->limit * progress : 0;
-  fb_sort_floats(sample->distances, sample->count);
-  // A circle's area grows with the square of time, and less once the borders cut it.
-  const double place = pow(progress, 1.5) * (sample->count - 1);
-  const int i = MIN((int)place, sample->count - 2);
-  return sample->distances[i] + (sample->distances[i + 1] - sample->distances[i]) * (place - i);
+// The radius at which a front has come `progress` of its way, where 1 is the end of it.
+static double radius_at(Arrivals *arrivals, double progress, const DistanceSample *sample,
+                        const FbSpreadSettings *spread) {
+  const bool unlimited = isinf(sample->limit);
+  if (progress <= 0 || progress >= 1)
+    return progress <= 0 ? -INFINITY : INFINITY;
+  double quantile = unlimited ? 0 : sample->limit * progress;
+  if (arrivals->count >= 2) {
+    const float *radii = arrivals->radii;
+    fb_sort_floats(arrivals->radii, arrivals->count);
+    const double place = pow(progress, area_exponent) * (arrivals->count - 1);
+    const int i = MIN((int)place, arrivals->count - 2);
+    quantile = radii[i] + (radii[i + 1] - radii[i]) * (place - i);
+  }
+  // At first the soft edge is mostly within the center, and noise eats about half its amount. At
+  // the end, the radius is the given one, or leaves noise nothing to eat.
+  const double fade = fb_length_in(spread->fade, FB_PIXELS, sample->first->ruler);
+  const double noise = fb_length_in(spread->noise, FB_PIXELS, sample->first->ruler);
+  return quantile + (noise - fade) / 2 * (1 - progress) + (unlimited ? noise * progress : 0);
 }
 
 static double eased(FbEasing easing, double time) {
@@ -90,7 +117,7 @@ bool fb_pace_at_frame(FbPace *reached, const FbSettings *settings, const FbSpher
                       GError **error) {
   const FbSpreadSettings *spread = fb_spread(settings);
   double lead = 0;
-  reached->sky = 0;
+  *reached = (FbPace){.leap = -INFINITY};
   for (int i = 0; i < fb_sphere_count(first); i++) {
     reached->radii[i] = fb_sphere_number(first, i)->radius;
     lead = i <= first->n_also ? fmax(lead, reached->radii[i]) : lead;
@@ -108,20 +135,21 @@ bool fb_pace_at_frame(FbPace *reached, const FbSettings *settings, const FbSpher
   if (!take_sample(sample, error))
     return false;
   double progress = eased(spread->easing, time);
-  if (unlimited && (sample->strays || (first->depth && fb_depth_info(first->depth)->has_sky))) {
+  if (unlimited && first->depth && fb_depth_info(first->depth)->has_sky) {
     reached->sky = fmax(progress - (1 - sky_time), 0) / sky_time;
     progress /= 1 - sky_time;
   }
   reached->sky = time == 1 ? 1 : reached->sky;
-  double radius = progress <= 0 ? -INFINITY : INFINITY;
-  if (progress > 0 && progress < 1) {
-    const double fade = fb_length_in(spread->fade, FB_PIXELS, first->ruler);
-    const double noise = fb_length_in(spread->noise, FB_PIXELS, first->ruler);
-    // At first the soft edge is mostly within the center, and noise eats about half its amount.
-    // At the end, the radius is the given one, or leaves noise nothing to eat.
-    radius = distance_quantile(sample, progress) + (noise - fade) / 2 * (1 - progress) +
-             (unlimited ? noise * progress : 0);
+  if (sample->strays.count > 0) {
+    // Each act has time by its area, but the flow is what the user chose to see.
+    const double area =
+        (double)sample->reached.count / (sample->reached.count + sample->strays.count);
+    const double flow_time = fmax(pow(area, 1 / area_exponent), 0.25);
+    reached->leap =
+        radius_at(&sample->strays, (progress - flow_time) / (1 - flow_time), sample, spread);
+    progress /= flow_time;
   }
+  const double radius = radius_at(&sample->reached, progress, sample, spread);
   for (int i = 0; i <= first->n_also; i++)
     reached->radii[i] = radius > 0 && isfinite(radius)
                             ? radius * share_of_lead(fb_sphere_number(first, i), lead)

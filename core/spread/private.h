@@ -182,7 +182,8 @@ bool fb_spread_aim(FbSettings *settings, const FbDepth *depth, const FbClick *cl
 
 typedef struct {
   double radii[FB_MAX_SPHERES]; // in pixels; negative while only the soft edge has appeared
-  double sky; // how much of its color the sky has, and so has whatever no path reaches
+  double leap; // the same, of a straight sphere for what no path reaches; −∞ until its turn comes
+  double sky; // how much of its color the sky has
 } FbPace;
 
 // A still has the radii of its settings.
@@ -233,7 +234,7 @@ typedef struct {
 } FbFront;
 
 typedef struct {
-  FbFront *items; // by the numbers of their spheres
+  FbFront *items; // the spheres in their order, with any leap after those of `also`
   int count;
   int added; // so many add color, and the rest take it away
 } FbFronts;

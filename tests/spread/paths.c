@@ -115,22 +115,33 @@ static void test_way_round_a_slit(void) {
   }
 }
 
+// The near wall has a tenth of the picture, so it does not take up most of the time.
+static void paint_tablet(int x, int y, float rgba[4], const void *data) {
+  paint_grey(rgba, abs(x - 160) < 48 && abs(y - 120) < 40 ? 2 : 3);
+}
+
 static void test_unreached_come_last(void) {
-  g_autoptr(FbPicture) map = test_picture("Y float", 320, 240, paint_slit, NULL);
+  g_autoptr(FbPicture) map = test_picture("Y float", 320, 240, paint_tablet, NULL);
   g_autoptr(FbPicture) picture = test_picture("RGB float", 320, 240, paint_flat, red);
   const FbInputs inputs = {picture, .depth = {map}};
-  FbSettings settings =
-      test_settings(&fb_color_spread, "depth-type=distance path=surface center-x=25 frames=20");
-  for (float before = 0; settings.frame < settings.frames; settings.frame++) {
+  FbSettings settings = test_settings(
+      &fb_color_spread, "depth-type=distance depth-edges=hard path=surface frames=20");
+  for (double before = -1e-9; settings.frame < settings.frames; settings.frame++) {
     g_autoptr(FbPicture) frame = test_try_render(&settings, &inputs, NULL);
-    const float slit = (test_value(frame, 160, 50, 0) - test_value(frame, 160, 50, 1)) / 0.7F;
-    if (slit > 1e-6)
-      g_assert_cmpfloat(test_value(frame, 315, 2, 0), ==, red[0]);
-    g_assert_cmpfloat(slit, >=, before);
-    g_assert_cmpfloat(slit, <, before + 0.4);
+    double colored = 0, far = 0;
+    for (int y = 0; y < 240; y++)
+      for (int x = 0; x < 320; x++) {
+        const double t = (test_value(frame, x, y, 0) - test_value(frame, x, y, 1)) / 0.7;
+        colored += t / (320 * 240);
+        far += test_value(map, x, y, 0) == 3 && t > 1e-6;
+      }
+    if (far > 0)
+      g_assert_cmpfloat(test_value(frame, 113, 81, 0), ==, red[0]);
+    g_assert_cmpfloat(colored, >, before);
+    g_assert_cmpfloat(colored, <, before + 0.15);
     if (settings.frame == settings.frames - 1)
       test_assert_same_pixels(frame, picture);
-    before = slit;
+    before = colored;
   }
 }
 
