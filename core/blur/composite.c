@@ -31,8 +31,10 @@ typedef struct {
   FbScratch *scratch;
   const FbTile *tile;
   FbTile coc;
-  FbTile covered;           // how much the layers behind take, and then how much one in front hides
-  FbTile spilt, spilt_over; // with a fringe: the part of those two that is nearer than the pixel
+  FbTile covered; // how much the layers behind take, and then how much one in front hides
+  // The layers that are nearer than a pixel spill over it. Their color is kept apart only behind a
+  // fringe.
+  FbTile spilt, spilt_over;
 } Canvas;
 
 static FbTile read_layer(const Canvas *canvas, int band, FbLayerPart part, FbRect rect) {
@@ -90,6 +92,9 @@ static void add_layer(const Canvas *canvas, int band, FbRect rect) {
       fb_occupancy_near(canvas->self->stage.inputs[OCCUPANCY], band, rect) & FB_NOT_OPAQUE
           ? read_layer(canvas, band, FB_LAYER_COVERAGE, rect)
           : members;
+  const FbTile close = canvas->self->parts[band][FB_LAYER_CLOSE]
+                           ? read_layer(canvas, band, FB_LAYER_CLOSE, rect)
+                           : (FbTile){0};
   const FbBand *own = &canvas->self->bands.at[band];
   const FbRect behind = canvas->spilt.pixels && !own->in_front
                             ? extent_between(&canvas->coc, rect, own->fall.from, INFINITY)
@@ -99,10 +104,17 @@ static void add_layer(const Canvas *canvas, int band, FbRect rect) {
                        fb_tile_at(&coverage, x, y), fb_tile_at(&canvas->covered, x, y),
                        fb_tile_at(&canvas->spilt, x, y), fb_tile_at(&canvas->spilt_over, x, y),
                        behind.width);
-  for (int y = rect.y; y < fb_rect_bottom(rect); y++)
-    (own->in_front ? kernels->spill : kernels->add_behind)(
-        fb_tile_row(&members, y), fb_tile_row(&coverage, y), fb_tile_at(canvas->tile, rect.x, y),
-        fb_tile_at(&canvas->covered, rect.x, y), rect.width);
+  for (int y = rect.y; y < fb_rect_bottom(rect); y++) {
+    float *sum = fb_tile_at(canvas->tile, rect.x, y),
+          *covered = fb_tile_at(&canvas->covered, rect.x, y);
+    if (own->in_front)
+      kernels->spill(fb_tile_row(&members, y), fb_tile_row(&coverage, y),
+                     close.pixels ? fb_tile_row(&close, y) : NULL, sum, covered,
+                     fb_tile_at(&canvas->spilt_over, rect.x, y), rect.width);
+    else
+      kernels->add_behind(fb_tile_row(&members, y), fb_tile_row(&coverage, y), sum, covered,
+                          rect.width);
+  }
   fb_scratch_release(canvas->scratch, mark);
 }
 
@@ -133,14 +145,18 @@ static void stack_layers(const FbStage *stage, FbScratch *scratch, const FbTile 
   const FbStage *occupancy = stage->inputs[OCCUPANCY];
   const FbRect rect = tile->rect;
   const FbTile coc = fb_stage_read(stage->inputs[COC], scratch, rect);
-  Canvas canvas = {self, scratch, tile, coc, fb_tile_new(scratch, rect, 1)};
+  Canvas canvas = {self,
+                   scratch,
+                   tile,
+                   coc,
+                   fb_tile_new(scratch, rect, 1),
+                   .spilt_over = fb_tile_new(scratch, rect, 1)};
   const int focus = self->bands.count / 2;
   int shown = 0;
   for (int band = focus; self->has_fringe && band < self->bands.count; band++)
     shown += (int)(fb_occupancy_near(occupancy, band, rect) >> band & 1);
   if (shown > 1) {
     canvas.spilt = fb_tile_new(scratch, rect, 4);
-    canvas.spilt_over = fb_tile_new(scratch, rect, 1);
     fb_tile_clear(&canvas.spilt);
     fb_tile_clear(&canvas.spilt_over);
   }
@@ -160,6 +176,7 @@ static void stack_layers(const FbStage *stage, FbScratch *scratch, const FbTile 
     kernels->fill_out(fb_tile_row(tile, y), fb_tile_row(&canvas.covered, y), rect.width);
   }
 
+  fb_tile_clear(&canvas.spilt_over);
   for (int band = focus - 1; band >= 0; band--)
     lay_in_front(&canvas, band, fb_occupancy_extent(occupancy, band, rect));
 }

@@ -206,13 +206,27 @@ static void mark_hidden(const FbBand *given, const float *cocs, float *hidden, i
   }
 }
 
-static void spill(const float *layer, const float *coverage, float *sum, float *hidden, int count) {
+// Reaches 1 at the coverage that a straight outline has.
+FB_INLINE FbVec ease_to_outline(FbVec coverage) {
+  const FbVec t = vec_min(coverage + coverage, vec_splat(1)), eased = t * t * (3 - 2 * t);
+  return eased * eased;
+}
+
+// Easing into the stand-in on the way to a layer's outline keeps that outline from showing. One
+// surface may be shared out between two layers, so their coverage also counts together, for a layer
+// that has a third of it or more. A surface narrower than its blur never covers half, even at its
+// outline, so there the coverage close by counts.
+static void spill(const float *layer, const float *coverage, const float *close, float *sum,
+                  float *hidden, float *spilt_over, int count) {
   for (int i = 0; i < count; i += FB_LANES) {
     const FbVec own = vec_clamp(block_channels(coverage + 4 * i).a, 0, 1);
     blend_block(layer + 4 * i, vec_splat(1), sum + 4 * i, 1 - own);
-    // Easing into the stand-in on the way to the layer's outline keeps that outline from showing.
-    const FbVec t = vec_min(own + own, vec_splat(1)), eased = t * t * (3 - 2 * t);
-    vec_store(hidden + i, vec_max(eased * eased, vec_load(hidden + i)));
+    const FbVec before = vec_load(hidden + i), earlier = vec_load(spilt_over + i);
+    const FbVec near = close ? vec_max(own, 1.5F * block_channels(close + 4 * i).a) : own;
+    const FbVec together =
+        ease_to_outline(earlier + near) * vec_clamp(3 * near / (earlier + near), 0, 1);
+    vec_store(hidden + i, vec_max(vec_max(ease_to_outline(near), together), before));
+    vec_store(spilt_over + i, (earlier + near) * (1 - before));
   }
 }
 

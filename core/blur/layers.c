@@ -125,16 +125,23 @@ static void mean_coc_fill(const FbStage *stage, FbScratch *scratch, const FbTile
                                  fb_tile_row(tile, y), rect.width);
 }
 
+// The weights, downsampled once more. It takes a reference of its own.
+static FbStage *smeared(const Layer *layer, FbStage *weights, FbFactor smear) {
+  const FbFactor own = layer->level->factor;
+  FbStage *stage = fb_downsample_stage(fb_stage_ref(weights), smear, FB_TENT_FILTER);
+  if (layer->level->caches_weights)
+    return stage;
+  return fb_cache_stage(fb_gate_stage(stage, fb_stage_ref(layer->occupancy), layer->band,
+                                      (FbFactor){smear.x * own.x, smear.y * own.y},
+                                      (FbSize){(int)own.x, (int)own.y}));
+}
+
 // The CoC at the layer's level: -1 from `beyond` of its pixels past the members. The weights are
 // smeared that far by downsampling and upsampling them once more.
 static FbStage *layer_coc(const Layer *layer, FbStage *weights, FbSize beyond) {
   static const FbStageClass class = {.fill = mean_coc_fill};
-  const FbFactor own = layer->level->factor, smear = {beyond.width + 2, beyond.height + 2};
-  FbStage *around = fb_downsample_stage(fb_stage_ref(weights), smear, FB_TENT_FILTER);
-  if (!layer->level->caches_weights)
-    around = fb_cache_stage(fb_gate_stage(around, fb_stage_ref(layer->occupancy), layer->band,
-                                          (FbFactor){smear.x * own.x, smear.y * own.y},
-                                          (FbSize){(int)own.x, (int)own.y}));
+  const FbFactor smear = {beyond.width + 2, beyond.height + 2};
+  FbStage *around = smeared(layer, weights, smear);
   FbStage *stage = fb_stage_new(FbStage, &class, fb_upsample_stage(around, smear), weights);
   stage->channels = 1;
   return stage;
@@ -162,7 +169,8 @@ void fb_layer_stages(const FbBlurPlan *plan, int band, FbStage *source, FbStage 
           ? layer_coc(&layer, fb_stage_ref(weights), beyond)
           : fb_point_stage(fb_stage_ref(coc), fb_layer_kernels()->drop_others, own, sizeof *own);
 
-  parts[FB_LAYER_MEAN] = parts[FB_LAYER_MEMBERS] = parts[FB_LAYER_COVERAGE] = NULL;
+  parts[FB_LAYER_MEAN] = parts[FB_LAYER_MEMBERS] = parts[FB_LAYER_COVERAGE] =
+      parts[FB_LAYER_CLOSE] = NULL;
   if (!is_signed || own->in_front) {
     const int reaches = is_signed ? 2 : 1;
     parts[FB_LAYER_MEAN] = layer_downsample(&layer, fb_stage_ref(source), edge,
@@ -181,4 +189,10 @@ void fb_layer_stages(const FbBlurPlan *plan, int band, FbStage *source, FbStage 
       *part = fb_upsample_stage(fb_sharpen_stage(*part, level->factor, level->sharpening),
                                 level->factor);
   }
+  // The tent and the upsampling together reach twice this far, which is within the band's reach.
+  const FbFactor close = {MAX(table->reach.width / 4, 1), MAX(table->reach.height / 4, 1)};
+  if (own->in_front && close.x * close.y >= 9)
+    parts[FB_LAYER_CLOSE] =
+        fb_upsample_stage(smeared(&layer, weights, close),
+                          (FbFactor){close.x * level->factor.x, close.y * level->factor.y});
 }

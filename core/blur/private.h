@@ -283,6 +283,9 @@ typedef enum {
   FB_LAYER_MEAN,     // of all pixels; under a signed CoC, only in front of the focus
   FB_LAYER_MEMBERS,  // under a signed CoC: the part of that mean which is the band's own
   FB_LAYER_COVERAGE, // under a signed CoC: its alpha is the weight of that part
+  // In front of the focus, at all but small radii: its alpha is the coverage of a quarter of the
+  // radius.
+  FB_LAYER_CLOSE,
   FB_N_LAYER_PARTS,
 } FbLayerPart;
 
@@ -341,7 +344,9 @@ typedef struct {
   // How much of each of its members the band, and those in front of it, hide.
   void (*mark_hidden)(const FbBand *band, const float *coc, float *hidden, int count);
   // Lays a layer over the sum, and raises what is hidden on the way to its outline.
-  void (*spill)(const float *layer, const float *coverage, float *sum, float *hidden, int count);
+  // `spilt_over` adds up the coverage of the layers so far.
+  void (*spill)(const float *layer, const float *coverage, const float *close, float *sum,
+                float *hidden, float *spilt_over, int count);
   void (*stand_in)(const float *everything, const float *hidden, float *sum, int count);
   // The lowest of the three if that is negative, else `own`.
   void (*foremost)(const float *before, const float *own, const float *after, float *result,

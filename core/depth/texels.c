@@ -48,10 +48,10 @@ float fb_depth_edge_width(const FbDepthField *field, FbDepthType type) {
 // ---- Texels
 
 FbSize fb_depth_texels(const FbDepth *depth) {
-  const double most_texels = 600000; // more than a phone's map has, or a model's
+  const double most_texels = 450000; // as many as a phone's map has, or a model's
   const FbDepthSurface *surface = depth->surface;
   const FbSize layer = depth->layer, map = fb_depth_map_size(&surface->field.map);
-  const double least = fmax(fmax(surface->edge_width / 1.5, 2),
+  const double least = fmax(fmax(surface->edge_width / 1.5, 3),
                             sqrt((double)layer.width * layer.height / most_texels));
   // Where the map's own grid will nearly do, it is read without resampling.
   if (surface->upsampler && (double)layer.width / map.width > fmax(0.7 * least, 2) &&

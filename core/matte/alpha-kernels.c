@@ -169,7 +169,8 @@ static void sum_moments(const FbMatteConstants *constants, const FbPatch *patch,
             vec_load(unknown + i) *
             (side == FB_SIDE_NEAR
                  ? prior * purity(alpha, constants->pure_near, constants->impure)
-                 : (1 - prior) * purity(1 - alpha, constants->pure_far, constants->impure));
+                 : (1 - prior) * purity(1 - alpha, constants->pure_far, constants->impure) +
+                       constants->broad * vec_load(patch->priors[FB_PRIOR_THIN] + i));
         const FbVec r = vec_load(patch->colors[0] + i), g = vec_load(patch->colors[1] + i),
                     b = vec_load(patch->colors[2] + i);
         const FbVec terms[FB_MOMENTS] = {vec_splat(1), r,     g,     b,     r * r,

@@ -153,6 +153,7 @@ static void push_level(FbRect rect, FbScratch *scratch, void *data) {
 
 typedef struct {
   double mean[3], covariance[3][3];
+  double light[3]; // the mean in linear light
 } Gaussian;
 
 static Gaussian gaussian_of(const float moments[FB_MOMENTS]) {
@@ -163,7 +164,11 @@ static Gaussian gaussian_of(const float moments[FB_MOMENTS]) {
   for (int i = 0, m = 4; i < 3; i++)
     for (int j = i; j < 3; j++, m++)
       g.covariance[i][j] = g.covariance[j][i] =
-          moments[m] * share - g.mean[i] * g.mean[j] + (i == j ? fb_matte_constants.noise : 0);
+          moments[m] * share - g.mean[i] * g.mean[j] + fb_matte_constants.noise * (i == j) +
+          fb_matte_constants.chroma_noise * ((i == j) - 1.0 / 3);
+  g.light[0] = moments[4] * share;
+  g.light[1] = moments[7] * share;
+  g.light[2] = moments[9] * share;
   return g;
 }
 
@@ -203,9 +208,8 @@ static void fit_model(const Moments *moments, float model[FB_N_MODELS]) {
   for (int i = 0; i < 3; i++) {
     axis[i] = alike ? 0 : axis[i] / length;
     model[FB_MODEL_AXIS + i] = (float)axis[i];
-    model[FB_MODEL_NEAR + i] =
-        (float)(near.mean[i] * near.mean[i] + near.covariance[i][i] - k->noise);
-    model[FB_MODEL_FAR + i] = (float)(far.mean[i] * far.mean[i] + far.covariance[i][i] - k->noise);
+    model[FB_MODEL_NEAR + i] = (float)near.light[i];
+    model[FB_MODEL_FAR + i] = (float)far.light[i];
     // Each channel counts by how much it tells the two apart.
     near_light += fabs(axis[i] * apart[i]) * near.mean[i];
     far_light += fabs(axis[i] * apart[i]) * far.mean[i];

@@ -58,40 +58,57 @@ typedef struct {
   FbBlockCache *blocks;
 } Blocks;
 
-// Does the map's own 1/z lie on this surface? If so it is better than the texel's, being smooth.
-static inline bool lies_on(float own, float surface, float gap) {
-  return fabsf(own - surface) < 0.1F * gap;
+// The near side's 1/z at a place on the grid: bilinear, among the texels that are on the surface of
+// the `closest`.
+static float interpolate_near(const FbMatte *matte, float x, float y, float closest, float gap) {
+  const FbSize size = matte->sides.size;
+  const int left = (int)(x + 0.5F) - 1, top = (int)(y + 0.5F) - 1;
+  const float across = x - 0.5F - (float)left, down = y - 0.5F - (float)top;
+  float sum = 0;
+  for (int i = 0; i < 4; i++) {
+    const float value =
+        fb_plane(matte->sides, FB_SIDE_NEAR)[CLAMP(top + i / 2, 0, size.height - 1) * size.width +
+                                             CLAMP(left + i % 2, 0, size.width - 1)];
+    sum += (i % 2 ? across : 1 - across) * (i / 2 ? down : 1 - down) *
+           (value > 0 && fabsf(value - closest) < 0.3F * gap ? value : closest);
+  }
+  return sum;
 }
 
-// Gives each pixel of the unknown band its two depths, and returns whether that changed any.
-static bool assign_depths(const Blocks *self, const FbPatch *patch, const FbTile *own,
-                          Block *block) {
-  const FbRect rect = own->rect;
-  const FbPlanes sides = self->matte->sides;
-  int texels[SIDE];
-  for (int x = 0; x < rect.width; x++)
-    texels[x] = fb_nearest_sample(rect.x + x, self->size.width, sides.size.width);
+// Gives each pixel of a row of the block its two depths, and makes alpha 0 unless it is mixed.
+// `texels` are the pixels' columns on the grid. Returns whether it differs from the map's `own` z.
+static bool assign_depths(const Blocks *self, const FbPatch *patch, FbRect row, const int *texels,
+                          const float *own, Block *block) {
+  const FbMatte *matte = self->matte;
+  const FbSize grid = matte->sides.size;
+  const float across = (float)grid.width / (float)self->size.width;
+  const float down = (float)grid.height / (float)self->size.height;
+  const ptrdiff_t start =
+      (ptrdiff_t)grid.width * fb_nearest_sample(row.y, self->size.height, grid.height);
+  const float *nears = fb_plane(matte->sides, FB_SIDE_NEAR) + start;
+  const float *fars = fb_plane(matte->sides, FB_SIDE_FAR) + start;
+  const int at = (row.y - patch->rect.y) * patch->stride + row.x - patch->rect.x;
+  const float *odds = patch->priors[FB_PRIOR_MIXED] + at;
+  float *alphas = patch->alpha + at;
   bool changed = false;
-  block->mixed = false;
-  for (int y = 0; y < rect.height; y++) {
-    const ptrdiff_t row = (ptrdiff_t)sides.size.width *
-                          fb_nearest_sample(rect.y + y, self->size.height, sides.size.height);
-    const float *nears = fb_plane(sides, FB_SIDE_NEAR) + row,
-                *fars = fb_plane(sides, FB_SIDE_FAR) + row;
-    const float *zs = fb_tile_row(own, rect.y + y);
-    float *alphas = patch->alpha + (ptrdiff_t)(rect.y + y - patch->rect.y) * patch->stride +
-                    (rect.x - patch->rect.x);
-    for (int x = 0; x < rect.width; x++) {
-      const float near = nears[texels[x]], far = fars[texels[x]], z = zs[x], alpha = alphas[x];
-      const float near_z = near == 0 || lies_on(1 / z, near, near - far) ? z : 1 / near;
-      const float far_z = near == 0 || lies_on(1 / z, far, near - far) ? z : 1 / far;
-      const bool mixed = near > 0 && alpha > 0.002F && alpha < 0.998F;
-      block->z[FB_SIDE_NEAR][y * SIDE + x] = mixed || alpha > 0.5F ? near_z : far_z;
-      block->z[FB_SIDE_FAR][y * SIDE + x] = mixed || alpha <= 0.5F ? far_z : near_z;
-      alphas[x] = mixed ? alpha : 0;
-      block->mixed |= mixed;
-      changed |= mixed || block->z[FB_SIDE_FAR][y * SIDE + x] != z;
+  for (int x = 0, i = row.y % SIDE * SIDE; x < row.width; x++, i++) {
+    const float near = nears[texels[x]], far = fars[texels[x]], z = own[x], alpha = alphas[x];
+    const bool shows_near = near > 0 && alpha > 0.002F, shows_far = near > 0 && alpha < 0.998F;
+    float near_z = z, far_z = z;
+    if (shows_far && fabsf(1 / z - far) >= matte->tolerance)
+      far_z = 1 / far;
+    if (shows_near) {
+      // Right at its outline, the near side's own depth is too noisy to use.
+      const float kept = fabsf(1 / z - near) < matte->tolerance ? MAX(1 - 8 * odds[x], 0) : 0;
+      const float smooth = interpolate_near(matte, ((float)(row.x + x) + 0.5F) * across,
+                                            ((float)row.y + 0.5F) * down, near, near - far);
+      near_z = 1 / (smooth + kept * (1 / z - smooth));
     }
+    block->z[FB_SIDE_NEAR][i] = shows_near ? near_z : far_z;
+    block->z[FB_SIDE_FAR][i] = shows_far ? far_z : near_z;
+    alphas[x] = shows_near && shows_far ? alpha : 0;
+    block->mixed |= shows_near && shows_far;
+    changed |= shows_near || far_z != z;
   }
   return changed;
 }
@@ -132,7 +149,14 @@ static void *make_matte_block(const void *data, int number, FbScratch *scratch) 
 
   const FbTile own = fb_stage_read(self->stage.inputs[0], scratch, rect);
   Block *block = memset(fb_scratch_new(scratch, Block, 1), 0, sizeof *block);
-  if (!assign_depths(self, &patch, &own, block))
+  int texels[SIDE];
+  for (int x = 0; x < rect.width; x++)
+    texels[x] = fb_nearest_sample(rect.x + x, self->size.width, self->matte->sides.size.width);
+  bool changed = false;
+  for (int y = rect.y; y < fb_rect_bottom(rect); y++)
+    changed |= assign_depths(self, &patch, (FbRect){rect.x, y, rect.width, 1}, texels,
+                             fb_tile_row(&own, y), block);
+  if (!changed)
     return NULL;
   if (block->mixed) {
     fb_patch_split(&patch, scratch, self->matte, self->size);
@@ -175,11 +199,20 @@ typedef struct {
   int side;
 } Sheet;
 
+// The map's own z is slow to read on an outline, so it is read only where no block has it.
 static void sheet_fill(const FbStage *stage, FbScratch *scratch, const FbTile *tile) {
   const Blocks *blocks = (const Blocks *)stage->inputs[0];
-  fb_stage_fill(blocks->stage.inputs[0], scratch, tile);
+  FbRect plain = {0};
   for (Visit visit = {blocks, tile->rect}; visit_next(&visit, scratch);) {
     const FbRect part = visit.part;
+    if (!visit.block)
+      plain = fb_rect_union(plain, part);
+    if (!fb_rect_is_empty(plain) &&
+        (visit.block || fb_rect_right(part) == fb_rect_right(tile->rect))) {
+      const FbTile own = fb_tile_part(tile, plain);
+      fb_stage_fill(blocks->stage.inputs[0], scratch, &own);
+      plain = (FbRect){0};
+    }
     for (int y = part.y; visit.block && y < fb_rect_bottom(part); y++)
       memcpy(fb_tile_at(tile, part.x, y),
              &visit.block->z[((const Sheet *)stage)->side][y % SIDE * SIDE + part.x % SIDE],
@@ -190,7 +223,9 @@ static void sheet_fill(const FbStage *stage, FbScratch *scratch, const FbTile *t
 static FbDepthBounds sheet_bounds(const FbStage *stage, FbRect rect) {
   const Blocks *blocks = (const Blocks *)stage->inputs[0];
   const FbPlanes sides = blocks->matte->sides;
-  const FbRect texels = fb_samples_under(rect, blocks->size, sides.size);
+  const FbRect texels =
+      fb_rect_intersect(fb_rect_grow(fb_samples_under(rect, blocks->size, sides.size), 1, 1),
+                        fb_rect_of_size(sides.size));
   FbDepthBounds bounds = fb_depth_stage_bounds(blocks->stage.inputs[0], rect);
   for (int y = texels.y; y < fb_rect_bottom(texels); y++)
     for (int x = texels.x, i = y * sides.size.width + x; x < fb_rect_right(texels); x++, i++) {

@@ -19,8 +19,10 @@ typedef struct {
   // The color models: see colors.c.
   float pure_near, pure_far;   // how far alpha may be from 1 or 0, in a pixel that counts as pure
   float impure;                // the weight of the others
+  float broad;                 // the weight for the far side of all that is broad and well outside
   float falloff;               // of each level of the pyramid beside the last
   float noise;                 // a variance that every channel has
+  float chroma_noise;          // and more for hue, which JPEG and HEIC store coarsely
   float far_weight;            // of the far side's covariance, in the pooled one
   float near_doubt, far_doubt; // multiply each side's variance
   float linearity;             // 1 mixes colors in linear light, and 0 mixes their roots
@@ -75,6 +77,7 @@ typedef struct {
   FbPlanes sides;  // for each texel, 1/z of the two surfaces; both are 0 outside the unknown band
   FbPlanes priors; // for each texel
   FbPlanes models; // for each cell
+  float tolerance; // a pixel whose own 1/z is this close to a side's is on it, and knows it better
 } FbMatte;
 
 // ---- The trimap (trimap.c)

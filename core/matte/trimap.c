@@ -31,6 +31,7 @@ typedef struct {
   float flat, lowest; // the two fractions above, as values
   bool *steep;
   Texel *texels;
+  FbMatte *matte;
   GArray *queue; // of the texels in the band, some of them twice
 } Trimap;
 
@@ -120,6 +121,20 @@ typedef struct {
   float ridge;         // of the highest texel within two steps, for what is too thin to be flat
 } Finding;
 
+// A stem or a small hole rises from `base` only to `top`, because it does not fill its texels. If
+// that is most of the way to some surface in sight, it is taken for a part of that. A hole need get
+// only halfway, as little else can be seen through one.
+static float beyond_ridge(const Trimap *self, int x, int y, float base, float top) {
+  float height = 1;
+  for (int direction = 0; direction < 8; direction++)
+    for (int count = 3; count <= 4 * LONGEST_RAY; count += 3) {
+      const int i = step_from(self->size, x, y, direction, count);
+      const float times = i < 0 || self->steep[i] ? 0 : (self->values[i] - base) / (top - base);
+      height = times < (top < base ? 2 : 1.4F) ? MAX(height, times) : height;
+    }
+  return base + (top - base) * height;
+}
+
 static Texel cast_rays(const Trimap *self, int x, int y) {
   const float own = self->values[y * self->size.width + x];
   Finding found[2] = {0};
@@ -146,8 +161,13 @@ static Texel cast_rays(const Trimap *self, int x, int y) {
   if (on_plateau || (up.score == 0 && down.score == 0))
     return (Texel){up.score > down.score ? own + up.height : own,
                    up.score > down.score ? own : own - down.height, INFINITY, -1};
-  return (Texel){own + (up.score > 0 ? up.height : up.ridge),
-                 own - (down.score > 0 ? down.height : down.ridge), INFINITY, -1};
+  if (up.score == 0)
+    return (Texel){beyond_ridge(self, x, y, own - down.height, own + up.ridge), own - down.height,
+                   INFINITY, -1};
+  return (Texel){own + up.height,
+                 down.score > 0 ? own - down.height
+                                : beyond_ridge(self, x, y, own + up.height, own - down.ridge),
+                 INFINITY, -1};
 }
 
 static void find_sides(FbRect rows, FbScratch *scratch, void *data) {
@@ -261,16 +281,37 @@ static void write_texel(const Trimap *self, const FbMatte *matte, int i) {
   }
 }
 
-typedef struct {
-  const Trimap *trimap;
-  const FbMatte *matte;
-} Writing;
+// A round thing falls away steeply at its outline, so the depths that the rays found there vary
+// from texel to texel, which would show as patches of blur. Each becomes the mean of those around
+// it that are on the same surface.
+static void smooth_sides(FbRect rows, FbScratch *scratch, void *data) {
+  const Trimap *self = data;
+  const float *const sides[] = {fb_plane(self->matte->sides, 0), fb_plane(self->matte->sides, 1)};
+  for (int i = rows.y * rows.width; i < fb_rect_bottom(rows) * rows.width; i++) {
+    const float gap = sides[FB_SIDE_NEAR][i] - sides[FB_SIDE_FAR][i];
+    if (gap == 0)
+      continue;
+    const int reach = self->texels[i].distance < 6 ? 2 : 0;
+    const FbRect around = texels_around(self, i % rows.width, i / rows.width, reach);
+    float sums[2] = {0}, counts[2] = {0};
+    for (int y = around.y; y < fb_rect_bottom(around); y++)
+      for (int at = y * rows.width + around.x, end = at + around.width; at < end; at++)
+        for (int side = 0; side < 2; side++) {
+          const float counts_in =
+              sides[FB_SIDE_NEAR][at] > 0 && fabsf(sides[side][at] - sides[side][i]) < 0.3F * gap;
+          sums[side] += counts_in * sides[side][at];
+          counts[side] += counts_in;
+        }
+    self->texels[i].near = sums[FB_SIDE_NEAR] / counts[FB_SIDE_NEAR];
+    self->texels[i].far = sums[FB_SIDE_FAR] / counts[FB_SIDE_FAR];
+  }
+}
 
 static void write_priors(FbRect rows, FbScratch *scratch, void *data) {
-  const Writing *writing = data;
+  const Trimap *self = data;
   for (int i = rows.y * rows.width; i < fb_rect_bottom(rows) * rows.width; i++)
-    if (writing->trimap->texels[i].seed >= 0)
-      write_texel(writing->trimap, writing->matte, i);
+    if (self->texels[i].seed >= 0)
+      write_texel(self, self->matte, i);
 }
 
 bool fb_trimap_init(FbMatte *matte, const FbJob *job, const FbDepth *depth, bool *found,
@@ -287,7 +328,7 @@ bool fb_trimap_init(FbMatte *matte, const FbJob *job, const FbDepth *depth, bool
   g_autoptr(GArray) queue = g_array_new(FALSE, FALSE, sizeof(int));
   const float scale = fb_depth_span(depth);
   Trimap self = {size,  given,  values, trust, flat_step * scale, lowest_edge * scale,
-                 steep, texels, queue};
+                 steep, texels, matte,  queue};
   const FbRect whole = fb_rect_of_size(size);
   const FbSize rows = {size.width, 16};
   GCancellable *cancellable = job->cancellable;
@@ -302,9 +343,19 @@ bool fb_trimap_init(FbMatte *matte, const FbJob *job, const FbDepth *depth, bool
   if (!*found)
     return true;
   grow_band(&self);
-  return fb_planes_init(&matte->sides, size, 2, error) &&
-         fb_planes_init(&matte->priors, size, FB_N_PRIORS, error) &&
-         fb_parallel_tiles(whole, rows, write_priors, &(Writing){&self, matte}, cancellable, error);
+  if (!fb_planes_init(&matte->sides, size, 2, error) ||
+      !fb_planes_init(&matte->priors, size, FB_N_PRIORS, error) ||
+      !fb_parallel_tiles(whole, rows, write_priors, &self, cancellable, error) ||
+      !fb_parallel_tiles(whole, rows, smooth_sides, &self, cancellable, error))
+    return false;
+  float *nears = fb_plane(matte->sides, FB_SIDE_NEAR), *fars = fb_plane(matte->sides, FB_SIDE_FAR);
+  for (size_t i = 0; i < count; i++)
+    if (nears[i] > 0) {
+      nears[i] = texels[i].near;
+      fars[i] = texels[i].far;
+    }
+  matte->tolerance = self.flat / 2;
+  return true;
 }
 
 bool fb_trimap_is_unknown(const FbMatte *matte, FbSize size, FbRect rect) {

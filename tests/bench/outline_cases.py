@@ -31,11 +31,11 @@ class HairPhoto:
         self.words = ("output=mask depth-type=inverse far=100 fov=20 units=scene radius=2 fade=0 "
                       f"noise=0 depth-fit=stretch center-x={x} center-y={y}")
 
-    def render(self, core, depth, words=""):
-        core.render("color-spread", f"{self.words} {words}", self.photo, self.mask, padded(depth))
+    def render(self, core, words=""):
+        core.render("color-spread", f"{self.words} {words}", self.photo, self.mask, padded(self.depth))
 
-    def error(self, core, depth, words=""):
-        self.render(core, depth, words)
+    def error(self, core, words=""):
+        self.render(core, words)
         return abs(self.mask[self.band] - self.alpha[self.band]).mean()
 
 
@@ -87,7 +87,7 @@ def outlines(run):
         return
     photos, fur = hair_photos(), Fur()
     for words, target in ("depth-edges=hard", None), ("", 5.3):
-        error = 100 * np.mean([photo.error(core, photo.depth, words) for photo in photos])
+        error = 100 * np.mean([photo.error(core, words) for photo in photos])
         report.row(f"hair, mean alpha error {words}", error, unit="%",
                    goal=f"target {target}" if target else "", margin=target and target / error)
     for case, z, words, target in [("exact map", fur.z, "", 30.1),
@@ -97,7 +97,7 @@ def outlines(run):
         report.row(f"fur, {case}", psnr, unit="dB", goal=f"target {target}" if target else "",
                    margin=target and psnr / target)
 
-    hard, matted = (np.mean([best_ms(lambda: photo.render(core, photo.depth, words), 0.2)
+    hard, matted = (np.mean([best_ms(lambda: photo.render(core, words), 0.2)
                              for photo in photos]) for words in ("depth-edges=hard", ""))
     peer = closed_form_ms(photos)
     if peer:
