@@ -100,7 +100,7 @@ static gboolean put_label(const GMatchInfo *match, GString *text, void *data) {
   const char *choice = choice_label(halves[1] ? key : reading->last, halves[halves[1] != NULL]);
   if (names_a_layer(reading->document, whole) || (!key && !choice))
     g_string_append(text, quoted);
-  else if (halves[1])
+  else if (key && halves[1])
     // Translators: a control and its value, as in “Frost: This layer”.
     g_string_append_printf(text, _("“%s: %s”"), _(key->label), choice ? choice : halves[1]);
   else

@@ -29,7 +29,7 @@ static GtkWidget *shown_if(GtkWidget *widget, Condition condition) {
 }
 
 static GtkWidget *row_new(FbModel *model, const FbRow *row, FbColumns columns) {
-  if (!row->key)
+  if (row->build)
     return row->build(model);
   const FbKey *key = fb_model_key(model, row->key);
   GtkWidget *widget = fb_row_new(model, key, columns);
@@ -45,11 +45,14 @@ static GtkWidget *rows_new(FbModel *model, const FbRow *rows, FbColumns columns)
   return box;
 }
 
-// Last values that are at work must not hide in a closed group.
+// Last values that are at work must not hide in a closed group. Nearly every preset sets the
+// units and the dither, which nobody would miss.
 static bool has_changed_key(const FbModel *model, const FbRow *rows) {
+  static const char *const unnoticed[] = {"units", "dither", NULL};
   for (const FbRow *row = rows; row->key || row->build; row++)
     if (row->key && fb_settings_given(&model->order.settings, row->key) &&
-        fb_model_key(model, row->key)->scope != FB_SCOPE_PICTURE)
+        fb_model_key(model, row->key)->scope != FB_SCOPE_PICTURE &&
+        !g_strv_contains(unnoticed, row->key))
       return true;
   return false;
 }
