@@ -21,7 +21,11 @@ static gboolean hold_keys(GtkWidget *canvas, GdkEvent *event, const GdkModifierT
 void hand_drag(Rig *rig, GdkModifierType held, FbSpot from, FbSpot to) {
   const gulong handler =
       g_signal_connect(rig->canvas->widget, "event", G_CALLBACK(hold_keys), &held);
-  rig_drag(rig, from, to);
+  rig_pointer(rig, GDK_BUTTON_PRESS, GDK_BUTTON_PRIMARY, from.x, from.y);
+  rig_settle(rig); // a hand is slower than a fit
+  rig_pointer(rig, GDK_MOTION_NOTIFY, 0, to.x, to.y);
+  rig_pointer(rig, GDK_BUTTON_RELEASE, GDK_BUTTON_PRIMARY, to.x, to.y);
+  rig_settle(rig);
   g_signal_handler_disconnect(rig->canvas->widget, handler);
 }
 

@@ -36,6 +36,16 @@ static void test_add_and_take_away(void) {
   }
 }
 
+static void test_a_drag_overrules_the_fit(void) {
+  g_autoptr(Rig) rig = hand_open(&fb_color_spread, "");
+  hand_drag(rig, GDK_CONTROL_MASK, (FbSpot){104.5, 160.5}, (FbSpot){124.5, 160.5});
+  g_autofree char *text =
+      fb_key_format(fb_model_key(rig->model, "except"), &rig->model->order.settings);
+  g_assert_cmpstr(text, ==, "26.1,53.5,5");
+  fb_model_undo(rig->model);
+  g_assert_cmpint(spread_of(rig)->except.count, ==, 0);
+}
+
 static Rig *open_flat(const char *words) {
   Rig *rig = rig_new();
   rig_add(rig, 1, "photo", rig_photo(400, 300));
@@ -159,6 +169,7 @@ static void test_readout(void) {
 int main(int argc, char **argv) {
   rig_init_tests(&argc, &argv);
   g_test_add_func("/spheres/add-and-take-away", test_add_and_take_away);
+  g_test_add_func("/spheres/a-drag-overrules-the-fit", test_a_drag_overrules_the_fit);
   g_test_add_func("/spheres/drag-size-and-delete", test_drag_size_and_delete);
   g_test_add_func("/spheres/limits", test_limits);
   g_test_add_func("/spheres/outlines-lie-on-surfaces", test_outlines_lie_on_surfaces);

@@ -130,7 +130,8 @@ static void test_shadow_outside_a_card(void) {
   g_autoptr(Rig) rig = rig_new();
   FbPicture *pictures[2];
   for (int i = 0; i < 2; i++) {
-    pictures[i] = test_picture(i ? "Y u16" : "R'G'B'A u8", 120, 80, paint_flat, (float[]){1, 1, 1, 1});
+    pictures[i] =
+        test_picture(i ? "Y u16" : "R'G'B'A u8", 120, 80, paint_flat, (float[]){1, 1, 1, 1});
     pictures[i]->size = (FbSize){400, 300};
     pictures[i]->area = (FbRect){100, 60, 120, 80};
   }

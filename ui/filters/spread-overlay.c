@@ -22,13 +22,9 @@ static bool is_in_use(const FbModel *model, int slot) {
   return slot == MAIN || place_in_list(slot) < list_of(&model->order.settings, slot)->count;
 }
 
-// It is 0 for a sphere that the settings do not have yet.
 static FbLength radius_of(const FbSettings *settings, int slot) {
-  const FbCircles *list = list_of(settings, slot);
-  if (slot == MAIN)
-    return fb_spread(settings)->radius;
-  return place_in_list(slot) < list->count ? list->items[place_in_list(slot)].radius
-                                           : (FbLength){0};
+  return slot == MAIN ? fb_spread(settings)->radius
+                      : list_of(settings, slot)->items[place_in_list(slot)].radius;
 }
 
 // The sphere's number in the frame, or -1 if that was made for other lists.
@@ -49,6 +45,11 @@ static const FbSphereOutline *outline_of(const FbModel *model, int slot) {
   return number >= 0 && model->frame->outlines
              ? &g_array_index(model->frame->outlines, FbSphereOutline, number)
              : NULL;
+}
+
+static FbRuler ruler_of(const FbModel *model, int slot) {
+  const int number = number_in_frame(model, slot);
+  return number < 0 ? model->ruler : fb_sphere_nth(&model->frame->sphere, number)->ruler;
 }
 
 // A center that the user set follows the hand at once. The default one may have left the sky, and
@@ -141,9 +142,8 @@ static void move_main_center(const FbModel *model, FbSpot spot, FbSettings *sett
 // A handle moves a length pixel for pixel, which keeps it on the outline of a surface that faces
 // the camera. One that stands for a radius larger than it looks is geared up in proportion.
 static FbLength dragged_length(const FbModel *model, const FbDrag *drag) {
-  const int slot = drag->handle / PARTS, number = number_in_frame(model, slot);
-  const FbRuler ruler =
-      number < 0 ? model->ruler : fb_sphere_nth(&model->frame->sphere, number)->ruler;
+  const int slot = drag->handle / PARTS;
+  const FbRuler ruler = ruler_of(model, slot);
   const FbSpot center = center_of(model, slot);
   const FbSphereOutline *outline = outline_of(model, slot);
   const double before = fb_spots_apart(center, drag->from), now = fb_spots_apart(center, drag->to);
@@ -169,14 +169,21 @@ static void move(FbModel *model, const FbDrag *drag) {
     FbCircles list = *list_of(&model->order.settings, slot);
     FbCircle *circle = &list.items[place_in_list(slot)];
     const FbSize size = fb_model_size(model);
-    if (part == RADIUS) {
+    if (place_in_list(slot) >= list_of(&drag->gripped, slot)->count) {
+      // This drag added it, and draws it from the press, wherever a fit has put it meanwhile.
+      *circle = (FbCircle){
+          fb_overlay_percent(drag->from.x, size.width),
+          fb_overlay_percent(drag->from.y, size.height),
+          in_present_units(model, fb_spots_apart(drag->from, drag->to), ruler_of(model, slot))};
+    } else if (part == RADIUS) {
       circle->radius = dragged_length(model, drag);
-      fb_aiming_keep_circles(&order);
     } else if (!is_sky(model, drag->to)) {
       circle->x = fb_overlay_percent(drag->to.x, size.width);
       circle->y = fb_overlay_percent(drag->to.y, size.height);
     }
     store_list(settings, slot, &list);
+    if (part == RADIUS)
+      fb_aiming_keep_circles(&order);
   }
   fb_model_set_order(model, &order);
 }

@@ -159,9 +159,38 @@ static bool weigh_cells(Fitting *fitting, const FbOrder *order, int clicked, boo
   return true;
 }
 
+enum { BINS = 256 };
+
+// Lengths are in bins. `most` gets the worth that the radius holds.
+static double best_radius(const float histogram[BINS], double noise, double fade, float *most) {
+  // Noise is mostly between a quarter and three quarters of its length.
+  float profile[2 * BINS] = {0};
+  for (int bin = 0; bin < 2 * BINS; bin++)
+    for (int quarters = 1; quarters <= 3; quarters++) {
+      const double beyond = bin - BINS + 0.5 + noise * quarters / 4;
+      profile[bin] += beyond <= 0 ? 1 / 3.0 : beyond < fade ? (1 - beyond / fade) / 3 : 0;
+    }
+  float held[BINS] = {0};
+  const int end = MAX(BINS - (int)fade, 2);
+  *most = -INFINITY;
+  for (int radius = 1; radius < end; radius++) {
+    for (int bin = 0; bin < BINS; bin++)
+      held[radius] += histogram[bin] * profile[bin - radius + BINS];
+    *most = fmaxf(*most, held[radius]);
+  }
+  // Of the radii that are within 0.5% of the best, the middle one has room on both sides.
+  const float enough = *most - 0.005F * fabsf(*most);
+  int first = 1;
+  while (held[first] < enough)
+    first++;
+  int last = first;
+  while (last + 1 < end && held[last + 1] >= enough)
+    last++;
+  return (first + last) / 2.0;
+}
+
 // Gives `circle` the best radius for its center, and returns the worth that it then holds.
 static double size_circle(const Fitting *fitting, FbCircle *circle) {
-  enum { BINS = 256 };
   const FbView view = fitting->job.view;
   const FbSettings *settings = fitting->job.settings;
   g_auto(FbSphere) sphere = {0};
@@ -179,30 +208,13 @@ static double size_circle(const Fitting *fitting, FbCircle *circle) {
       reach = fmaxf(reach, grid->values[i]);
   const double bin_width = (1.5 * reach + noise + fade) / BINS;
 
-  // Noise is mostly between a quarter and three quarters of its length.
-  float histogram[BINS] = {0}, profile[2 * BINS] = {0};
+  float histogram[BINS] = {0};
   for (int i = 0; i < fitting->count; i++)
     if (grid->values[i] / bin_width < BINS)
       histogram[(int)(grid->values[i] / bin_width)] += fitting->worth[i];
-  for (int bin = 0; bin < 2 * BINS; bin++)
-    for (int quarters = 1; quarters <= 3; quarters++) {
-      const double beyond = (bin - BINS + 0.5) * bin_width + noise * quarters / 4;
-      profile[bin] += beyond <= 0 ? 1 / 3.0 : beyond < fade ? (1 - beyond / fade) / 3 : 0;
-    }
-
-  // Of the radii that are within 0.5% of the best, the middle one has room on both sides.
-  float held[BINS] = {0}, most = -INFINITY;
-  const int largest = BINS - (int)(fade / bin_width);
-  for (int radius = 1; radius < largest; radius++) {
-    for (int bin = 0; bin < BINS; bin++)
-      held[radius] += histogram[bin] * profile[bin - radius + BINS];
-    most = fmaxf(most, held[radius]);
-  }
-  int first = 0, last = 0;
-  for (int radius = 1; radius < largest && (!first || last == radius - 1); radius++)
-    if (held[radius] >= most - 0.005F * fabsf(most))
-      first = first ? first : radius, last = radius;
-  const FbLength radius = {(first + last) / 2.0 * bin_width, FB_SCENE};
+  float most = 0;
+  const FbLength radius = {
+      bin_width * best_radius(histogram, noise / bin_width, fade / bin_width, &most), FB_SCENE};
   circle->radius = (FbLength){
       fb_round_digits(fb_length_in(radius, settings->units, sphere.ruler), 3), settings->units};
   return most;
