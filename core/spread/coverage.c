@@ -191,33 +191,43 @@ static FbRect part_within(const Coverage *self, int front, FbRect zone) {
       (FbRect){left, zone.y, fb_round_up(right - left, FB_ROW_SLACK), zone.height}, zone);
 }
 
-static void cover_zone(const Coverage *self, FbScratch *scratch, const FbTile *zone) {
+// The first front fills `part`, and each later one is joined to that. `guide` is the stage's input
+// there, and `own` has room for a row.
+static void cover_with(const Coverage *self, int number, const FbTile *guide, float *own,
+                       const FbTile *part) {
   const FbCoverageKernels *kernels = fb_coverage_kernels();
-  const FbFronts *fronts = &self->fronts;
+  const FbFront *front = &self->fronts.items[number];
+  const FbRect rect = part->rect;
+  for (int y = rect.y; y < fb_rect_bottom(rect); y++) {
+    float *row = fb_tile_row(part, y);
+    const float *guides = fb_tile_at(guide, rect.x, y);
+    if (front->geodesic)
+      fb_geodesic_read(front->geodesic, self->view, (FbRect){rect.x, y, rect.width, 1}, guides,
+                       front->geodesic_scale, own);
+    kernels->cover(front, self->has_z ? guides : NULL, front->geodesic ? own : NULL, rect.x,
+                   (float)fb_front_y(self->view, y), number == 0 ? row : own, rect.width);
+    if (number > 0)
+      (number < self->fronts.added ? kernels->unite : kernels->take_away)(own, row, rect.width);
+  }
+}
+
+static void cover_zone(const Coverage *self, FbScratch *scratch, const FbTile *zone) {
   // One sphere alone works in place of z.
   FbTile guide = *zone;
-  if (self->has_z && fronts->count == 1)
+  if (self->has_z && self->fronts.count == 1)
     fb_stage_fill(self->stage.inputs[0], scratch, zone);
   else if (self->stage.n_inputs > 0)
     guide = fb_stage_read(self->stage.inputs[0], scratch, zone->rect);
   float *own = fb_scratch_new(scratch, float, zone->rect.width + FB_ROW_SLACK);
-  for (int i = 0; i < fronts->count; i++) {
-    const FbFront *front = &fronts->items[i];
+  for (int i = 0; i < self->fronts.count; i++) {
     const FbRect rect = i == 0 ? zone->rect : part_within(self, i, zone->rect);
-    for (int y = rect.y; y < fb_rect_bottom(rect); y++) {
-      float *row = fb_tile_at(zone, rect.x, y);
-      const float *guides = fb_tile_at(&guide, rect.x, y);
-      if (front->geodesic)
-        fb_geodesic_read(front->geodesic, self->view, (FbRect){rect.x, y, rect.width, 1}, guides,
-                         front->geodesic_scale, own);
-      kernels->cover(front, self->has_z ? guides : NULL, front->geodesic ? own : NULL, rect.x,
-                     (float)fb_front_y(self->view, y), i == 0 ? row : own, rect.width);
-      if (i > 0)
-        (i < fronts->added ? kernels->unite : kernels->take_away)(own, row, rect.width);
-    }
+    if (fb_rect_is_empty(rect))
+      continue;
+    const FbTile part = fb_tile_part(zone, rect);
+    cover_with(self, i, &guide, own, &part);
   }
   for (int y = zone->rect.y; self->invert && y < fb_rect_bottom(zone->rect); y++)
-    kernels->invert(fb_tile_row(zone, y), zone->rect.width);
+    fb_coverage_kernels()->invert(fb_tile_row(zone, y), zone->rect.width);
 }
 
 static void coverage_fill(const FbStage *stage, FbScratch *scratch, const FbTile *tile) {

@@ -98,8 +98,9 @@ bool fb_fronts_init(FbFronts *fronts, const FbJob *job, const FbSphere *first, G
 }
 
 void fb_fronts_clear(FbFronts *fronts) {
-  if (fronts->items)
-    fb_free(fronts->items[0].noise.texture);
+  if (!fronts->items)
+    return;
+  fb_free(fronts->items[0].noise.texture);
   for (int i = 0; i < fronts->count; i++)
     g_clear_pointer(&fronts->items[i].geodesic, fb_geodesic_unref);
   g_clear_pointer(&fronts->items, g_free);

@@ -252,8 +252,9 @@ void fb_geodesic_unref(void *field) {
 
 static FbGeodesic *geodesic_new(FbTerrain *terrain, const FbSphere *sphere, GError **error) {
   const FbSize size = terrain->size;
-  const size_t cells = (size_t)(size.width * size.height);
-  const size_t blocks = (size_t)(blocks_across(size) * ((size.height - 1) / FB_GEODESIC_BLOCK + 1));
+  const size_t cells = (size_t)size.width * (size_t)size.height;
+  const size_t blocks =
+      (size_t)blocks_across(size) * (((size_t)size.height - 1) / FB_GEODESIC_BLOCK + 1);
   float *memory = fb_alloc(sizeof(float) * cells + sizeof(FbDepthBounds) * blocks, error);
   if (!memory)
     return NULL;

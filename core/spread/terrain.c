@@ -78,24 +78,14 @@ static void for_each_line(const Survey *survey, LineFunc func) {
 
 // ---- Noise and holes
 
-// Reorders the values, of which there must be some. They are few, so this is a plain quickselect.
+// Sorts the values, of which there must be some. For so few, insertion beats fb_sort_floats().
 static float median_of_few(float *values, int count) {
-  for (int low = 0, high = count - 1; low < high;) {
-    const float pivot = values[count / 2];
-    int i = low, j = high;
-    while (i <= j) {
-      for (; values[i] < pivot; i++) {
-      }
-      for (; values[j] > pivot; j--) {
-      }
-      if (i <= j) {
-        const float swapped = values[i];
-        values[i++] = values[j];
-        values[j--] = swapped;
-      }
-    }
-    low = j < count / 2 ? i : low;
-    high = i > count / 2 ? j : high;
+  for (int i = 1; i < count; i++) {
+    const float value = values[i];
+    int j = i;
+    for (; j > 0 && values[j - 1] > value; j--)
+      values[j] = values[j - 1];
+    values[j] = value;
   }
   return values[count / 2];
 }
@@ -200,9 +190,9 @@ static float excess_step(const Survey *survey, GridLine line, int k) {
 }
 
 static void sharpen_outlines(const Survey *survey, GridLine line) {
-  float excess[FB_TERRAIN_SIDE];
-  for (int k = 0; k < line.count; k++)
-    excess[k] = k + 1 < line.count ? excess_step(survey, line, k) : 0;
+  float excess[FB_TERRAIN_SIDE] = {0};
+  for (int k = 0; k + 1 < line.count; k++)
+    excess[k] = excess_step(survey, line, k);
   float *q = survey->disparity + line.first;
   for (int k = 0, end = 0; k < line.count; k = MAX(end, k + 1)) {
     float total = 0;
@@ -240,25 +230,34 @@ static void follow_outlines(const Survey *survey, int axis) {
       }
 }
 
-// A breadth-first search from the cuts, within each surface. `sign` is 1 for the nearer side.
+// Gives each cell at a cut the one across it, if that is nearer (`sign` is 1) or farther (−1).
+// Returns how many it has put in `queue`.
+static int look_across_cuts(const Survey *survey, int sign, int32_t *others, int *queue) {
+  const FbSize size = survey->terrain->size;
+  const int count = size.width * size.height;
+  const float *q = survey->disparity;
+  int length = 0;
+  for (int i = 0; i < count; i++)
+    for (int axis = 0; axis < 2; axis++) {
+      const int j = i + (axis ? size.width : 1);
+      if (!survey->cuts[axis][i] || j >= count || (!axis && j % size.width == 0) || q[i] == q[j])
+        continue;
+      const int own = (q[j] - q[i]) * sign > 0 ? i : j, other = i + j - own;
+      if (others[own] == own && q[other] > 0)
+        others[queue[length++] = own] = other;
+    }
+  return length;
+}
+
+// A breadth-first search hands those on within each surface.
 static void note_other_side(const Survey *survey, int sign, int32_t *others, FbScratch *scratch) {
   const FbSize size = survey->terrain->size;
   const int count = size.width * size.height, steps[2] = {1, size.width};
   const float *q = survey->disparity;
-  int *queue = fb_scratch_new(scratch, int, count), length = 0;
   for (int i = 0; i < count; i++)
     others[i] = i;
-  for (int y = 0, i = 0; y < size.height; y++)
-    for (int x = 0; x < size.width; x++, i++)
-      for (int axis = 0; axis < 2; axis++) {
-        const int j = i + steps[axis];
-        if (!survey->cuts[axis][i] || (axis ? y + 1 == size.height : x + 1 == size.width) ||
-            q[i] == q[j])
-          continue;
-        const int own = (q[j] - q[i]) * sign > 0 ? i : j, other = i + j - own;
-        if (others[own] == own && q[other] > 0)
-          others[queue[length++] = own] = other;
-      }
+  int *queue = fb_scratch_new(scratch, int, count);
+  int length = look_across_cuts(survey, sign, others, queue);
   for (int ring = 1, next = 0; ring < OUTLINE_REACH; ring++)
     for (const int end = length; next < end; next++)
       for (int side = 0; side < 4; side++) {
@@ -287,13 +286,14 @@ static void measure_slack(const Survey *survey, GridLine line) {
 // Each cell takes its value on the straight line that best fits the cells within the radius, up to
 // the nearest cuts. That leaves a plane as it is, even at its borders.
 static void smooth_line(const Survey *survey, GridLine line) {
-  double sums[FB_TERRAIN_SIDE + 1], moments[FB_TERRAIN_SIDE + 1];
+  double sums[FB_TERRAIN_SIDE + 1] = {0}, moments[FB_TERRAIN_SIDE + 1] = {0};
   const int radius = survey->radius;
+  g_assert(radius > 0 && radius < FB_TERRAIN_SIDE);
   const double per_window = 1.0 / (2 * radius + 1);
   for (int start = 0, count = 0; start < line.count; start += count) {
     const int first = line.first + start * line.step;
     float *q = survey->disparity + first;
-    sums[0] = moments[0] = count = 0;
+    count = 0;
     do {
       sums[count + 1] = sums[count] + q[count * line.step];
       moments[count + 1] = moments[count] + (double)q[count * line.step] * count;

@@ -12,8 +12,10 @@ static void assert_boxes(const FbPicture *mask, const Box *boxes, float wanted) 
     const double across = mask->size.width / 100.0, down = mask->size.height / 100.0;
     double wrong = 0, count = 0;
     for (int y = (int)(box->top * down); y < box->bottom * down; y++)
-      for (int x = (int)(box->left * across); x < box->right * across; x++, count++)
+      for (int x = (int)(box->left * across); x < box->right * across; x++) {
         wrong += fabsf(test_value(mask, x, y, 0) - wanted);
+        count++;
+      }
     g_test_message("box at %g, %g: %.3f%% wrong", box->left, box->top, 100 * wrong / count);
     g_assert_cmpfloat(wrong / count, <, 0.002);
   }
