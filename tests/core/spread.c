@@ -80,7 +80,7 @@ static void test_skipping_changes_nothing(void) {
     const double radius = g_test_rand_double_range(40, 250), fade = g_test_rand_double_range(3, 40);
     g_autofree char *common = g_strdup_printf(
         "output=mask depth-type=distance units=pixels center-x=%g center-y=%g noise=%g "
-        "depth-radial=%s",
+        "depth-edges=hard depth-radial=%s",
         g_test_rand_double_range(0, 100), g_test_rand_double_range(30, 100),
         g_test_rand_double_range(0, 80), round % 2 ? "true" : "false");
     g_autofree char *wide_words = g_strdup_printf("%s radius=0 fade=%d", common, WIDE);
