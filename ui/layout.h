@@ -22,12 +22,12 @@ typedef struct {
 #define FB_ROWS(...) ((const FbRow[]){__VA_ARGS__, {0}})
 
 typedef struct {
-  const char *filter;       // its name
-  const FbGroup *groups;    // ends with an empty one
-  const char *first_key;    // has the focus at first
-  const FbOverlay *overlay; // may be NULL
-  const char *kept_key;     // a length that presets leave alone unless they give it; may be NULL
-  bool has_mask;            // offers the mask beside the result and the depth
+  const char *filter;    // its name
+  const FbGroup *groups; // ends with an empty one
+  const char *first_key; // has the focus at first
+  const FbOverlay *overlay;
+  const char *kept_key; // a length that presets leave alone unless they give it; may be NULL
+  bool has_mask;        // offers the mask beside the result and the depth
 } FbLayout;
 
 extern const FbLayout fb_frost_layout, fb_spread_layout;
