@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "core/frost/private.h"
 
+enum { MAX_SHIFT = 1000 }; // pixels; a tile is worked out with this much around it
+
 static bool with_one_radius(const FbSettings *settings, bool has_depth) {
   return fb_frost(settings)->vary.mode == FB_VARY_NONE;
 }
@@ -148,7 +150,7 @@ const FbKey fb_frost_keys[] = {
   {"grain", N_("Grain"), N_("Fine, colorless noise on the surface."),
    FB_KEY_NUMBER, FROST_FIELD(grain), "0", {0, 100}, .unit = "%"},
   {"scatter", N_("Roughness"), N_("How far a rough surface throws each ray aside."),
-   FB_KEY_LENGTH, FROST_FIELD(scatter), "0", {0, FB_MAX_SHIFT}, {0, 100}},
+   FB_KEY_LENGTH, FROST_FIELD(scatter), "0", {0, MAX_SHIFT}, {0, 100}},
   {"scatter-size", N_("Bump size"),
    N_("The size of a bump in the surface: 1 pixel is sandblasted, and more is rippled."),
    FB_KEY_LENGTH, FROST_FIELD(scatter_size), "1", {0, FB_MAX_BLUR_RADIUS, true}, {1, 100},
@@ -168,7 +170,7 @@ const FbKey fb_frost_keys[] = {
    FB_KEY_NUMBER, FROST_FIELD(light_angle), "120", {-360, 360}, {0, 360}, "°",
    .active = with_light},
   {"refraction", N_("Edge bending"), N_("How far the picture is bent at the edge of the pane."),
-   FB_KEY_LENGTH, FROST_FIELD(refraction), "0", {0, FB_MAX_SHIFT}, {0, 200}},
+   FB_KEY_LENGTH, FROST_FIELD(refraction), "0", {0, MAX_SHIFT}, {0, 200}},
   {"bevel", N_("Bevel width"),
    N_("The width of the curved border that bends the picture. It narrows to fit thin strokes."),
    FB_KEY_LENGTH, FROST_FIELD(bevel), "30", {0, FB_MAX_BLUR_RADIUS, true}, {1, 200},
@@ -234,9 +236,9 @@ const FbKey fb_surface_keys[] = {
   {"shadow", N_("Shadow"), N_("How dark a shadow a card or text casts around itself."),
    FB_KEY_NUMBER, FROST_FIELD(shadow.opacity), "0", {0, 100}, .unit = "%", .active = with_card},
   {"shadow-size", N_("Shadow softness"), N_("How far the shadow fades out."),
-   FB_KEY_LENGTH, FROST_FIELD(shadow.size), "30", {0, FB_MAX_SHIFT}, {0, 200}, .active = with_shadow},
+   FB_KEY_LENGTH, FROST_FIELD(shadow.size), "30", {0, MAX_SHIFT}, {0, 200}, .active = with_shadow},
   {"shadow-offset", N_("Shadow distance"), N_("How far the shadow falls, away from the light."),
-   FB_KEY_LENGTH, FROST_FIELD(shadow.offset), "10", {0, FB_MAX_SHIFT}, {0, 100},
+   FB_KEY_LENGTH, FROST_FIELD(shadow.offset), "10", {0, MAX_SHIFT}, {0, 100},
    .active = with_shadow},
   {0},
 };

@@ -72,9 +72,9 @@ FB_INLINE void store_behind(const FbPattern *pattern, VecPair v, float to[2][RUN
 // Samples, in the middles of equal parts of one side of a patch.
 typedef struct {
   FbVec count, step, span;
-} Side;
+} PatchSide;
 
-FB_INLINE Side side_of(FbVec length, float spacing, FbVec longest, FbVec most) {
+FB_INLINE PatchSide side_of(FbVec length, float spacing, FbVec longest, FbVec most) {
   // A side that is one pixel but for rounding gets one sample.
   const FbVec count =
       vec_min(vec_from_ints(vec_truncate(vec_min(length / spacing, most) + 0.99F)), most);
@@ -82,7 +82,7 @@ FB_INLINE Side side_of(FbVec length, float spacing, FbVec longest, FbVec most) {
   // A bilinear sample is the mean over one pixel already.
   const FbVec span = vec_min(
       vec_max(length - vec_max(length / at_least_one, vec_splat(1)), vec_splat(0)), longest);
-  return (Side){at_least_one, span / vec_max(count - 1, vec_splat(1)), span};
+  return (PatchSide){at_least_one, span / vec_max(count - 1, vec_splat(1)), span};
 }
 
 // The patch is the rectangle with the covariance of the places where the pixel's rays land. For a
@@ -109,10 +109,11 @@ FB_INLINE void place_patches(const FbPattern *pattern, const Facets *facets, FbV
                         vec_select(half >= 0, xy, lead) * norm};
   // Sides of 1.6 and 1.2 times the room keep the corners within the reach.
   const FbVec room = pattern->reach - vec_sqrt(shift.x * shift.x + shift.y * shift.y);
-  const Side along =
+  const PatchSide along =
       side_of(vec_sqrt(mean + gap), pattern->spacing, 1.6F * room, vec_splat(MOST_ALONG));
-  const Side across = side_of(vec_sqrt(vec_max(mean - gap, vec_splat(0))), pattern->spacing,
-                              1.2F * room, vec_from_ints(vec_truncate(MOST_SAMPLES / along.count)));
+  const PatchSide across =
+      side_of(vec_sqrt(vec_max(mean - gap, vec_splat(0))), pattern->spacing, 1.2F * room,
+              vec_from_ints(vec_truncate(MOST_SAMPLES / along.count)));
   const FbVec back = vec_where(along.count > 1, along.span / 2);
   const FbVec aside = vec_where(across.count > 1, across.span / 2);
   store_behind(pattern,

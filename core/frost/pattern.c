@@ -7,7 +7,8 @@
 // How far the steepest slope throws a ray, in the layer's pixels. At a depth of 100, a reed shows a
 // slice of the picture that is four times its own width.
 static double longest_throw(const FbPatternSettings *pattern, double bump) {
-  return MIN(1.5 * bump * pattern->depth / 100, FB_MAX_SHIFT);
+  const double most = 700; // so that what one tile reaches fits the memory budget
+  return MIN(1.5 * bump * pattern->depth / 100, most);
 }
 
 // With room for the patch around where a ray lands.

@@ -7,8 +7,6 @@
 
 #define FROST_FIELD(member) FB_OWN_FIELD(FbFrostSettings, member)
 
-enum { FB_MAX_SHIFT = 1000 }; // pixels; a tile is worked out with this much around it
-
 extern const FbKey fb_frost_keys[], fb_lens_keys[], fb_surface_keys[];
 extern const FbBuiltInPreset fb_frost_presets[];
 

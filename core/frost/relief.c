@@ -21,7 +21,7 @@ static float tangent_per_slope(float squared) {
   return sine / sqrtf(1 - sine * sine * squared);
 }
 
-static FbTexel *texel_at(const FbPicture *table, int x, int y) {
+static FbTexel *relief_at(const FbPicture *table, int x, int y) {
   return (FbTexel *)fb_picture_at(table, x, y);
 }
 
@@ -40,8 +40,8 @@ static FbPicture *table_new(FbSize size, GError **error) {
 
 static void repeat_first_texels(const FbPicture *table) {
   for (int y = 0; y < table->size.height; y++)
-    *texel_at(table, table->size.width, y) = *texel_at(table, 0, y);
-  memcpy(texel_at(table, 0, table->size.height), table->pixels, table->stride);
+    *relief_at(table, table->size.width, y) = *relief_at(table, 0, y);
+  memcpy(relief_at(table, 0, table->size.height), table->pixels, table->stride);
 }
 
 // ---- Reeded: hollow arcs of a circle, side by side
@@ -55,7 +55,7 @@ static FbPicture *reeded_table(GError **error) {
     const float place = (2 * (float)x + 1) / TEXELS - 1;
     const float sine =
         copysignf(widest_sine, place) * MIN(fabsf(place) / (1 - crest), (1 - fabsf(place)) / crest);
-    *texel_at(table, x, 0) = deflection_of(sine / sqrtf(1 - sine * sine) / steepest, 0);
+    *relief_at(table, x, 0) = deflection_of(sine / sqrtf(1 - sine * sine) / steepest, 0);
   }
   return table;
 }
@@ -91,7 +91,7 @@ static void hammer_rows(FbRect rows, FbScratch *scratch, void *data) {
   const float curvature = expf(-2 * step * step / rounding);
   float *totals = fb_scratch_new(scratch, float, side);
   for (int y = rows.y; y < fb_rect_bottom(rows); y++) {
-    FbTexel *sums = memset(texel_at(mold->table, 0, y), 0, mold->table->stride);
+    FbTexel *sums = memset(relief_at(mold->table, 0, y), 0, mold->table->stride);
     memset(totals, 0, sizeof(float) * (size_t)side);
     const float here = ((float)y + 0.5F) * step;
     for (int row = (int)(here / pitch) - 2; row <= (int)(here / pitch) + 2; row++)
@@ -156,7 +156,7 @@ static void ripple_rows(FbRect rows, FbScratch *scratch, void *data) {
     // The rare steep places level off, where cutting them off would leave a crease.
     for (int x = 0; x < side; x++) {
       const float scale = 1 / sqrtf(1 + slopes_x[x] * slopes_x[x] + slopes_y[x] * slopes_y[x]);
-      *texel_at(mold->table, x, y) = deflection_of(slopes_x[x] * scale, slopes_y[x] * scale);
+      *relief_at(mold->table, x, y) = deflection_of(slopes_x[x] * scale, slopes_y[x] * scale);
     }
   }
 }
@@ -277,7 +277,7 @@ static bool read_height_map(FbRelief *relief, const FbJob *job, GError **error) 
   for (int y = 0; relief->table && y < heights->size.height; y++)
     for (int x = 0; x < heights->size.width; x++) {
       const FbTexel slope = slope_at(heights, x, y);
-      *texel_at(relief->table, x, y) = deflection_of(slope.x * scale, slope.y * scale);
+      *relief_at(relief->table, x, y) = deflection_of(slope.x * scale, slope.y * scale);
     }
   return relief->table != NULL;
 }
@@ -302,12 +302,12 @@ static FbPicture *filter_table(const FbPicture *fine, FbSize size, const FbJob *
   // Of the variance under a tent, a sixth of the squared gradient is still in the table.
   for (int y = 0; y < size.height; y++)
     for (int x = 0; x < size.width; x++) {
-      const FbTexel *left = texel_at(table, (x ? x : size.width) - 1, y);
-      const FbTexel *above = texel_at(table, x, (y ? y : size.height) - 1);
-      const FbTexel *right = texel_at(table, x + 1, y), *below = texel_at(table, x, y + 1);
+      const FbTexel *left = relief_at(table, (x ? x : size.width) - 1, y);
+      const FbTexel *above = relief_at(table, x, (y ? y : size.height) - 1);
+      const FbTexel *right = relief_at(table, x + 1, y), *below = relief_at(table, x, y + 1);
       const float xx = right->x - left->x, xy = below->x - above->x;
       const float yx = right->y - left->y, yy = below->y - above->y;
-      FbTexel *at = texel_at(table, x, y);
+      FbTexel *at = relief_at(table, x, y);
       at->variance_x = MAX(at->variance_x - at->x * at->x - (xx * xx + xy * xy) / 24, 0);
       at->variance_y = MAX(at->variance_y - at->y * at->y - (yx * yx + yy * yy) / 24, 0);
     }

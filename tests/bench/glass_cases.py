@@ -26,7 +26,7 @@ def glass(run):
 
         report.section("Peak memory of patterned glass, 24 MP RGBA 8-bit")
         for words, depth in [("preset=hammered", "-1"), ("preset=shower-door", "small"),
-                             ("radius=0 pattern=reeded pattern-size=400 pattern-depth=200", "-1")]:
+                             ("radius=0 pattern=hammered pattern-size=999", "-1")]:
             peak, limit = gimp.peak_mb(call("frosted-glass", words, depth)), 96 + 150
             report.row(words, peak, None, f"target {limit}", limit / peak, "MB")
 
