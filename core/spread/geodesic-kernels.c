@@ -31,7 +31,7 @@ FB_INLINE FbVec across_triangle(FbVec at_a, FbVec at_b, FbVec ab, FbVec ac, FbVe
                     vec_splat(INFINITY));
 }
 
-static bool relax(const FbSweepLine *line, int x, float *distances, int count) {
+static bool relax_line(const FbSweepLine *line, int x, float *distances, int count) {
   FbInts changed = {0};
   for (int i = x; i < x + count; i += FB_LANES) {
     const FbVec left = vec_load(line->before + i - 1), middle = vec_load(line->before + i);
@@ -181,5 +181,5 @@ static void look_up_by_color(const FbGeodesic *field, FbCellRow row, int x, cons
   }
 }
 
-const FbGeodesicKernels FB_KERNELS(fb_geodesic_kernels) = {relax, look_up_by_depth, to_guide,
+const FbGeodesicKernels FB_KERNELS(fb_geodesic_kernels) = {relax_line, look_up_by_depth, to_guide,
                                                            look_up_by_color};

@@ -53,7 +53,7 @@ static bool sweep_block(const FbLinks *links, float *distances, FbRect block, in
         links->lengths[direction > 0 ? FB_LINK_DIAGONAL : FB_LINK_ANTIDIAGONAL] + between - 1,
         links->lengths[direction > 0 ? FB_LINK_ANTIDIAGONAL : FB_LINK_DIAGONAL] + between,
         links->plain};
-    changed |= kernels->relax(&line, block.x, distances + y * links->stride, FB_SWEEP_BLOCK);
+    changed |= kernels->relax_line(&line, block.x, distances + y * links->stride, FB_SWEEP_BLOCK);
   }
   return changed;
 }

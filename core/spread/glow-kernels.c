@@ -3,7 +3,7 @@
 
 #include "core/base/simd.h"
 
-static void approach(FbSegment segment, float step, int x, float y, float *nearest, int count) {
+static void near_segment(FbSegment segment, float step, int x, float y, float *nearest, int count) {
   const float per_length = 1 / (segment.dx * segment.dx + segment.dy * segment.dy + 1e-12F);
   const float down = y - segment.y;
   FbVec columns = (FbVec){FB_LANE_NUMBERS} + ((float)x + 0.5F);
@@ -52,4 +52,4 @@ static void shine(const FbShine *params, const float *nearest, const float *bloo
   }
 }
 
-const FbGlowKernels FB_KERNELS(fb_glow_kernels) = {approach, shine};
+const FbGlowKernels FB_KERNELS(fb_glow_kernels) = {near_segment, shine};

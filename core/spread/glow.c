@@ -56,7 +56,7 @@ static void cover_cells(const Tracing *tracing, FbScratch *scratch, const FbTile
 }
 
 // The square of four cells from (x, y). Along the border the cells repeat, out to the very edge.
-static void trace_square(const Tracing *tracing, const FbTile *cells, int x, int y) {
+static void trace_in_square(const Tracing *tracing, const FbTile *cells, int x, int y) {
   static const int corners[5][2] = {{0, 0}, {1, 0}, {1, 1}, {0, 1}, {0, 0}};
   const FbSize size = tracing->grid.size;
   float points[4][2];
@@ -97,7 +97,7 @@ static void trace_line(FbScratch *scratch, void *data) {
       const int next = MIN(x + 1, size.width - 1);
       const int right = (above[next] > 0.5F) + (below[next] > 0.5F);
       if ((left + right) % 4)
-        trace_square(tracing, &cells, x, y);
+        trace_in_square(tracing, &cells, x, y);
       left = right;
     }
   }
@@ -201,8 +201,8 @@ static void measure_to_line(const Glow *self, const FbTile *nearest) {
         fb_rect_intersect(rect, (FbRect){left, top, (int)((fabsf(s.dx) + 2 * reach) / across) + 2,
                                          (int)((fabsf(s.dy) + 2 * reach) / down) + 2});
     for (int y = near.y; near.width > 0 && y < fb_rect_bottom(near); y++)
-      fb_glow_kernels()->approach(s, (float)across, near.x, (float)((y + 0.5) * down),
-                                  fb_tile_at(nearest, near.x, y), near.width);
+      fb_glow_kernels()->near_segment(s, (float)across, near.x, (float)((y + 0.5) * down),
+                                      fb_tile_at(nearest, near.x, y), near.width);
   }
 }
 

@@ -162,7 +162,7 @@ typedef struct {
 
 typedef struct {
   // From cell `x` on, for a whole number of vectors. True if any distance became shorter.
-  bool (*relax)(const FbSweepLine *line, int x, float *distances, int count);
+  bool (*relax_line)(const FbSweepLine *line, int x, float *distances, int count);
   // See fb_geodesic_read().
   void (*look_up_by_depth)(const FbGeodesic *field, FbCellRow row, int x, const float *z,
                            float *distances, int count);
@@ -301,7 +301,7 @@ typedef struct {
 typedef struct {
   // Lowers `nearest` to the squared distance from the segment, for a row from pixel `x` of the
   // view, whose pixels are `step` wide. `y` is on the layer.
-  void (*approach)(FbSegment segment, float step, int x, float y, float *nearest, int count);
+  void (*near_segment)(FbSegment segment, float step, int x, float y, float *nearest, int count);
   void (*shine)(const FbShine *params, const float *nearest, const float *bloom, float *rgba,
                 int count);
 } FbGlowKernels;

@@ -140,7 +140,7 @@ static float slope_beside_hole(const Survey *survey, GridLine line, int k, int d
                : (survey->disparity[start + n * step] - survey->disparity[start]) / (n * direction);
 }
 
-static void bridge_holes(const Survey *survey, GridLine line) {
+static void span_holes(const Survey *survey, GridLine line) {
   float *q = survey->disparity;
   for (int k = 0, last = -1; k < line.count; k++) {
     const int b = line.first + k * line.step, a = line.first + last * line.step, span = k - last;
@@ -485,7 +485,7 @@ static void survey_scene(Survey *survey, FbScratch *scratch) {
   fb_depth_read_holes(survey->depth, scratch, terrain->size, survey->holes);
   fb_parallel_tiles(all, (FbSize){PATCH_SIDE, PATCH_SIDE}, estimate_error, survey, NULL, NULL);
   bool *filled = memcpy(fb_scratch_new(scratch, bool, count), survey->holes, (size_t)count);
-  for_each_line(survey, bridge_holes);
+  for_each_line(survey, span_holes);
   for_each_line(survey, sharpen_outlines);
   for_each_line(survey, cut_links);
   if (g_cancellable_is_cancelled(survey->cancellable))

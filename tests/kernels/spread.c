@@ -168,7 +168,7 @@ static double across_triangle(double at_a, double at_b, double ab, double ac, do
               nearer);
 }
 
-static bool relax(const FbSweepLine *line, int x, float *distances, int count) {
+static bool relax_line(const FbSweepLine *line, int x, float *distances, int count) {
   bool changed = false;
   for (int i = x; i < x + count; i++) {
     double best = line->before[i] + line->straight[i];
@@ -185,7 +185,7 @@ static bool relax(const FbSweepLine *line, int x, float *distances, int count) {
   return changed;
 }
 
-static void check_relax(Trial *t) {
+static void check_relax_line(Trial *t) {
   const int count = fb_round_up(t->width, 8), room = count + 2;
   float *planes[] = {random_floats(t, room, 20, 21), random_floats(t, room, 0.9, 1.1),
                      random_floats(t, room, 0.9, 1.1), random_floats(t, room, 1.2, 1.6),
@@ -196,7 +196,7 @@ static void check_relax(Trial *t) {
                             planes[3], planes[4], ONE_OF(t, float, 1, INFINITY)};
   float *distances = choice(t, 2) ? random_floats(t, room, 21, 23) : random_floats(t, room, 1, 2);
   bool changed = false;
-  RUN_FOR(changed, t, fb_geodesic_kernels, relax, &line, 1, distances, count);
+  RUN_FOR(changed, t, fb_geodesic_kernels, relax_line, &line, 1, distances, count);
   expect_floats(t, distances, room, 0, 2e-6);
   expect_number(t, changed);
 }
@@ -338,7 +338,7 @@ static void check_look_up_by_color(Trial *t) {
 
 // ---- The glow
 
-static void approach(FbSegment s, float step, int x, float y, float *nearest, int count) {
+static void near_segment(FbSegment s, float step, int x, float y, float *nearest, int count) {
   for (int i = 0; i < count; i++) {
     const double across = (x + i + 0.5) * step - s.x, down = y - s.y;
     const double along = unit((across * s.dx + down * s.dy) / (squared(s.dx) + squared(s.dy)));
@@ -346,12 +346,12 @@ static void approach(FbSegment s, float step, int x, float y, float *nearest, in
   }
 }
 
-static void check_approach(Trial *t) {
+static void check_near_segment(Trial *t) {
   const float length = ONE_OF(t, float, 0, 3);
   const FbSegment segment = {2, 1, uniform(t, -1, 1) * length, uniform(t, -1, 1) * length};
   float *nearest = random_floats(t, t->width, 0, 9);
   SPRINKLE(t, nearest, t->width, 1, INFINITY);
-  RUN(t, fb_glow_kernels, approach, segment, 4.0F / t->width, 3, 1.5F, nearest, t->width);
+  RUN(t, fb_glow_kernels, near_segment, segment, 4.0F / t->width, 3, 1.5F, nearest, t->width);
   expect_values(t, nearest, 4e-6);
 }
 
@@ -470,7 +470,7 @@ static const Check coverage_checks[] = {
 };
 
 static const Check geodesic_checks[] = {
-    CHECK(FbGeodesicKernels, relax),
+    CHECK(FbGeodesicKernels, relax_line),
     CHECK(FbGeodesicKernels, look_up_by_depth),
     CHECK(FbGeodesicKernels, to_guide),
     CHECK(FbGeodesicKernels, look_up_by_color),
@@ -478,7 +478,7 @@ static const Check geodesic_checks[] = {
 };
 
 static const Check glow_checks[] = {
-    CHECK(FbGlowKernels, approach),
+    CHECK(FbGlowKernels, near_segment),
     CHECK(FbGlowKernels, shine),
     {0},
 };
