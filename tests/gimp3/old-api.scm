@@ -13,6 +13,7 @@
          (kept (vector-ref (car (gimp-image-get-layers copy)) position)))
     (for-each (lambda (other) (if (not (= other kept)) (gimp-image-remove-layer copy other)))
               (vector->list (car (gimp-image-get-layers copy))))
+    (gimp-layer-set-opacity kept 100)
     (gimp-image-resize-to-layers copy)
     (file-png-export #:run-mode run-mode #:image copy #:file path #:compression 0 #:time FALSE
                      #:include-exif FALSE #:include-xmp FALSE #:include-iptc FALSE

@@ -57,8 +57,8 @@ void fb_recipe_store(FbItemId frost, const FbCall *call) {
   store_settings(file, &call->settings);
   FbItemInfo depth;
   if (fb_call_reads_depth_drawable(call) && fb_host_item_info(call->depth, &depth)) {
-    g_autofree char *name = fb_host_item_name(call->depth);
-    g_key_file_set_string(file, group, "depth", name);
+    g_autofree char *map = fb_host_item_name(call->depth);
+    g_key_file_set_string(file, group, "depth", map);
     g_key_file_set_boolean(file, group, "depth-in-other-image", depth.image != call->image);
   }
   g_autofree char *text = g_key_file_to_data(file, NULL, NULL);
