@@ -84,7 +84,9 @@ def window_manager():
 
 
 def clipboard():
-    return output_of("xclip", "-out", "-selection", "clipboard")
+    # With no target named, xclip falls back on Latin-1 if it asks just before the copy is made.
+    return output_of("xclip", "-out", "-selection", "clipboard", "-target",
+                     "text/plain;charset=utf-8")
 
 
 class Frame(NamedTuple):
