@@ -69,13 +69,14 @@ typedef struct {
   float far, threshold, near; // the two classes' means, and what parts them
 } Parting;
 
-static Parting otsu_parting(const Window *window, FbScratch *scratch, float reach) {
+// What is in front of the main subject counts as level with it, and is never a class of its own.
+static Parting otsu_parting(const Painting *self, const Window *window, FbScratch *scratch, float reach) {
   float *sorted = fb_scratch_new(scratch, float, window->rect.width * window->rect.height);
   int count = 0;
   double total = 0;
   for (int i = 0; i < window->rect.width * window->rect.height; i++)
     if (window->distance[i] <= reach)
-      total += sorted[count++] = window->values[i];
+      total += sorted[count++] = fminf(window->values[i], self->subject_middle);
   fb_sort_floats(sorted, count);
   Parting best = {0};
   double below = 0, greatest = 0;
@@ -89,6 +90,17 @@ static Parting otsu_parting(const Window *window, FbScratch *scratch, float reac
     }
   }
   return best;
+}
+
+// A stroke that starts on a nearer surface means that one. Any other stroke for the subject means
+// the main subject, however far off that is.
+static bool parting_serves(const Painting *self, const Window *window, Parting parting) {
+  if (parting.near - parting.far < self->lowest)
+    return false;
+  bool serves = !self->stroke->subject || !(parting.near < self->subject_middle - 2 * self->lowest);
+  for (int i = 0; !serves && i < window->rect.width * window->rect.height; i++)
+    serves = window->distance[i] == 0 && window->values[i] > parting.threshold;
+  return serves;
 }
 
 // ---- 2. Snapping
@@ -146,17 +158,13 @@ static void paint_stroke(FbScratch *scratch, void *data) {
   Window window = {0};
   Parting parting = {0};
   const unsigned mark = fb_scratch_mark(scratch);
-  for (int margin = 4; parting.near - parting.far < self->lowest; margin *= 2) {
+  for (int margin = 4; !parting_serves(self, &window, parting); margin *= 2) {
     if (margin > 2 * MAX(MAX(size.width, size.height), 2))
       return;
     fb_scratch_release(scratch, mark);
     window = window_around(self, scratch, (float)margin);
-    parting = otsu_parting(&window, scratch, window.radius + (float)margin);
+    parting = otsu_parting(self, &window, scratch, window.radius + (float)margin);
   }
-  // Beside something in the foreground, the subject is the farther of the two.
-  const bool wants_near =
-      self->stroke->subject && !(self->subject_middle < parting.threshold &&
-                                 parting.near - self->subject_middle > 4 * self->lowest);
   const FbRect rect = window.rect;
   const int count = rect.width * rect.height;
   bool *right = fb_scratch_new(scratch, bool, count);
@@ -164,7 +172,7 @@ static void paint_stroke(FbScratch *scratch, void *data) {
         *tolls = fb_scratch_new(scratch, float, count);
   for (int i = 0; i < count; i++) {
     // The slope of the map's old edge is neither surface, and gives its depth to nothing.
-    const float sureness = (window.values[i] - parting.threshold) * (wants_near ? 2.0F : -2.0F) /
+    const float sureness = (window.values[i] - parting.threshold) * (self->stroke->subject ? 2.0F : -2.0F) /
                            (parting.near - parting.far);
     right[i] = sureness > 0.6F;
     cost[i] = right[i] ? 0 : INFINITY;

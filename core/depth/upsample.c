@@ -144,12 +144,12 @@ FbUpsampler *fb_upsampler_new(const FbDepthField *field, FbDepthType type, const
   upsampler->maker = (BlockMaker){field, fb_picture_ref(guide), jump_of(field, type)};
   upsampler->blocks =
       fb_block_cache_new(columns_of_blocks(field) * (field->map.area.height / FB_BLOCK_CELLS + 1),
-                         MOST_BLOCKS, make_block, &upsampler->maker);
+                         MOST_BLOCKS);
   return upsampler;
 }
 
 void fb_upsampler_free(FbUpsampler *upsampler) {
-  fb_block_cache_free(upsampler->blocks);
+  fb_block_cache_unref(upsampler->blocks);
   fb_picture_unref(upsampler->maker.guide);
   g_free(upsampler);
 }
@@ -262,8 +262,7 @@ void fb_upsampler_read(FbUpsampler *upsampler, FbScratch *scratch, const int *co
     for (int i = 0; i < count.width;) {
       const CellAxis x = cell_run_at(&all_x, i, FB_BLOCK_CELLS, INT_MAX);
       FbDepthBlock *block = fb_block_cache_get(
-          upsampler->blocks, y.cells[0] / FB_BLOCK_CELLS * per_row + x.cells[0] / FB_BLOCK_CELLS,
-          scratch);
+          upsampler->blocks, y.cells[0] / FB_BLOCK_CELLS * per_row + x.cells[0] / FB_BLOCK_CELLS, make_block, &upsampler->maker, scratch);
       painter.block = block;
       paint_block(&painter, x, y, values + j * stride + i);
       g_atomic_rc_box_release(block);

@@ -35,7 +35,7 @@ static void classify(const FbMatteConstants *constants, const FbPatch *given, co
                      float *places) {
   const FbPatch patch = *given;
   const float looseness = constants->looseness;
-  const float peak = 0.3676F; // of that distribution, for a spread of 1
+  const float peak = 0.3675526F; // of that distribution, for a spread of 1
   for (int i = 0; i < patch.count; i += FB_LANES) {
     const FbVec base =
         vec_max(vec_load(bases + i), vec_splat(0)) * vec_load(patch.priors[FB_PRIOR_THIN] + i);

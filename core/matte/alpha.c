@@ -12,33 +12,7 @@
 #include "core/matte/private.h"
 
 FbMatteConstants fb_matte_constants = {
-    .shift = -0.4F,
-    .uncertainty = 0.3F,
-    .mixed = 1.2F,
-    .inward = 0.75F,
-    .outward = 5.0F,
-    .stray = 0.02F,
-    .partial = 0.5F,
-    .looseness = 0.02F,
-    .thin_from = 1.5F,
-    .thin_over = 3.0F,
-    .detail = 0.2F,
-    .trusted_slope = 0.7F,
-    .pure_near = 0.15F,
-    .pure_far = 0.06F,
-    .impure = 0.04F,
-    .broad = 0.05F,
-    .falloff = 0.08F,
-    .noise = 1.2e-05F,
-    .chroma_noise = 5e-5F,
-    .far_weight = 0.75F,
-    .near_doubt = 0.5F,
-    .far_doubt = 0.25F,
-    .linearity = 0.5F,
-    .smoothing = 0.00013F,
-    .near_blame = 0.03F,
-    .far_blame = 0.1F,
-    .snap = 0.01F,
+.shift = -0.49F, .uncertainty = 0.3F, .mixed = 1.6F, .inward = 0.75F, .outward = 1.2F, .stray = 0.02F, .partial = 2, .looseness = 0.01F, .thin_from = 1.5F, .thin_over = 1.8F, .detail = 0.2F, .trusted_slope = 0.7F, .pure_near = 0.49F, .pure_far = 0.12F, .impure = 0.061F, .broad = 0.0077F, .falloff = 0.08F, .noise = 1.2e-05F, .chroma_noise = 5e-05F, .far_weight = 0.75F, .near_doubt = 0.5F, .far_doubt = 0.25F, .linearity = 0.15F, .smoothing = 0.00013F, .near_blame = 0.03F, .far_blame = 0.1F, .snap = 0.008F,
 };
 
 static float *plane_new(FbScratch *scratch, const FbPatch *patch) {

@@ -166,7 +166,7 @@ static void *make_matte_block(const void *data, int number, FbScratch *scratch) 
 }
 
 static void blocks_clear(FbStage *stage) {
-  fb_block_cache_free(((Blocks *)stage)->blocks);
+  fb_block_cache_unref(((Blocks *)stage)->blocks);
   matte_unref(((Blocks *)stage)->matte);
 }
 
@@ -188,7 +188,7 @@ static bool visit_next(Visit *visit, FbScratch *scratch) {
   if (row * SIDE >= fb_rect_bottom(rect))
     return false;
   visit->part = fb_rect_intersect(block_rect(visit->blocks, number), rect);
-  visit->block = fb_block_cache_get(visit->blocks->blocks, number, scratch);
+  visit->block = fb_block_cache_get(visit->blocks->blocks, number, make_matte_block, visit->blocks, scratch);
   return true;
 }
 
@@ -288,8 +288,15 @@ bool fb_sheets_init(FbSheets *sheets, const FbJob *job, const FbDepth *depth, GE
   self->matte = g_steal_pointer(&matte);
   self->size = size;
   self->columns = (size.width - 1) / SIDE + 1;
-  self->blocks = fb_block_cache_new(self->columns * ((size.height - 1) / SIDE + 1), MOST_BLOCKS,
-                                    make_matte_block, self);
+  // Sliders and the frames of an animation use the same blocks again.
+  g_autofree char *of_depth = fb_depth_key(depth);
+  g_autofree char *key = g_strdup_printf("%d %d %s", size.width, size.height, of_depth);
+  const char *slot = fb_view_is_scaled(job->view) ? "matte-view" : "matte-blocks";
+  self->blocks = fb_memo_find(job->memo, slot, key);
+  if (!self->blocks) {
+    self->blocks = fb_block_cache_new(self->columns * ((size.height - 1) / SIDE + 1), MOST_BLOCKS);
+    fb_memo_keep(job->memo, slot, key, self->blocks, fb_block_cache_unref);
+  }
   *sheets = (FbSheets){sheet_stage(blocks, FB_SIDE_FAR), sheet_stage(blocks, FB_SIDE_NEAR),
                        fb_stage_new(FbStage, &shares_class, fb_stage_ref(blocks))};
   sheets->shares->channels = 4;

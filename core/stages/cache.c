@@ -126,8 +126,6 @@ FbStage *fb_lookaside_stage(FbStage *cache) {
 // ---- Blocks
 
 struct FbBlockCache {
-  FbBlockFunc make;
-  const void *data;
   _Atomic(bool) *empty; // for each block
   GMutex mutex;         // guards the rest
   void **blocks;
@@ -136,31 +134,31 @@ struct FbBlockCache {
   int64_t kept; // so far
 };
 
-FbBlockCache *fb_block_cache_new(int count, int most, FbBlockFunc make, const void *data) {
-  FbBlockCache *self = g_new(FbBlockCache, 1);
-  *self = (FbBlockCache){make,
-                         data,
-                         g_malloc0_n((size_t)count, sizeof *self->empty),
-                         .blocks = g_new0(void *, count),
-                         g_new(int, most),
-                         most};
+FbBlockCache *fb_block_cache_new(int count, int most) {
+  FbBlockCache *self = g_atomic_rc_box_new(FbBlockCache);
+  *self = (FbBlockCache){g_malloc0_n((size_t)count, sizeof *self->empty),
+                         .blocks = g_new0(void *, count), g_new(int, most), most};
   g_mutex_init(&self->mutex);
   return self;
 }
 
-void fb_block_cache_free(FbBlockCache *cache) {
+static void block_cache_clear(void *data) {
+  FbBlockCache *cache = data;
   for (int i = 0; i < MIN(cache->kept, cache->most); i++)
     g_atomic_rc_box_release(cache->blocks[cache->ring[i]]);
   g_mutex_clear(&cache->mutex);
   g_free((void *)cache->empty);
   g_free(cache->blocks);
   g_free(cache->ring);
-  g_free(cache);
+}
+
+void fb_block_cache_unref(void *cache) {
+  g_atomic_rc_box_release_full(cache, block_cache_clear);
 }
 
 // No lock is held while a block is made, since that may be abandoned for want of memory. Now and
 // then, two threads make the same one.
-void *fb_block_cache_get(FbBlockCache *cache, int number, FbScratch *scratch) {
+void *fb_block_cache_get(FbBlockCache *cache, int number, FbBlockFunc make, const void *data, FbScratch *scratch) {
   if (atomic_load_explicit(&cache->empty[number], memory_order_relaxed))
     return NULL;
   g_mutex_lock(&cache->mutex);
@@ -170,7 +168,7 @@ void *fb_block_cache_get(FbBlockCache *cache, int number, FbScratch *scratch) {
     return block;
 
   const unsigned mark = fb_scratch_mark(scratch);
-  block = cache->make(cache->data, number, scratch);
+  block = make(data, number, scratch);
   fb_scratch_release(scratch, mark);
   if (!block) {
     atomic_store_explicit(&cache->empty[number], true, memory_order_relaxed);

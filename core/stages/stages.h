@@ -147,10 +147,12 @@ typedef struct FbBlockCache FbBlockCache;
 // Returns a g_atomic_rc_box, or NULL for a block that holds nothing, which is never forgotten.
 typedef void *(*FbBlockFunc)(const void *data, int number, FbScratch *scratch);
 
-FbBlockCache *fb_block_cache_new(int count, int most, FbBlockFunc make, const void *data);
-void fb_block_cache_free(FbBlockCache *cache);
+// A g_atomic_rc_box, so a memo can keep it.
+FbBlockCache *fb_block_cache_new(int count, int most);
+void fb_block_cache_unref(void *cache);
 // A new reference, or NULL. Any thread may call this.
-void *fb_block_cache_get(FbBlockCache *cache, int number, FbScratch *scratch);
+void *fb_block_cache_get(FbBlockCache *cache, int number, FbBlockFunc make, const void *data,
+                         FbScratch *scratch);
 
 // The one memory budget. Sets `strip`, so that all the caches of a finished graph fit in it while a
 // picture of `size` is rendered. Returns the bytes that they will take.

@@ -468,6 +468,33 @@ static void check_weigh_members(Trial *t) {
   expect_pixels(t, weights, EXACT);
 }
 
+static void keep_parts(const FbBand *band, const float *coc, const float *near, const float *shares,
+                       float *rgba, int count) {
+  for (int i = 0; i < 4 * count; i++)
+    rgba[i] *= lerp(membership(band, coc[i / 4]), membership(band, near[i / 4]), shares[i]);
+}
+
+static void check_keep_parts(Trial *t) {
+  const float *coc = random_coc(t), *near = random_coc(t), *shares = random_pixels(t);
+  float *rgba = random_pixels(t);
+  RUN(t, fb_layer_kernels, keep_parts, &some_band, coc, near, shares, rgba, t->width);
+  expect_pixels(t, rgba, ROUNDING);
+}
+
+static void weigh_parts(const FbBand *band, const float *coc, const float *near,
+                        const float *shares, float *weights, int count) {
+  for (int i = 0; i < 4 * count; i++)
+    weights[i] = lerp(membership(band, coc[i / 4]) * (i % 4 == 3 ? 1 : fabs(coc[i / 4])),
+                      membership(band, near[i / 4]) * (i % 4 == 3 ? 1 : fabs(near[i / 4])), shares[i | 3]);
+}
+
+static void check_weigh_parts(Trial *t) {
+  const float *coc = random_coc(t), *near = random_coc(t), *shares = random_pixels(t);
+  float *weights = ROOM(t, float, 4 * t->width);
+  RUN(t, fb_layer_kernels, weigh_parts, &some_band, coc, near, shares, weights, t->width);
+  expect_pixels(t, weights, ROUNDING);
+}
+
 static void mean_coc(const float *weights, const float *around, float *coc, int count) {
   for (int i = 0; i < count; i++, weights += 4, around += 4)
     coc[i] = around[3] > 0 ? fabs(weights[0] + (1.0 - weights[3]) * around[0] / around[3]) : -1;
@@ -552,6 +579,51 @@ static void check_add_behind(Trial *t) {
   expect_values(t, covered, ROUNDING);
 }
 
+static void add_spilt(const FbBand *band, const float *coc, const float *layer,
+                      const float *coverage, const float *covered, float *spilt, float *spilt_over,
+                      int count) {
+  for (int i = 0; i < count; i++) {
+    const double own = coverage[4 * i + 3];
+    const double taken = climbed(band->fall, coc[i]) * (covered[i] < FB_ALL_COVERED ? MIN(own, 1.0 - covered[i]) : 0);
+    for (int c = 0; c < 4 && taken > 0; c++)
+      spilt[4 * i + c] += layer[4 * i + c] * taken / own;
+    spilt_over[i] += taken;
+  }
+}
+
+static void check_add_spilt(Trial *t) {
+  const float *coc = random_coc(t), *layer = random_pixels(t);
+  float *coverage = random_pixels(t), *spilt = random_pixels(t);
+  float *covered = random_floats(t, t->width, 0, 1), *over = random_floats(t, t->width, 0, 1);
+  SPRINKLE(t, coverage + 3, t->width, 4, 0, 1);
+  SPRINKLE(t, covered, t->width, 1, 0, 1, FB_ALL_COVERED);
+  RUN(t, fb_layer_kernels, add_spilt, &some_band, coc, layer, coverage, covered, spilt, over, t->width);
+  expect_pixels(t, spilt, ROUNDING);
+  expect_values(t, over, ROUNDING);
+}
+
+static void fill_behind(const float *spilt, const float *spilt_over, float *sum, float *covered,
+                        int count) {
+  for (int i = 0; i < count; i++) {
+    const double rest = covered[i] - spilt_over[i];
+    const double growth = spilt_over[i] > 0 ? bound((1.0 - covered[i]) / MAX(rest, 1e-6), 0, 16) : 0;
+    for (int c = 4 * i; c < 4 * i + 4; c++)
+      sum[c] += growth * (sum[c] - spilt[c]);
+    covered[i] += growth * rest;
+  }
+}
+
+static void check_fill_behind(Trial *t) {
+  const float *spilt = random_pixels(t);
+  float *over = random_floats(t, t->width, 0, 0.3), *sum = random_pixels(t);
+  float *covered = random_floats(t, t->width, 0.3, 1);
+  SPRINKLE(t, over, t->width, 1, 0, 0.3F);
+  SPRINKLE(t, covered, t->width, 1, 0.3F, 1);
+  RUN(t, fb_layer_kernels, fill_behind, spilt, over, sum, covered, t->width);
+  expect_pixels(t, sum, 17 * ROUNDING); // the growth multiplies it
+  expect_values(t, covered, ROUNDING);
+}
+
 static void fill_out(float *sum, const float *covered, int count) {
   for (int i = 0; i < 4 * count; i++)
     sum[i] /= MAX(covered[i / 4], 1e-30F);
@@ -576,21 +648,29 @@ static void check_mark_hidden(Trial *t) {
   expect_values(t, hidden, EXACT);
 }
 
-static void spill(const float *layer, const float *coverage, float *sum, float *hidden, int count) {
+static void spill(const float *layer, const float *coverage, const float *close, float *sum,
+                  float *hidden, float *spilt_over, int count) {
   for (int i = 0; i < count; i++) {
     const double own = unit(coverage[4 * i + 3]);
+    const double near = fmax(own, close ? 1.5 * close[4 * i + 3] : 0), all = spilt_over[i] + near;
     for (int c = 0; c < 4; c++)
       sum[4 * i + c] = layer[4 * i + c] + sum[4 * i + c] * (1 - own);
-    hidden[i] = fmax(hidden[i], squared(smoothstep(unit(2 * own))));
+    spilt_over[i] = all * (1.0 - hidden[i]);
+    hidden[i] = fmax(fmax(hidden[i], squared(smoothstep(unit(2 * near)))),
+                     squared(smoothstep(unit(2 * all))) * unit(3 * near / all));
   }
 }
 
 static void check_spill(Trial *t) {
   const float *layer = random_pixels(t), *coverage = random_floats(t, 4 * t->width, -0.1, 1.1);
+  const float *close = choice(t, 2) ? random_floats(t, 4 * t->width, 0, 0.5) : NULL;
   float *sum = random_pixels(t), *hidden = random_floats(t, t->width, 0, 1);
-  RUN(t, fb_layer_kernels, spill, layer, coverage, sum, hidden, t->width);
+  float *over = random_floats(t, t->width, 0, 0.5);
+  SPRINKLE(t, over, t->width, 1, 0);
+  RUN(t, fb_layer_kernels, spill, layer, coverage, close, sum, hidden, over, t->width);
   expect_pixels(t, sum, ROUNDING);
   expect_values(t, hidden, 2 * ROUNDING);
+  expect_values(t, over, ROUNDING);
 }
 
 static void stand_in(const float *everything, const float *hidden, float *sum, int count) {
@@ -652,7 +732,7 @@ static const Check layer_checks[] = {
     CHECK(FbLayerKernels, mark_nearer),   CHECK(FbLayerKernels, add_behind),
     CHECK(FbLayerKernels, fill_out),      CHECK(FbLayerKernels, mark_hidden),
     CHECK(FbLayerKernels, spill),         CHECK(FbLayerKernels, stand_in),
-    CHECK(FbLayerKernels, foremost),      {0},
+    CHECK(FbLayerKernels, foremost), CHECK(FbLayerKernels, keep_parts), CHECK(FbLayerKernels, weigh_parts), CHECK(FbLayerKernels, add_spilt), CHECK(FbLayerKernels, fill_behind),      {0},
 };
 
 const Table blur_tables[] = {
