@@ -222,7 +222,7 @@ static void spill(const float *layer, const float *coverage, const float *close,
     const FbVec own = vec_clamp(block_channels(coverage + 4 * i).a, 0, 1);
     blend_block(layer + 4 * i, vec_splat(1), sum + 4 * i, 1 - own);
     const FbVec before = vec_load(hidden + i), earlier = vec_load(spilt_over + i);
-    const FbVec near = close ? vec_max(own, 1.5F * block_channels(close + 4 * i).a) : own;
+    const FbVec near = close ? vec_max(own, 1.35F * block_channels(close + 4 * i).a) : own;
     const FbVec together =
         ease_to_outline(earlier + near) * vec_clamp(3 * near / (earlier + near), 0, 1);
     vec_store(hidden + i, vec_max(vec_max(ease_to_outline(near), together), before));

@@ -190,7 +190,7 @@ void fb_layer_stages(const FbBlurPlan *plan, int band, FbStage *source, FbStage 
                                 level->factor);
   }
   // The tent and the upsampling together reach twice this far, which is within the band's reach.
-  const FbFactor close = {MAX(table->reach.width / 4, 1), MAX(table->reach.height / 4, 1)};
+  const FbFactor close = {MAX(table->reach.width * 2 / 5, 1), MAX(table->reach.height * 2 / 5, 1)};
   if (own->in_front && close.x * close.y >= 9)
     parts[FB_LAYER_CLOSE] =
         fb_upsample_stage(smeared(&layer, weights, close),

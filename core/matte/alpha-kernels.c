@@ -31,8 +31,8 @@ FB_INLINE FbVec likelihood(FbVec miss, FbVec variance) {
   return root * root;
 }
 
-static void classify(const FbMatteConstants *constants, const FbPatch *given, const float *bases,
-                     float *places) {
+static void infer_alpha(const FbMatteConstants *constants, const FbPatch *given, const float *bases,
+                        float *places) {
   const FbPatch patch = *given;
   const float looseness = constants->looseness;
   const float peak = 0.3675526F; // of that distribution, for a spread of 1
@@ -98,7 +98,7 @@ static void box(FbBoxKind kind, const float *from, int radius, int apart, float 
     box_of(FB_BOX_HIGHEST, from, radius, apart, to, count);
 }
 
-static void multiply(const float *a, const float *b, float *product, int count) {
+static void multiply_planes(const float *a, const float *b, float *product, int count) {
   for (int i = 0; i < count; i += FB_LANES)
     vec_store(product + i, vec_load(a + i) * vec_load(b + i));
 }
@@ -185,8 +185,9 @@ static void sum_moments(const FbMatteConstants *constants, const FbPatch *patch,
     }
 }
 
-const FbMatteKernels FB_KERNELS(fb_matte_kernels) = {
-    take_colors, project, classify, box, multiply, fit_lines, apply_lines, split, sum_moments};
+const FbMatteKernels FB_KERNELS(fb_matte_kernels) = {take_colors, project,         infer_alpha,
+                                                     box,         multiply_planes, fit_lines,
+                                                     apply_lines, split,           sum_moments};
 
 // ---- Parts of pixels
 

@@ -12,7 +12,33 @@
 #include "core/matte/private.h"
 
 FbMatteConstants fb_matte_constants = {
-.shift = -0.49F, .uncertainty = 0.3F, .mixed = 1.6F, .inward = 0.75F, .outward = 1.2F, .stray = 0.02F, .partial = 2, .looseness = 0.01F, .thin_from = 1.5F, .thin_over = 1.8F, .detail = 0.2F, .trusted_slope = 0.7F, .pure_near = 0.49F, .pure_far = 0.12F, .impure = 0.061F, .broad = 0.0077F, .falloff = 0.08F, .noise = 1.2e-05F, .chroma_noise = 5e-05F, .far_weight = 0.75F, .near_doubt = 0.5F, .far_doubt = 0.25F, .linearity = 0.15F, .smoothing = 0.00013F, .near_blame = 0.03F, .far_blame = 0.1F, .snap = 0.008F,
+    .shift = -0.49F,
+    .uncertainty = 0.3F,
+    .mixed = 1.6F,
+    .inward = 0.75F,
+    .outward = 1.2F,
+    .stray = 0.02F,
+    .partial = 2,
+    .looseness = 0.01F,
+    .thin_from = 1.5F,
+    .thin_over = 1.8F,
+    .detail = 0.2F,
+    .trusted_slope = 0.7F,
+    .pure_near = 0.49F,
+    .pure_far = 0.12F,
+    .impure = 0.061F,
+    .broad = 0.0077F,
+    .falloff = 0.08F,
+    .noise = 1.2e-05F,
+    .chroma_noise = 5e-05F,
+    .far_weight = 0.75F,
+    .near_doubt = 0.5F,
+    .far_doubt = 0.25F,
+    .linearity = 0.15F,
+    .smoothing = 0.00013F,
+    .near_blame = 0.03F,
+    .far_blame = 0.1F,
+    .snap = 0.008F,
 };
 
 static float *plane_new(FbScratch *scratch, const FbPatch *patch) {
@@ -21,7 +47,8 @@ static float *plane_new(FbScratch *scratch, const FbPatch *patch) {
 
 // The samples of a grid on both sides of each of `count` pixels, from `first` on. Past its outer
 // samples the grid is level.
-static void locate(int first, int count, double scale, int samples, int *before, float *fractions) {
+static void locate_samples(int first, int count, double scale, int samples, int *before,
+                           float *fractions) {
   for (int i = 0; i < count; i++) {
     const double place = CLAMP((first + i + 0.5) * scale - 0.5, 0, samples - 1);
     before[i] = MAX(MIN((int)place, samples - 2), 0);
@@ -40,8 +67,10 @@ static void upsample_planes(FbScratch *scratch, const FbMatte *matte, FbPlanes p
   int *left = fb_scratch_new(scratch, int, width), *top = fb_scratch_new(scratch, int, height);
   float *across = fb_scratch_new(scratch, float, width);
   float *down = fb_scratch_new(scratch, float, height);
-  locate(patch->rect.x, width, (double)texels.width / span / size.width, grid.width, left, across);
-  locate(patch->rect.y, height, (double)texels.height / span / size.height, grid.height, top, down);
+  locate_samples(patch->rect.x, width, (double)texels.width / span / size.width, grid.width, left,
+                 across);
+  locate_samples(patch->rect.y, height, (double)texels.height / span / size.height, grid.height,
+                 top, down);
   float *rows[2] = {fb_scratch_new(scratch, float, width), fb_scratch_new(scratch, float, width)};
   for (int plane = first; plane < first + count; plane++) {
     results[plane] = plane_new(scratch, patch);
@@ -94,7 +123,7 @@ void fb_patch_estimate(FbPatch *patch, FbScratch *scratch, const FbMatte *matte,
   float *opened = plane_new(scratch, patch);
   box_filter(patch, FB_BOX_LOWEST, guide, radius, spare, opened);
   box_filter(patch, FB_BOX_HIGHEST, opened, radius, spare, opened);
-  kernels->classify(&fb_matte_constants, patch, opened, guide);
+  kernels->infer_alpha(&fb_matte_constants, patch, opened, guide);
 
   // The guided filter (He, Sun and Tang, 2010): within each small window, alpha is a linear
   // function of the place on the axis. That restores the soft edge of each hair, and evens out
@@ -103,7 +132,7 @@ void fb_patch_estimate(FbPatch *patch, FbScratch *scratch, const FbMatte *matte,
     const float *values = i % 2 ? patch->alpha : guide;
     means[i] = plane_new(scratch, patch);
     if (i >= 2)
-      kernels->multiply(guide, values, means[i], patch->count);
+      kernels->multiply_planes(guide, values, means[i], patch->count);
     box_filter(patch, FB_BOX_MEAN, i < 2 ? values : means[i], radius, spare, means[i]);
   }
   kernels->fit_lines(&fb_matte_constants, patch, means);

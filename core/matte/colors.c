@@ -36,7 +36,7 @@ static int pixel_of_sample(int sample, int samples, int pixels) {
   return fb_nearest_sample(CLAMP(sample, 0, samples - 1), samples, pixels);
 }
 
-static void read_samples(const Fitting *self, FbScratch *scratch, const FbPatch *patch) {
+static void read_lattice(const Fitting *self, FbScratch *scratch, const FbPatch *patch) {
   const FbPicture *picture = self->picture;
   const int width = patch->stride;
   int *columns = fb_scratch_new(scratch, int, width);
@@ -81,7 +81,7 @@ static void sum_cells(FbRect cells, FbScratch *scratch, void *data) {
   const int margin = self->has_models ? fb_patch_margin(self->matte, self->lattice) : 0;
   FbPatch patch = fb_patch_new(scratch, self->matte, self->lattice,
                                fb_rect_grow(samples_of(cells), margin, margin));
-  read_samples(self, scratch, &patch);
+  read_lattice(self, scratch, &patch);
   if (self->has_models)
     fb_patch_estimate(&patch, scratch, self->matte, self->lattice);
   else

@@ -188,7 +188,8 @@ static bool visit_next(Visit *visit, FbScratch *scratch) {
   if (row * SIDE >= fb_rect_bottom(rect))
     return false;
   visit->part = fb_rect_intersect(block_rect(visit->blocks, number), rect);
-  visit->block = fb_block_cache_get(visit->blocks->blocks, number, make_matte_block, visit->blocks, scratch);
+  visit->block =
+      fb_block_cache_get(visit->blocks->blocks, number, make_matte_block, visit->blocks, scratch);
   return true;
 }
 
@@ -197,7 +198,7 @@ static bool visit_next(Visit *visit, FbScratch *scratch) {
 typedef struct {
   FbDepthStage stage;
   int side;
-} Sheet;
+} SheetStage;
 
 // The map's own z is slow to read on an outline, so it is read only where no block has it.
 static void sheet_fill(const FbStage *stage, FbScratch *scratch, const FbTile *tile) {
@@ -215,7 +216,7 @@ static void sheet_fill(const FbStage *stage, FbScratch *scratch, const FbTile *t
     }
     for (int y = part.y; visit.block && y < fb_rect_bottom(part); y++)
       memcpy(fb_tile_at(tile, part.x, y),
-             &visit.block->z[((const Sheet *)stage)->side][y % SIDE * SIDE + part.x % SIDE],
+             &visit.block->z[((const SheetStage *)stage)->side][y % SIDE * SIDE + part.x % SIDE],
              sizeof(float) * (size_t)part.width);
   }
 }
@@ -241,7 +242,7 @@ static FbDepthBounds sheet_bounds(const FbStage *stage, FbRect rect) {
 
 static FbStage *sheet_stage(FbStage *blocks, int side) {
   static const FbStageClass class = {.fill = sheet_fill};
-  Sheet *self = fb_stage_new(Sheet, &class, fb_stage_ref(blocks));
+  SheetStage *self = fb_stage_new(SheetStage, &class, fb_stage_ref(blocks));
   self->stage.bounds = sheet_bounds;
   self->side = side;
   return &self->stage.stage;

@@ -127,11 +127,11 @@ typedef struct {
   // Each color's place on the axis.
   void (*project)(const FbPatch *patch, float *places);
   // The posterior mean of alpha. Where only thin things count, the places lose their `bases`.
-  void (*classify)(const FbMatteConstants *constants, const FbPatch *patch, const float *bases,
-                   float *places);
+  void (*infer_alpha)(const FbMatteConstants *constants, const FbPatch *patch, const float *bases,
+                      float *places);
   // Over 2 · `radius` + 1 values that are `apart`. Those that lack neighbors are copied.
   void (*box)(FbBoxKind kind, const float *from, int radius, int apart, float *to, int count);
-  void (*multiply)(const float *a, const float *b, float *product, int count);
+  void (*multiply_planes)(const float *a, const float *b, float *product, int count);
   // From the local means of guide, alpha, guide² and guide · alpha, to a line's slope and offset in
   // the first two.
   void (*fit_lines)(const FbMatteConstants *constants, const FbPatch *patch, float *const means[4]);

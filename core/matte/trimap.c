@@ -9,8 +9,8 @@
 // 4. The signed distance becomes a prior. Hair reaches far out, so the band does too.
 #include "core/matte/private.h"
 
-// In texels. The band's last two rings only carry the prior on, for interpolation.
-enum { LONGEST_RAY = 6, INNER_BAND = 6, OUTER_BAND = 20, SKIRT = 2 };
+// In texels. The skirt only carries the prior on, for the filters that reach out of the band.
+enum { LONGEST_RAY = 6, INNER_BAND = 6, OUTER_BAND = 20, SKIRT = 4 };
 
 // As fractions of the scene's range of 1/z. An 8-bit map's levels are 0.004 apart, and a floor that
 // spans a map of 100 texels rises by 0.01 for each. Below the lowest edge, the two sides' blur or
@@ -29,7 +29,7 @@ typedef struct {
   float *values;      // the same without hair
   float *trust;
   float flat, lowest; // the two fractions above, as values
-  bool *steep;
+  bool *steep, *seams;
   Texel *texels;
   FbMatte *matte;
   GArray *queue; // of the texels in the band, some of them twice
@@ -146,6 +146,9 @@ static Texel cast_rays(const Trimap *self, int x, int y) {
         break;
       const float height = fabsf(self->values[i] - own);
       Finding *side = &found[self->values[i] > own ? FB_SIDE_NEAR : FB_SIDE_FAR];
+      // A ray that runs level along a ridge has left this slope.
+      if (count > 2 && height < 3 * self->flat && self->trust[i] == 0)
+        break;
       if (count <= 2)
         side->ridge = MAX(side->ridge, height);
       if (self->steep[i])
@@ -237,16 +240,17 @@ static void grow_band(const Trimap *self) {
 // A surface may be near at one outline and far at another. Where their bands meet on it, the prior
 // jumps although the depth does not.
 static bool is_on_seam(const Trimap *self, int i) {
-  const Texel *texel = &self->texels[i];
+  const int seed = self->texels[i].seed;
   for (int direction = 0; direction < 8; direction++) {
     const int next =
         step_from(self->size, i % self->size.width, i / self->size.width, direction, 1);
-    if (next < 0 || self->texels[next].seed < 0)
+    const int other = next < 0 ? -1 : self->texels[next].seed;
+    if (other < 0 || seed_is_near(self, seed) == seed_is_near(self, other))
       continue;
-    const bool near = seed_is_near(self, texel->seed);
-    if (near != seed_is_near(self, self->texels[next].seed) &&
-        (self->values[i] - self->values[next]) * (near ? 1 : -1) < self->flat / 2 &&
-        texel->distance + self->texels[next].distance > 2)
+    // On one outline, the near texel's surface is the far one's near side too.
+    const Texel *back = &self->texels[seed_is_near(self, seed) ? seed : other];
+    const Texel *front = &self->texels[seed_is_near(self, seed) ? other : seed];
+    if (back->near < (front->near + front->far) / 2 || front->far > (back->near + back->far) / 2)
       return true;
   }
   return false;
@@ -275,7 +279,8 @@ static void write_texel(const Trimap *self, const FbMatte *matte, int i) {
   fb_plane(matte->priors, FB_PRIOR_TRUST)[i] = self->trust[i];
   fb_plane(matte->priors, FB_PRIOR_THIN)[i] =
       is_near ? 0 : CLAMP((texel.distance - k->thin_from) / k->thin_over, 0, 1);
-  if (texel.distance < band + 1 && near - far > self->lowest / 2 && !is_on_seam(self, i)) {
+  self->seams[i] = is_on_seam(self, i);
+  if (texel.distance < band && near - far > self->lowest / 2 && !self->seams[i]) {
     fb_plane(matte->sides, FB_SIDE_NEAR)[i] = near;
     fb_plane(matte->sides, FB_SIDE_FAR)[i] = far;
   }
@@ -284,6 +289,8 @@ static void write_texel(const Trimap *self, const FbMatte *matte, int i) {
 // A round thing falls away steeply at its outline, so the depths that the rays found there vary
 // from texel to texel, which would show as patches of blur. Each becomes the mean of those around
 // it that are on the same surface.
+//
+// Where three surfaces meet, two color models cannot tell them apart, so the map's own depth holds.
 static void smooth_sides(FbRect rows, FbScratch *scratch, void *data) {
   const Trimap *self = data;
   const float *const sides[] = {fb_plane(self->matte->sides, 0), fb_plane(self->matte->sides, 1)};
@@ -294,6 +301,7 @@ static void smooth_sides(FbRect rows, FbScratch *scratch, void *data) {
     const int reach = self->texels[i].distance < 6 ? 2 : 0;
     const FbRect around = texels_around(self, i % rows.width, i / rows.width, reach);
     float sums[2] = {0}, counts[2] = {0};
+    bool at_junction = false;
     for (int y = around.y; y < fb_rect_bottom(around); y++)
       for (int at = y * rows.width + around.x, end = at + around.width; at < end; at++)
         for (int side = 0; side < 2; side++) {
@@ -301,9 +309,12 @@ static void smooth_sides(FbRect rows, FbScratch *scratch, void *data) {
               sides[FB_SIDE_NEAR][at] > 0 && fabsf(sides[side][at] - sides[side][i]) < 0.3F * gap;
           sums[side] += counts_in * sides[side][at];
           counts[side] += counts_in;
+          at_junction |= self->seams[at];
         }
-    self->texels[i].near = sums[FB_SIDE_NEAR] / counts[FB_SIDE_NEAR];
-    self->texels[i].far = sums[FB_SIDE_FAR] / counts[FB_SIDE_FAR];
+    at_junction = at_junction && self->trust[i] == 0 &&
+                  fb_plane(self->matte->priors, FB_PRIOR_NEAR)[i] < 0.5F;
+    self->texels[i].near = at_junction ? 0 : sums[FB_SIDE_NEAR] / counts[FB_SIDE_NEAR];
+    self->texels[i].far = at_junction ? 0 : sums[FB_SIDE_FAR] / counts[FB_SIDE_FAR];
   }
 }
 
@@ -324,11 +335,12 @@ bool fb_trimap_init(FbMatte *matte, const FbJob *job, const FbDepth *depth, bool
   g_autofree float *values = g_memdup2(given, count * sizeof *given);
   g_autofree float *trust = g_new0(float, count);
   g_autofree bool *steep = g_new(bool, count);
+  g_autofree bool *seams = g_new0(bool, count);
   g_autofree Texel *texels = g_new(Texel, count);
   g_autoptr(GArray) queue = g_array_new(FALSE, FALSE, sizeof(int));
   const float scale = fb_depth_span(depth);
-  Trimap self = {size,  given,  values, trust, flat_step * scale, lowest_edge * scale,
-                 steep, texels, matte,  queue};
+  Trimap self = {size,  given,  values, trust, flat_step * scale, lowest_edge * scale, steep,
+                 seams, texels, matte,  queue};
   const FbRect whole = fb_rect_of_size(size);
   const FbSize rows = {size.width, 16};
   GCancellable *cancellable = job->cancellable;

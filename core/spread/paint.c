@@ -66,22 +66,30 @@ typedef struct {
   FbPaint paint;
 } Paint;
 
-static void paint_tile(const Paint *self, int coverage, FbScratch *scratch, const FbTile *tile) {
-  const FbTile covered = fb_stage_read(self->stage.inputs[coverage], scratch, tile->rect);
+static void paint_tile(const Paint *self, const FbTile *coverage, const FbTile *tile) {
   for (int y = tile->rect.y; y < fb_rect_bottom(tile->rect); y++)
-    fb_paint_kernels()->paint(&self->paint, fb_tile_row(&covered, y), fb_tile_row(tile, y),
+    fb_paint_kernels()->paint(&self->paint, fb_tile_row(coverage, y), fb_tile_row(tile, y),
                               tile->rect.width);
 }
 
-// Paint is linear in the color, so the two parts can be painted apart and added up again. This
-// takes the near part out of `tile`, paints both, and returns the near one with its area as alpha.
-static FbTile paint_parts(const Paint *self, FbScratch *scratch, const FbTile *tile) {
+// Paint is linear in the color, so the two parts can be painted apart and added up again. Returns
+// the near part's shares of the result. Unless those are `wanted`, a pixel whose parts have one
+// coverage is painted whole, so that it rounds as it does in an even zone.
+static FbTile paint_parts(const Paint *self, FbScratch *scratch, const FbTile *tile, bool wanted) {
   const FbRect rect = tile->rect;
   const FbTile near = fb_stage_read(self->stage.inputs[SHARES], scratch, rect);
-  for (int y = rect.y; y < fb_rect_bottom(rect); y++)
+  const FbTile far_coverage = fb_stage_read(self->stage.inputs[FAR_COVERAGE], scratch, rect);
+  const FbTile near_coverage = fb_stage_read(self->stage.inputs[NEAR_COVERAGE], scratch, rect);
+  for (int y = rect.y; y < fb_rect_bottom(rect); y++) {
+    for (int x = rect.x; !wanted && x < fb_rect_right(rect); x++)
+      if (fabsf(*fb_tile_at(&far_coverage, x, y)) == fabsf(*fb_tile_at(&near_coverage, x, y)))
+        memset(fb_tile_at(&near, x, y), 0, 4 * sizeof(float));
     fb_parts_kernels()->take(fb_tile_row(tile, y), fb_tile_row(&near, y), rect.width);
-  paint_tile(self, FAR_COVERAGE, scratch, tile);
-  paint_tile(self, NEAR_COVERAGE, scratch, &near);
+  }
+  paint_tile(self, &far_coverage, tile);
+  paint_tile(self, &near_coverage, &near);
+  for (int y = rect.y; y < fb_rect_bottom(rect); y++)
+    fb_parts_kernels()->join(fb_tile_row(tile, y), fb_tile_row(&near, y), rect.width);
   return near;
 }
 
@@ -91,11 +99,10 @@ static void paint_zone(const Paint *self, FbScratch *scratch, const FbTile *zone
   for (FbSquares run = {0}; fb_stage_next_squares(shares, scratch, zone->rect, &run);) {
     const FbTile part = fb_tile_part(zone, run.rect);
     if (run.blank) {
-      paint_tile(self, FAR_COVERAGE, scratch, &part);
+      const FbTile coverage = fb_stage_read(self->stage.inputs[FAR_COVERAGE], scratch, run.rect);
+      paint_tile(self, &coverage, &part);
     } else {
-      const FbTile near = paint_parts(self, scratch, &part);
-      for (int y = run.rect.y; y < fb_rect_bottom(run.rect); y++)
-        fb_parts_kernels()->join(fb_tile_row(&part, y), fb_tile_row(&near, y), run.rect.width);
+      paint_parts(self, scratch, &part, false);
     }
     fb_scratch_release(scratch, mark);
   }
@@ -118,11 +125,9 @@ static void paint_fill(const FbStage *stage, FbScratch *scratch, const FbTile *t
 // The near part's shares of the painted picture.
 static void painted_shares_fill(const FbStage *stage, FbScratch *scratch, const FbTile *tile) {
   const FbTile whole = fb_stage_read(stage->inputs[PICTURE], scratch, tile->rect);
-  const FbTile near = paint_parts((const Paint *)stage, scratch, &whole);
-  for (int y = tile->rect.y; y < fb_rect_bottom(tile->rect); y++) {
-    fb_parts_kernels()->join(fb_tile_row(&whole, y), fb_tile_row(&near, y), tile->rect.width);
+  const FbTile near = paint_parts((const Paint *)stage, scratch, &whole, true);
+  for (int y = tile->rect.y; y < fb_rect_bottom(tile->rect); y++)
     memcpy(fb_tile_row(tile, y), fb_tile_row(&near, y), fb_tile_row_bytes(tile));
-  }
 }
 
 static FbPaint paint_of(const FbSpreadSettings *spread, const FbFormat *format) {

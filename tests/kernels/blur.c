@@ -484,8 +484,9 @@ static void check_keep_parts(Trial *t) {
 static void weigh_parts(const FbBand *band, const float *coc, const float *near,
                         const float *shares, float *weights, int count) {
   for (int i = 0; i < 4 * count; i++)
-    weights[i] = lerp(membership(band, coc[i / 4]) * (i % 4 == 3 ? 1 : fabs(coc[i / 4])),
-                      membership(band, near[i / 4]) * (i % 4 == 3 ? 1 : fabs(near[i / 4])), shares[i | 3]);
+    weights[i] =
+        lerp(membership(band, coc[i / 4]) * (i % 4 == 3 ? 1 : fabs(coc[i / 4])),
+             membership(band, near[i / 4]) * (i % 4 == 3 ? 1 : fabs(near[i / 4])), shares[i | 3]);
 }
 
 static void check_weigh_parts(Trial *t) {
@@ -584,7 +585,8 @@ static void add_spilt(const FbBand *band, const float *coc, const float *layer,
                       int count) {
   for (int i = 0; i < count; i++) {
     const double own = coverage[4 * i + 3];
-    const double taken = climbed(band->fall, coc[i]) * (covered[i] < FB_ALL_COVERED ? MIN(own, 1.0 - covered[i]) : 0);
+    const double taken = climbed(band->fall, coc[i]) *
+                         (covered[i] < FB_ALL_COVERED ? MIN(own, 1.0 - covered[i]) : 0);
     for (int c = 0; c < 4 && taken > 0; c++)
       spilt[4 * i + c] += layer[4 * i + c] * taken / own;
     spilt_over[i] += taken;
@@ -597,7 +599,8 @@ static void check_add_spilt(Trial *t) {
   float *covered = random_floats(t, t->width, 0, 1), *over = random_floats(t, t->width, 0, 1);
   SPRINKLE(t, coverage + 3, t->width, 4, 0, 1);
   SPRINKLE(t, covered, t->width, 1, 0, 1, FB_ALL_COVERED);
-  RUN(t, fb_layer_kernels, add_spilt, &some_band, coc, layer, coverage, covered, spilt, over, t->width);
+  RUN(t, fb_layer_kernels, add_spilt, &some_band, coc, layer, coverage, covered, spilt, over,
+      t->width);
   expect_pixels(t, spilt, ROUNDING);
   expect_values(t, over, ROUNDING);
 }
@@ -606,7 +609,8 @@ static void fill_behind(const float *spilt, const float *spilt_over, float *sum,
                         int count) {
   for (int i = 0; i < count; i++) {
     const double rest = covered[i] - spilt_over[i];
-    const double growth = spilt_over[i] > 0 ? bound((1.0 - covered[i]) / MAX(rest, 1e-6), 0, 16) : 0;
+    const double growth =
+        spilt_over[i] > 0 ? bound((1.0 - covered[i]) / MAX(rest, 1e-6), 0, 16) : 0;
     for (int c = 4 * i; c < 4 * i + 4; c++)
       sum[c] += growth * (sum[c] - spilt[c]);
     covered[i] += growth * rest;
@@ -652,7 +656,7 @@ static void spill(const float *layer, const float *coverage, const float *close,
                   float *hidden, float *spilt_over, int count) {
   for (int i = 0; i < count; i++) {
     const double own = unit(coverage[4 * i + 3]);
-    const double near = fmax(own, close ? 1.5 * close[4 * i + 3] : 0), all = spilt_over[i] + near;
+    const double near = fmax(own, close ? 1.35 * close[4 * i + 3] : 0), all = spilt_over[i] + near;
     for (int c = 0; c < 4; c++)
       sum[4 * i + c] = layer[4 * i + c] + sum[4 * i + c] * (1 - own);
     spilt_over[i] = all * (1.0 - hidden[i]);
@@ -732,7 +736,9 @@ static const Check layer_checks[] = {
     CHECK(FbLayerKernels, mark_nearer),   CHECK(FbLayerKernels, add_behind),
     CHECK(FbLayerKernels, fill_out),      CHECK(FbLayerKernels, mark_hidden),
     CHECK(FbLayerKernels, spill),         CHECK(FbLayerKernels, stand_in),
-    CHECK(FbLayerKernels, foremost), CHECK(FbLayerKernels, keep_parts), CHECK(FbLayerKernels, weigh_parts), CHECK(FbLayerKernels, add_spilt), CHECK(FbLayerKernels, fill_behind),      {0},
+    CHECK(FbLayerKernels, foremost),      CHECK(FbLayerKernels, keep_parts),
+    CHECK(FbLayerKernels, weigh_parts),   CHECK(FbLayerKernels, add_spilt),
+    CHECK(FbLayerKernels, fill_behind),   {0},
 };
 
 const Table blur_tables[] = {

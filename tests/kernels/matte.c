@@ -41,7 +41,8 @@ static void project(const FbPatch *patch, float *places) {
     double place = -patch->models[FB_MODEL_OFFSET][i];
     for (int c = 0; c < 3; c++)
       place += (double)patch->models[FB_MODEL_AXIS + c][i] * patch->colors[c][i];
-    places[i] = bound(place, -8, 9) + patch->models[FB_MODEL_BEND][i] * unit(place) * (1 - unit(place));
+    places[i] =
+        bound(place, -8, 9) + patch->models[FB_MODEL_BEND][i] * unit(place) * (1 - unit(place));
   }
 }
 
@@ -57,10 +58,11 @@ static double density(double miss, double spread) {
   return 2 / (G_PI * sqrt(3) * spread * squared(1 + squared(miss / spread) / 3));
 }
 
-static void classify(const FbMatteConstants *constants, const FbPatch *patch, const float *bases,
-                     float *places) {
+static void infer_alpha(const FbMatteConstants *constants, const FbPatch *patch, const float *bases,
+                        float *places) {
   for (int i = 0; i < patch->count; i++) {
-    const double place = places[i] - fmax(bases[i], 0) * patch->priors[FB_PRIOR_THIN][i], x = unit(place);
+    const double place = places[i] - fmax(bases[i], 0) * patch->priors[FB_PRIOR_THIN][i],
+                 x = unit(place);
     const double near_spread = patch->models[FB_MODEL_NEAR_SPREAD][i] + 1e-3;
     const double far_spread = patch->models[FB_MODEL_FAR_SPREAD][i] + 1e-3;
     const double spread = hypot(near_spread * x, far_spread * (1 - x));
@@ -76,12 +78,13 @@ static void classify(const FbMatteConstants *constants, const FbPatch *patch, co
   }
 }
 
-static void check_classify(Trial *t) {
+static void check_infer_alpha(Trial *t) {
   const FbPatch patch = random_patch(t, 1);
   const float *bases = random_floats(t, patch.count, -0.5, 1);
   float *places = random_floats(t, patch.count, -1, 2);
-  RUN(t, fb_matte_kernels, classify, &fb_matte_constants, &patch, bases, places);
-  expect_floats(t, patch.alpha, patch.count, 0, 1e-5); // a spread of 0.05 magnifies rounding 20 times
+  RUN(t, fb_matte_kernels, infer_alpha, &fb_matte_constants, &patch, bases, places);
+  expect_floats(t, patch.alpha, patch.count, 0,
+                1e-5); // a spread of 0.05 magnifies rounding 20 times
   expect_floats(t, places, patch.count, 0, ROUNDING);
 }
 
@@ -106,18 +109,20 @@ static void check_box(Trial *t) {
   expect_floats(t, patch.colors[0], patch.count, 0, ROUNDING);
 }
 
-static void multiply(const float *a, const float *b, float *product, int count) {
+static void multiply_planes(const float *a, const float *b, float *product, int count) {
   for (int i = 0; i < count; i++)
     product[i] = a[i] * b[i];
 }
 
-static void check_multiply(Trial *t) {
+static void check_multiply_planes(Trial *t) {
   const FbPatch patch = random_patch(t, 1);
-  RUN(t, fb_matte_kernels, multiply, patch.colors[0], patch.colors[1], patch.alpha, patch.count);
+  RUN(t, fb_matte_kernels, multiply_planes, patch.colors[0], patch.colors[1], patch.alpha,
+      patch.count);
   expect_floats(t, patch.alpha, patch.count, 0, EXACT);
 }
 
-static void fit_lines(const FbMatteConstants *constants, const FbPatch *patch, float *const means[4]) {
+static void fit_lines(const FbMatteConstants *constants, const FbPatch *patch,
+                      float *const means[4]) {
   for (int i = 0; i < patch->count; i++) {
     const double guide = means[0][i], seen = means[1][i], trust = patch->priors[FB_PRIOR_TRUST][i];
     const double alpha = lerp(seen, patch->priors[FB_PRIOR_ALPHA][i], trust);
@@ -155,8 +160,10 @@ static void split(const FbMatteConstants *constants, const FbPatch *patch) {
   for (int i = 0; i < patch->count; i++)
     for (int c = 0; c < 3; c++) {
       const double alpha = patch->alpha[i], light = squared(patch->colors[c][i]);
-      const double near = squared(alpha * (patch->models[FB_MODEL_NEAR_SPREAD][i] + constants->near_blame));
-      const double far = squared((1 - alpha) * (patch->models[FB_MODEL_FAR_SPREAD][i] + constants->far_blame));
+      const double near =
+          squared(alpha * (patch->models[FB_MODEL_NEAR_SPREAD][i] + constants->near_blame));
+      const double far =
+          squared((1 - alpha) * (patch->models[FB_MODEL_FAR_SPREAD][i] + constants->far_blame));
       const double expected = alpha * patch->models[FB_MODEL_NEAR + c][i];
       const double part = lerp(expected, light - (1 - alpha) * patch->models[FB_MODEL_FAR + c][i],
                                near / (near + far));
@@ -190,7 +197,8 @@ static void sum_moments(const FbMatteConstants *constants, const FbPatch *patch,
                 ? prior * purity(alpha, constants->pure_near, constants->impure)
                 : (1 - prior) * purity(1 - alpha, constants->pure_far, constants->impure) +
                       constants->broad * patch->priors[FB_PRIOR_THIN][i];
-        sum += unknown[i] * weight * color[factors[m % FB_MOMENTS][0]] * color[factors[m % FB_MOMENTS][1]];
+        sum += unknown[i] * weight * color[factors[m % FB_MOMENTS][0]] *
+               color[factors[m % FB_MOMENTS][1]];
       }
       sums[m * count + x] = sum;
     }
@@ -200,8 +208,10 @@ static void check_sum_moments(Trial *t) {
   const FbPatch patch = random_patch(t, 5);
   const float *unknown = random_floats(t, patch.count, 0, 1);
   float *sums = ROOM(t, float, 2 * FB_MOMENTS * patch.stride);
-  RUN(t, fb_matte_kernels, sum_moments, &fb_matte_constants, &patch, unknown, patch.stride, sums, patch.stride);
-  expect_floats(t, sums, 2 * FB_MOMENTS * patch.stride, 0, 1e-5); // a small tolerance magnifies rounding
+  RUN(t, fb_matte_kernels, sum_moments, &fb_matte_constants, &patch, unknown, patch.stride, sums,
+      patch.stride);
+  expect_floats(t, sums, 2 * FB_MOMENTS * patch.stride, 0,
+                1e-5); // a small tolerance magnifies rounding
 }
 
 // ---- Parts of pixels
@@ -242,9 +252,11 @@ static void check_join(Trial *t) {
 // ---- The tables
 
 static const Check matte_checks[] = {
-    CHECK(FbMatteKernels, take_colors), CHECK(FbMatteKernels, project), CHECK(FbMatteKernels, classify),
-    CHECK(FbMatteKernels, box), CHECK(FbMatteKernels, multiply), CHECK(FbMatteKernels, fit_lines),
-    CHECK(FbMatteKernels, apply_lines), CHECK(FbMatteKernels, split), CHECK(FbMatteKernels, sum_moments), {0},
+    CHECK(FbMatteKernels, take_colors),     CHECK(FbMatteKernels, project),
+    CHECK(FbMatteKernels, infer_alpha),     CHECK(FbMatteKernels, box),
+    CHECK(FbMatteKernels, multiply_planes), CHECK(FbMatteKernels, fit_lines),
+    CHECK(FbMatteKernels, apply_lines),     CHECK(FbMatteKernels, split),
+    CHECK(FbMatteKernels, sum_moments),     {0},
 };
 
 static const Check parts_checks[] = {CHECK(FbPartsKernels, take), CHECK(FbPartsKernels, join), {0}};

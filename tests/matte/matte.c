@@ -42,7 +42,8 @@ static void paint_head(int x, int y, float rgba[4], const void *has_ear) {
   rgba[3] = 1;
 }
 
-// The head is at 2 and the wall at 10. `data` gives the map's scale, and its edge's width in pixels.
+// The head is at 2 and the wall at 10. `data` gives the map's scale, and its edge's width in
+// pixels.
 static void paint_depth(int x, int y, float rgba[4], const void *data) {
   const double scale = ((const double *)data)[0], width = ((const double *)data)[1];
   const double inside = 0.5 + (RADIUS - from_middle((x + 0.5) * scale, (y + 0.5) * scale)) / width;
@@ -113,6 +114,7 @@ static void test_mask_follows_hair(void) {
   for (size_t i = 0; i < G_N_ELEMENTS(maps); i++) {
     g_auto(Head) head = head_of("RGB float", (int)maps[i][0], maps[i][1], false);
     const double matted = alpha_error(&head, "", false);
+    g_test_message("A map of 1/%g: %g", maps[i][0], matted);
     g_assert_cmpfloat(matted, <, 0.012);
     g_assert_cmpfloat(matted, <, alpha_error(&head, "depth-edges=hard", false) / 3);
   }
@@ -147,9 +149,11 @@ static void test_exact_map_keeps_its_formula(void) {
   for (int antialiased = 0; antialiased < 2; antialiased++) {
     g_auto(Head) head = head_of("RGB float", 1, antialiased ? 1 : 1e-9, false);
     g_autoptr(FbPicture) plain = test_render(&fb_frosted_glass, LENS, &head.inputs);
-    g_autoptr(FbPicture) hard = test_render(&fb_frosted_glass, LENS "depth-edges=hard", &head.inputs);
+    g_autoptr(FbPicture) hard =
+        test_render(&fb_frosted_glass, LENS "depth-edges=hard", &head.inputs);
     test_assert_same_pixels(plain, hard);
-    g_assert_cmpfloat(alpha_error(&head, "depth-edges=matte", false), <, alpha_error(&head, "", false) / 2);
+    g_assert_cmpfloat(alpha_error(&head, "depth-edges=matte", false), <,
+                      alpha_error(&head, "", false) / 2);
   }
 }
 
@@ -158,14 +162,17 @@ static void test_crops_equal_the_whole(void) {
   const FbSettings all[] = {
       test_settings(&fb_frosted_glass, LENS "focus-z=2.3"),
       test_settings(&fb_frosted_glass, LENS "radius=40 focus-z=10 light=perceptual"),
-      test_settings(&fb_color_spread, SPHERE "outside-blur=9px depth-strokes=subject,6,70,50,76,50"),
+      test_settings(&fb_color_spread,
+                    SPHERE "outside-blur=9px depth-strokes=subject,6,70,50,76,50"),
       test_settings(&fb_color_spread, SPHERE "output=mask invert=true")};
   for (size_t i = 0; i < 2 * G_N_ELEMENTS(all); i++) {
     const FbSize size = i % 2 ? layer : (FbSize){g_test_rand_int_range(20, 200), 97};
-    const int x = g_test_rand_int_range(0, size.width / 2), y = g_test_rand_int_range(0, size.height / 2);
-    g_autoptr(FbPicture) whole = test_render_view(&all[i / 2], &head.inputs, size, fb_rect_of_size(size));
-    g_autoptr(FbPicture) part = test_render_view(&all[i / 2], &head.inputs, size,
-                                                 (FbRect){x, y, size.width / 2 - 3, size.height / 2});
+    const int x = g_test_rand_int_range(0, size.width / 2),
+              y = g_test_rand_int_range(0, size.height / 2);
+    g_autoptr(FbPicture) whole =
+        test_render_view(&all[i / 2], &head.inputs, size, fb_rect_of_size(size));
+    g_autoptr(FbPicture) part = test_render_view(
+        &all[i / 2], &head.inputs, size, (FbRect){x, y, size.width / 2 - 3, size.height / 2});
     test_assert_same_pixels(part, whole);
   }
 }
@@ -174,7 +181,8 @@ static void test_preview_is_the_result_scaled(void) {
   g_auto(Head) head = head_of("RGB float", 4, 4, false);
   const FbSettings settings = test_settings(&fb_color_spread, SPHERE "output=mask");
   const FbSize half = {WIDTH / 2, HEIGHT / 2};
-  g_autoptr(FbPicture) small = test_render_view(&settings, &head.inputs, half, fb_rect_of_size(half));
+  g_autoptr(FbPicture) small =
+      test_render_view(&settings, &head.inputs, half, fb_rect_of_size(half));
   double sum = 0, count = 0;
   for (int y = 0; y < HEIGHT; y += 2)
     for (int x = 0; x < WIDTH; x += 2) {
@@ -215,7 +223,8 @@ static void paint_thin_foreground(int x, int y, float rgba[4], const void *is_de
 
 // A bar that is narrower than its blur: the sharp stripes behind fade out on the way to it.
 static void test_thin_foreground_has_no_seam(void) {
-  g_autoptr(FbPicture) photo = test_picture("RGB float", WIDTH, HEIGHT, paint_thin_foreground, NULL);
+  g_autoptr(FbPicture) photo =
+      test_picture("RGB float", WIDTH, HEIGHT, paint_thin_foreground, NULL);
   g_autoptr(FbPicture) map = test_picture("Y float", WIDTH, HEIGHT, paint_thin_foreground, "");
   g_autoptr(FbPicture) result = test_render(&fb_frosted_glass, LENS "radius=30 focus-y=5",
                                             &(FbInputs){photo, .depth = {map}});
@@ -232,14 +241,18 @@ static void test_stroke_snaps_to_the_ear(void) {
   g_assert_cmpfloat(alpha_error(&head, "", true), >, 0.05);
   g_assert_cmpfloat(alpha_error(&head, "depth-strokes=subject,9,72,50,77,50", true), <, 0.015);
   // A later stroke wins.
-  g_assert_cmpfloat(alpha_error(&head, "depth-strokes='subject,9,72,50,77,50;background,6,80,45,80,55'", true), >, 0.04);
+  g_assert_cmpfloat(
+      alpha_error(&head, "depth-strokes='subject,9,72,50,77,50;background,6,80,45,80,55'", true), >,
+      0.04);
 }
 
 static void test_strokes_that_agree_change_nothing(void) {
   g_auto(Head) head = head_of("RGB float", 4, 4, false);
   g_autoptr(FbPicture) plain = test_render(&fb_frosted_glass, LENS, &head.inputs);
-  g_autoptr(FbPicture) painted = test_render(
-      &fb_frosted_glass, LENS "depth-strokes='subject,3,50,50;background,2,5,5,95,5;subject,1,-400,590'", &head.inputs);
+  g_autoptr(FbPicture) painted =
+      test_render(&fb_frosted_glass,
+                  LENS "depth-strokes='subject,3,50,50;background,2,5,5,95,5;subject,1,-400,590'",
+                  &head.inputs);
   test_assert_same_pixels(painted, plain);
 }
 
@@ -253,16 +266,22 @@ static void paint_noise(int x, int y, float rgba[4], const void *data) {
 // Under the sanitizers, this also finds any reading out of bounds.
 static void test_any_size_gives_a_mask(void) {
   for (int i = 0; i < 40; i++) {
-    const int width = g_test_rand_int_range(1, i < 20 ? 9 : 150), height = g_test_rand_int_range(1, i % 2 ? 9 : 90);
+    const int width = g_test_rand_int_range(1, i < 20 ? 9 : 150),
+              height = g_test_rand_int_range(1, i % 2 ? 9 : 90);
     g_autoptr(FbPicture) photo = test_picture("RGBA float", width, height, paint_noise, NULL);
-    g_autoptr(FbPicture) map = test_picture("Y float", g_test_rand_int_range(3, 40), g_test_rand_int_range(3, 40), paint_noise, NULL);
+    g_autoptr(FbPicture) map = test_picture("Y float", g_test_rand_int_range(3, 40),
+                                            g_test_rand_int_range(3, 40), paint_noise, NULL);
     const FbSettings settings = test_settings(
         &fb_color_spread, i % 3 ? READING "output=mask depth-edges=matte center-z=0.5"
-                                : READING "output=mask center-z=0.5 depth-strokes='subject,20,10,10,90,90;background,0.01,50,50'");
-    g_autoptr(FbPicture) mask = test_try_render(&settings, &(FbInputs){photo, .depth = {map}}, NULL);
+                                : READING
+                              "output=mask center-z=0.5 "
+                              "depth-strokes='subject,20,10,10,90,90;background,0.01,50,50'");
+    g_autoptr(FbPicture) mask =
+        test_try_render(&settings, &(FbInputs){photo, .depth = {map}}, NULL);
     g_assert_nonnull(mask);
     for (int at = 0; at < width * height; at++)
-      g_assert_true(red_at(mask, at % width, at / width) >= 0 && red_at(mask, at % width, at / width) <= 1);
+      g_assert_true(red_at(mask, at % width, at / width) >= 0 &&
+                    red_at(mask, at % width, at / width) <= 1);
   }
 }
 
@@ -272,12 +291,14 @@ static FbPicture *hair_file(int number, const char *part) {
   g_autofree char *name = g_strdup_printf("hair/%02d-%s.png", number, part);
   g_autofree char *path = test_data_path(name);
   g_auto(FbPictureFile) file = {0};
-  return path && fb_file_read(&file, path, FB_READ_PICTURE, NULL) ? fb_file_decode(&file, NULL) : NULL;
+  return path && fb_file_read(&file, path, FB_READ_PICTURE, NULL) ? fb_file_decode(&file, NULL)
+                                                                  : NULL;
 }
 
 static void test_measured_hair(void) {
-  static const int centers[][3] = {{3, 70, 50},  {6, 45, 70},  {9, 50, 50},  {12, 50, 70}, {15, 45, 70},
-                                   {18, 70, 55}, {21, 60, 60}, {24, 55, 70}, {27, 30, 25}};
+  static const int centers[][3] = {{3, 70, 50},  {6, 45, 70},  {9, 50, 50},
+                                   {12, 50, 70}, {15, 45, 70}, {18, 70, 55},
+                                   {21, 60, 60}, {24, 55, 70}, {27, 30, 25}};
   double mean = 0;
   for (size_t i = 0; i < G_N_ELEMENTS(centers); i++) {
     g_autoptr(FbPicture) photo = hair_file(centers[i][0], "photo");
@@ -288,8 +309,10 @@ static void test_measured_hair(void) {
     g_autoptr(FbPicture) band = hair_file(centers[i][0], "band");
     g_autofree char *words = g_strdup_printf(
         "output=mask depth-type=inverse far=100 fov=20 units=scene radius=2 fade=0 noise=0 "
-        "center-x=%d center-y=%d", centers[i][1], centers[i][2]);
-    g_autoptr(FbPicture) mask = test_render(&fb_color_spread, words, &(FbInputs){photo, .depth = {map}});
+        "center-x=%d center-y=%d",
+        centers[i][1], centers[i][2]);
+    g_autoptr(FbPicture) mask =
+        test_render(&fb_color_spread, words, &(FbInputs){photo, .depth = {map}});
     double sum = 0, count = 0;
     for (int y = 0; y < photo->size.height; y++)
       for (int x = 0; x < photo->size.width; x++) {
@@ -314,7 +337,8 @@ int main(int argc, char **argv) {
   g_test_add_func("/matte/flat-picture", test_flat_picture);
   g_test_add_func("/matte/thin-foreground-has-no-seam", test_thin_foreground_has_no_seam);
   g_test_add_func("/matte/stroke-snaps-to-the-ear", test_stroke_snaps_to_the_ear);
-  g_test_add_func("/matte/strokes-that-agree-change-nothing", test_strokes_that_agree_change_nothing);
+  g_test_add_func("/matte/strokes-that-agree-change-nothing",
+                  test_strokes_that_agree_change_nothing);
   g_test_add_func("/matte/any-size-gives-a-mask", test_any_size_gives_a_mask);
   g_test_add_func("/matte/measured-hair", test_measured_hair);
   return g_test_run();
