@@ -4,7 +4,7 @@
 // 1. Otsu's threshold parts the depths around the stroke into two surfaces, and the stroke's kind
 //    picks one of them.
 // 2. The brush snaps to the picture by geodesic segmentation (Bai and Sapiro, 2007). The middle of
-//    the stroke and the other surface outside the brush both spread, and a change of color costs
+//    the brush and the other surface outside the brush both spread, and a change of color costs
 //    distance. What the stroke reaches first is its own.
 // 3. Those texels take the depth of the chosen surface's closest texel.
 //
@@ -70,7 +70,8 @@ typedef struct {
 } Parting;
 
 // What is in front of the main subject counts as level with it, and is never a class of its own.
-static Parting otsu_parting(const Painting *self, const Window *window, FbScratch *scratch, float reach) {
+static Parting otsu_parting(const Painting *self, const Window *window, FbScratch *scratch,
+                            float reach) {
   float *sorted = fb_scratch_new(scratch, float, window->rect.width * window->rect.height);
   int count = 0;
   double total = 0;
@@ -136,11 +137,11 @@ static bool *snap_to_picture(const Painting *self, FbScratch *scratch, const Win
   float *own = fb_scratch_new(scratch, float, count),
         *other = fb_scratch_new(scratch, float, count);
   for (int i = 0; i < count; i++) {
-    own[i] = window->distance[i] == 0 ? 0 : INFINITY;
+    own[i] = window->distance[i] <= window->radius / 3 ? 0 : INFINITY;
     other[i] = window->distance[i] > window->radius && !right[i] ? 0 : INFINITY;
   }
-  // Where there is no edge, the stroke is four times as fast, and so takes four fifths of the
-  // brush. The whole way then costs as much as one step of a tenth in lightness.
+  // Where there is no edge, the stroke is four times as fast, and so takes most of the brush. Its
+  // way to the rim costs about as much as one step of an eighth in lightness.
   flood_by_color(window, &colors, 0.0225F / window->radius, own);
   flood_by_color(window, &colors, 0.09F / window->radius, other);
   bool *taken = fb_scratch_new(scratch, bool, count);
@@ -172,10 +173,10 @@ static void paint_stroke(FbScratch *scratch, void *data) {
         *tolls = fb_scratch_new(scratch, float, count);
   for (int i = 0; i < count; i++) {
     // The slope of the map's old edge is neither surface, and gives its depth to nothing.
-    const float sureness = (window.values[i] - parting.threshold) * (self->stroke->subject ? 2.0F : -2.0F) /
-                           (parting.near - parting.far);
+    const float sureness = (window.values[i] - parting.threshold) *
+                           (self->stroke->subject ? 2.0F : -2.0F) / (parting.near - parting.far);
     right[i] = sureness > 0.6F;
-    cost[i] = right[i] ? 0 : INFINITY;
+    cost[i] = sureness > 0.95F ? 0 : INFINITY;
     tolls[i] = 1;
   }
   const bool *taken = snap_to_picture(self, scratch, &window, right);

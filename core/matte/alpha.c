@@ -14,20 +14,20 @@
 FbMatteConstants fb_matte_constants = {
     .shift = -0.49F,
     .uncertainty = 0.3F,
-    .mixed = 1.6F,
+    .mixed = 3.2F,
     .inward = 0.75F,
-    .outward = 1.2F,
+    .outward = 4.8F,
     .stray = 0.02F,
     .partial = 2,
     .looseness = 0.01F,
     .thin_from = 1.5F,
-    .thin_over = 1.8F,
+    .thin_over = 3.6F,
     .detail = 0.2F,
     .trusted_slope = 0.7F,
     .pure_near = 0.49F,
     .pure_far = 0.12F,
     .impure = 0.061F,
-    .broad = 0.0077F,
+    .broad = 0.0038F,
     .falloff = 0.08F,
     .noise = 1.2e-05F,
     .chroma_noise = 5e-05F,
@@ -38,7 +38,7 @@ FbMatteConstants fb_matte_constants = {
     .smoothing = 0.00013F,
     .near_blame = 0.03F,
     .far_blame = 0.1F,
-    .snap = 0.008F,
+    .snap = 0.016F,
 };
 
 static float *plane_new(FbScratch *scratch, const FbPatch *patch) {

@@ -10,6 +10,9 @@
 
 enum { ROUNDS = 3, LEVELS = 5, CELL_SAMPLES = 4, TILE_CELLS = 16 };
 
+// A spread so wide that every color suits both sides.
+static const float no_evidence = 100;
+
 typedef struct {
   float of[2][FB_MOMENTS]; // by side
 } Moments;
@@ -31,9 +34,11 @@ typedef struct {
 
 // ---- Expectation: the samples' alpha, and their moments
 
-// The lattice may be a little larger than the picture, whose border then repeats.
+// The lattice is jittered by the golden ratio, so that it cannot fall in step with a regular
+// texture. It may be a little larger than the picture, whose border then repeats.
 static int pixel_of_sample(int sample, int samples, int pixels) {
-  return fb_nearest_sample(CLAMP(sample, 0, samples - 1), samples, pixels);
+  const double jitter = 0.618034 * sample - floor(0.618034 * sample);
+  return CLAMP((int)((sample + jitter) * pixels / samples), 0, pixels - 1);
 }
 
 static void read_lattice(const Fitting *self, FbScratch *scratch, const FbPatch *patch) {
@@ -201,7 +206,7 @@ static void fit_model(const Moments *moments, float model[FB_N_MODELS]) {
                              a[0] * b[1] - a[1] * b[0]};
     axis[i] = dot_of_colors(cross, apart);
   }
-  // Sides of one color have no axis. Any short one then gives spreads that say so.
+  // Sides of one color have no axis.
   const double length = dot_of_colors(axis, apart);
   const bool alike = !(length > 1e-4 * sqrt(dot_of_colors(axis, axis)));
   double near_light = 0, far_light = 0;
@@ -215,8 +220,8 @@ static void fit_model(const Moments *moments, float model[FB_N_MODELS]) {
     far_light += fabs(axis[i] * apart[i]) * far.mean[i];
   }
   model[FB_MODEL_OFFSET] = (float)dot_of_colors(axis, far.mean);
-  model[FB_MODEL_NEAR_SPREAD] = alike ? 100 : spread_along(&near, axis, k->near_doubt);
-  model[FB_MODEL_FAR_SPREAD] = alike ? 100 : spread_along(&far, axis, k->far_doubt);
+  model[FB_MODEL_NEAR_SPREAD] = alike ? no_evidence : spread_along(&near, axis, k->near_doubt);
+  model[FB_MODEL_FAR_SPREAD] = alike ? no_evidence : spread_along(&far, axis, k->far_doubt);
   // A place x between the roots f and b is the light (x·f + (1 − x)·b)², which is an alpha of
   // x + x·(1 − x)·(b − f) / (b + f) between f² and b².
   model[FB_MODEL_BEND] =
@@ -271,6 +276,9 @@ bool fb_color_models_init(FbMatte *matte, const FbJob *job, GError **error) {
 
   fb_picture_await(self.picture, self.picture->size.height);
   bool done = fb_planes_init(&matte->models, self.levels[0].size, FB_N_MODELS, error);
+  for (size_t i = 0; done && i < starts[1]; i++)
+    fb_plane(matte->models, FB_MODEL_NEAR_SPREAD)[i] =
+        fb_plane(matte->models, FB_MODEL_FAR_SPREAD)[i] = no_evidence;
   for (int round = 0; done && round < ROUNDS; round++) {
     done = over_level(&self, 0, sum_cells, job, error);
     for (int level = 1; done && level < LEVELS; level++)

@@ -99,9 +99,10 @@ static bool assign_depths(const Blocks *self, const FbPatch *patch, FbRect row, 
       far_z = 1 / far;
     if (shows_near) {
       // Right at its outline, the near side's own depth is too noisy to use.
-      const float kept = fabsf(1 / z - near) < matte->tolerance ? MAX(1 - 8 * odds[x], 0) : 0;
       const float smooth = interpolate_near(matte, ((float)(row.x + x) + 0.5F) * across,
                                             ((float)row.y + 0.5F) * down, near, near - far);
+      const float agreement = 2 - 2 * fabsf(1 / z - smooth) / matte->tolerance;
+      const float kept = CLAMP(agreement, 0, 1) * MAX(1 - 8 * odds[x], 0);
       near_z = 1 / (smooth + kept * (1 / z - smooth));
     }
     block->z[FB_SIDE_NEAR][i] = shows_near ? near_z : far_z;

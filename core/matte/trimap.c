@@ -1,12 +1,14 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 // A soft trimap from the edges of a depth map.
 //
-// 1. A texel on a steep slope lies between two surfaces. Rays from it find the closest flat ones,
+// 1. Where the map itself shows hair, that is shaved off, to leave the surfaces that it lies
+// between.
+// 2. A texel on a steep slope lies between two surfaces. Rays from it find the closest flat ones,
 //    above it and below it, and its place between those is the map's own alpha.
-// 2. An outline runs where that alpha crosses a half.
-// 3. A distance transform grows the outline into the unknown band, in which each texel has a near
+// 3. An outline runs where that alpha crosses a half.
+// 4. A distance transform grows the outline into the unknown band, in which each texel has a near
 //    and a far surface: its own, and the one across the closest outline.
-// 4. The signed distance becomes a prior. Hair reaches far out, so the band does too.
+// 5. The signed distance becomes a prior. Hair reaches far out, so the band does too.
 #include "core/matte/private.h"
 
 // In texels. The skirt only carries the prior on, for the filters that reach out of the band.
@@ -52,7 +54,7 @@ static FbRect texels_around(const Trimap *self, int x, int y, int reach) {
                            fb_rect_of_size(self->size));
 }
 
-// ---- 0. Hair that the map itself shows
+// ---- 1. Hair that the map itself shows
 
 // A map that is the mean of a finer one shows hair as a scatter of peaks, one texel each. The alpha
 // of such a map is to be believed, once there are several.
@@ -96,7 +98,7 @@ static void shave(FbRect rows, FbScratch *scratch, void *data) {
   }
 }
 
-// ---- 1. The surfaces on both sides of a slope
+// ---- 2. The surfaces on both sides of a slope
 
 static void mark_steep(FbRect rows, FbScratch *scratch, void *data) {
   const Trimap *self = data;
@@ -185,7 +187,7 @@ static inline float map_alpha(const Trimap *self, int i) {
   return (self->values[i] - self->texels[i].far) / (self->texels[i].near - self->texels[i].far);
 }
 
-// ---- 2. The outline
+// ---- 3. The outline
 
 // A plane, however steep, takes many equal steps. An edge takes most of its height in a few.
 static void find_outline(const Trimap *self) {
@@ -210,10 +212,28 @@ static void find_outline(const Trimap *self) {
     }
 }
 
-// ---- 3. The band
+// ---- 4. The band
 
 static inline bool seed_is_near(const Trimap *self, int seed) {
   return map_alpha(self, seed) > 0.5F;
+}
+
+// An outline needs a seed on both sides, or the one side's would spread across it. In a narrow
+// notch the rays from one side find nothing flat, so that takes the other's surfaces.
+static void pair_seeds(const Trimap *self) {
+  const int width = self->size.width;
+  for (unsigned at = 0, count = self->queue->len; at < count; at++) {
+    const int seed = g_array_index(self->queue, int, at);
+    const Texel own = self->texels[seed];
+    for (int direction = 0; direction < 4; direction++) {
+      const int next = step_from(self->size, seed % width, seed / width, direction, 1);
+      if (next < 0 || self->texels[next].seed >= 0 ||
+          (self->values[next] > (own.near + own.far) / 2) == seed_is_near(self, seed))
+        continue;
+      self->texels[next] = (Texel){own.near, own.far, 1 - own.distance, next};
+      g_array_append_val(self->queue, next);
+    }
+  }
 }
 
 // Each texel offers its seed to its neighbors, which keep the closest (Danielsson's propagation).
@@ -238,15 +258,22 @@ static void grow_band(const Trimap *self) {
 }
 
 // A surface may be near at one outline and far at another. Where their bands meet on it, the prior
-// jumps although the depth does not.
+// jumps although the depth does not. So does the near side, where one thin thing runs into another.
 static bool is_on_seam(const Trimap *self, int i) {
   const int seed = self->texels[i].seed;
   for (int direction = 0; direction < 8; direction++) {
     const int next =
         step_from(self->size, i % self->size.width, i / self->size.width, direction, 1);
     const int other = next < 0 ? -1 : self->texels[next].seed;
-    if (other < 0 || seed_is_near(self, seed) == seed_is_near(self, other))
+    if (other < 0)
       continue;
+    if (seed_is_near(self, seed) == seed_is_near(self, other)) {
+      const float step = fabsf(self->texels[i].near - self->texels[next].near);
+      if (seed_is_near(self, seed) && self->trust[i] == 0 &&
+          step > 2 * self->lowest + fabsf(self->values[i] - self->values[next]))
+        return true;
+      continue;
+    }
     // On one outline, the near texel's surface is the far one's near side too.
     const Texel *back = &self->texels[seed_is_near(self, seed) ? seed : other];
     const Texel *front = &self->texels[seed_is_near(self, seed) ? other : seed];
@@ -256,7 +283,7 @@ static bool is_on_seam(const Trimap *self, int i) {
   return false;
 }
 
-// ---- 4. The prior
+// ---- 5. The prior
 
 static void write_texel(const Trimap *self, const FbMatte *matte, int i) {
   const FbMatteConstants *k = &fb_matte_constants;
@@ -311,8 +338,7 @@ static void smooth_sides(FbRect rows, FbScratch *scratch, void *data) {
           counts[side] += counts_in;
           at_junction |= self->seams[at];
         }
-    at_junction = at_junction && self->trust[i] == 0 &&
-                  fb_plane(self->matte->priors, FB_PRIOR_NEAR)[i] < 0.5F;
+    at_junction = at_junction && self->trust[i] == 0;
     self->texels[i].near = at_junction ? 0 : sums[FB_SIDE_NEAR] / counts[FB_SIDE_NEAR];
     self->texels[i].far = at_junction ? 0 : sums[FB_SIDE_FAR] / counts[FB_SIDE_FAR];
   }
@@ -354,6 +380,7 @@ bool fb_trimap_init(FbMatte *matte, const FbJob *job, const FbDepth *depth, bool
   *found = queue->len > 0;
   if (!*found)
     return true;
+  pair_seeds(&self);
   grow_band(&self);
   if (!fb_planes_init(&matte->sides, size, 2, error) ||
       !fb_planes_init(&matte->priors, size, FB_N_PRIORS, error) ||

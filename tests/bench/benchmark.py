@@ -9,10 +9,15 @@ import random
 import tempfile
 
 import accuracy
+import animation_cases
 import core_cases
 import gegl_cases
 import gimp3_cases
 import gimp_cases
+import glass_cases
+import lens_cases
+import outline_cases
+import spread_cases
 from bridge import Core
 from report import Report
 
@@ -43,8 +48,9 @@ class Run:
 
 
 def main():
-    sections = {**accuracy.SECTIONS, **core_cases.SECTIONS, **gegl_cases.SECTIONS,
-                **gimp_cases.SECTIONS, **gimp3_cases.SECTIONS}
+    modules = (accuracy, outline_cases, core_cases, lens_cases, glass_cases, spread_cases,
+               animation_cases, gegl_cases, gimp_cases, gimp3_cases)
+    sections = {name: section for module in modules for name, section in module.SECTIONS.items()}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(sections))
     parser.add_argument("--build", type=pathlib.Path, required=True, help="the build folder")

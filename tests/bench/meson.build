@@ -1,5 +1,6 @@
 # `build-aux/benchmark` builds and runs these.
 alias_target('benchmark-tools', gimp_plug_in, gegl_module, depth_helper, scene_program,
+  export_movie,
   shared_module('bridge', 'bridge.c', dependencies: [core_dep, scene_dep]),
   executable('copy-pixels', 'copy-pixels.c', dependencies: test_gimp_dep),
 )

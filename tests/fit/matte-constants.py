@@ -52,7 +52,7 @@ def as_from_phone(hair, background):
 def speckled_error(core, hair):
     """A speck of sharp background, away from the subject, shows more than a lost hair does."""
     error = hair.error(core)
-    return error + 3 * abs(hair.mask - hair.alpha)[~hair.band].sum() / hair.band.sum()
+    return error + abs(hair.mask - hair.alpha)[~hair.band].sum() / hair.band.sum()
 
 
 def main():
