@@ -741,9 +741,11 @@ static void check_look_through(Trial *t) {
                                        : (FbTexel){uniform(t, -0.7, 0.7), uniform(t, -0.7, 0.7),
                                                    uniform(t, 0.02, 0.05), uniform(t, 0, 0.01)};
   const bool varies = choice(t, 2), other = choice(t, 2);
+  // These are drawn too, or a pixel on the line between two texels would be there in every draw.
+  const double along = uniform(t, 0.040, 0.042), across = uniform(t, 0.030, 0.032);
   const FbPattern pattern = {.texels = texels,
                              .size = {SIDE, SIDE},
-                             .repeats = {{0.0413, -0.0307}, {0.0307, 0.0413}},
+                             .repeats = {{along, -across}, {across, along}},
                              .texels_per_pixel = {0.26F, 0.26F},
                              .cosine = 0.8F,
                              .sine = 0.6F,
