@@ -43,9 +43,10 @@ static unsigned count_helpers(int *last) {
   return count;
 }
 
-static void assert_ends_soon(int helper, int64_t start) {
+// A helper that is held never ends by itself, so the dialog has stopped it and not waited for it.
+static void assert_ends_while_held(int helper) {
   WAIT_UNTIL(kill(helper, 0) != 0);
-  g_assert_cmpint(g_get_monotonic_time() - start, <, 200 * G_TIME_SPAN_MILLISECOND);
+  g_assert_true(g_file_test("hold", G_FILE_TEST_EXISTS));
 }
 
 static Rig *show_photo(const FbFilter *filter, const char *words) {
@@ -55,8 +56,8 @@ static Rig *show_photo(const FbFilter *filter, const char *words) {
   return rig;
 }
 
-// Only a square picture makes slow.onnx slow.
-static Rig *show_square(void) {
+static Rig *show_with_estimate_held(void) {
+  touch("hold");
   Rig *rig = rig_new();
   rig_add(rig, 1, "photo", rig_photo(300, 300));
   rig_show(rig, &fb_color_spread, "");
@@ -122,9 +123,9 @@ static void test_only_photos_are_preselected(void) {
 }
 
 static void test_usable_while_estimating(void) {
-  if (!begin("slow.onnx", true))
+  if (!begin("red.onnx", true))
     return;
-  g_autoptr(Rig) rig = show_square();
+  g_autoptr(Rig) rig = show_with_estimate_held();
   const int helper = await_estimate(rig);
   g_assert_true(rig_is_colored(rig, 10, 290));
   gtk_range_set_value(rig_find(rig, "noise-slider"), 0.5);
@@ -134,22 +135,20 @@ static void test_usable_while_estimating(void) {
   g_assert_cmpuint(count_helpers(NULL), ==, 1);
   g_assert_cmpint(kill(helper, 0), ==, 0);
 
-  const int64_t start = g_get_monotonic_time();
   gtk_combo_box_set_active(rig_find(rig, "depth"), 1);
-  assert_ends_soon(helper, start);
+  assert_ends_while_held(helper);
   rig_settle(rig);
   g_assert_false(is_shown(rig, "waiting") || rig_is_colored(rig, 10, 290));
 }
 
 static void test_closing_stops_the_estimate(void) {
-  if (!begin("slow.onnx", true))
+  if (!begin("red.onnx", true))
     return;
-  Rig *rig = show_square();
+  Rig *rig = show_with_estimate_held();
   const int helper = await_estimate(rig);
-  const int64_t start = g_get_monotonic_time();
   g_assert_false(rig_finish(rig, GTK_RESPONSE_CANCEL));
   rig_free(rig);
-  assert_ends_soon(helper, start);
+  assert_ends_while_held(helper);
 }
 
 static gboolean release_helper(void *data) {

@@ -40,7 +40,6 @@ class Handler(http.server.BaseHTTPRequestHandler):
 
 def environment(mock_helper, server):
     model = Path(models.channel_model()).read_bytes()
-    models.slow_model()
     digest = hashlib.sha256(model).hexdigest()
     helper = Path("helper").resolve()
     helper.write_text(f'#!/bin/sh\necho $$ >>pids\nwhile [ -e hold ]; do sleep 0.01; done\n'
