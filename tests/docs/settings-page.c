@@ -9,14 +9,14 @@ static const char introduction[] =
     "These are the keys of the `settings` argument; [Scripting](scripting.md) gives the syntax. A "
     "*length* is\nmeasured in `units`, and its default in the default units. Presets hold the keys "
     "of the *look*.\n*Picture* keys describe one picture, and *host* keys need layers, so GEGL "
-    "operations lack them.\n";
+    "operations lack them.\nThe *label* is what the dialog calls the key.\n";
 
 static void append_key(GString *page, const FbKey *key) {
   static const char *const scopes[] = {"look", "picture", "host"};
   g_autofree char *values = fb_key_describe_values(key);
   g_autofree char *fallback =
       *key->fallback ? g_strdup_printf("`%s`", key->fallback) : g_strdup("none");
-  g_string_append_printf(page, "| `%s` | %s%s | %s | %s | %s |\n", key->name,
+  g_string_append_printf(page, "| `%s` | %s | %s%s | %s | %s | %s |\n", key->name, key->label,
                          key->kind == FB_KEY_LENGTH && isinf(key->range.max) ? "length: " : "",
                          values, fallback, scopes[key->scope], key->help);
 }
@@ -24,7 +24,8 @@ static void append_key(GString *page, const FbKey *key) {
 static void append_filter(GString *page, const FbFilter *filter) {
   g_string_append_printf(page,
                          "\n## %s\n\n`plug-in-%s`\n\n"
-                         "| Key | Values | Default | Scope | Meaning |\n|---|---|---|---|---|\n",
+                         "| Key | Label | Values | Default | Scope | Meaning |\n"
+                         "|---|---|---|---|---|---|\n",
                          filter->title, filter->name);
   FB_FOR_EACH_KEY (key, filter) {
     append_key(page, key);
