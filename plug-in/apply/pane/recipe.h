@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 // A frost's recipe: the settings and the depth that it was made with, saved with it in the image.
-// The frosts of version 0.2.0 have none.
+// Frosts from before version 0.4.0 have none.
 #pragma once
 
 #include "plug-in/apply/apply.h"
