@@ -142,9 +142,8 @@ static FbDepthJump jump_of(const FbDepthField *field, FbDepthType type) {
 FbUpsampler *fb_upsampler_new(const FbDepthField *field, FbDepthType type, const FbPicture *guide) {
   FbUpsampler *upsampler = g_new0(FbUpsampler, 1);
   upsampler->maker = (BlockMaker){field, fb_picture_ref(guide), jump_of(field, type)};
-  upsampler->blocks =
-      fb_block_cache_new(columns_of_blocks(field) * (field->map.area.height / FB_BLOCK_CELLS + 1),
-                         MOST_BLOCKS);
+  upsampler->blocks = fb_block_cache_new(
+      columns_of_blocks(field) * (field->map.area.height / FB_BLOCK_CELLS + 1), MOST_BLOCKS);
   return upsampler;
 }
 
@@ -262,7 +261,8 @@ void fb_upsampler_read(FbUpsampler *upsampler, FbScratch *scratch, const int *co
     for (int i = 0; i < count.width;) {
       const CellAxis x = cell_run_at(&all_x, i, FB_BLOCK_CELLS, INT_MAX);
       FbDepthBlock *block = fb_block_cache_get(
-          upsampler->blocks, y.cells[0] / FB_BLOCK_CELLS * per_row + x.cells[0] / FB_BLOCK_CELLS, make_block, &upsampler->maker, scratch);
+          upsampler->blocks, y.cells[0] / FB_BLOCK_CELLS * per_row + x.cells[0] / FB_BLOCK_CELLS,
+          make_block, &upsampler->maker, scratch);
       painter.block = block;
       paint_block(&painter, x, y, values + j * stride + i);
       g_atomic_rc_box_release(block);

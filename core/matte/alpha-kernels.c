@@ -51,12 +51,18 @@ static void infer_alpha(const FbMatteConstants *constants, const FbPatch *given,
     const FbVec far =
         (1 - prior) * peak * near_spread * likelihood(vec_max(place, vec_splat(0)), far_variance);
 
+    // A busy background has many specks that would pass for hair. There none is looked for, unless
+    // the map itself shows some.
+    const FbVec busy = far_variance * (1 / (constants->busy * constants->busy)) *
+                       vec_load(patch.priors[FB_PRIOR_OUTSIDE] + i);
+    const FbVec odds = vec_load(patch.priors[FB_PRIOR_MIXED] + i) / (1 + busy * busy * busy);
+
     // A mixed pixel lies anywhere between the two. Its alpha weighs its place against the map's
     // word.
     const FbVec x = vec_clamp(place, 0, 1);
     const FbVec variance = near_variance * x * x + far_variance * (1 - x) * (1 - x);
-    const FbVec mixed = vec_load(patch.priors[FB_PRIOR_MIXED] + i) * near_spread * far_spread *
-                        likelihood(place - x, variance) / vec_sqrt(1 + 6 * variance);
+    const FbVec mixed = odds * near_spread * far_spread * likelihood(place - x, variance) /
+                        vec_sqrt(1 + 6 * variance);
     const FbVec alpha = (x * looseness + vec_load(patch.priors[FB_PRIOR_ALPHA] + i) * variance) /
                         (looseness + variance);
     vec_store(patch.alpha + i,

@@ -14,6 +14,7 @@ typedef struct {
   float stray, partial;         // more odds, all over the far side and where the map is mixed
   float looseness;              // the variance of a mixed pixel's alpha about the map's
   float thin_from, thin_over;   // where all that is near must be thin
+  float busy;                   // the far side's spread from which hair is not looked for
   float detail;                 // the trust that each hair in the map earns
   float trusted_slope;          // how much of its contrast alpha keeps there
   // The color models: see colors.c.
@@ -36,11 +37,12 @@ extern FbMatteConstants fb_matte_constants;
 
 // What is known of a pixel before its color is seen, as planes.
 enum {
-  FB_PRIOR_NEAR,  // the probability that it is near, if it is not mixed
-  FB_PRIOR_MIXED, // the odds that it is mixed
-  FB_PRIOR_ALPHA, // the map's own alpha
-  FB_PRIOR_TRUST, // how far that is right on average, hair and all
-  FB_PRIOR_THIN,  // 1 where nothing broader than a hair can be near
+  FB_PRIOR_NEAR,    // the probability that it is near, if it is not mixed
+  FB_PRIOR_MIXED,   // the odds that it is mixed
+  FB_PRIOR_ALPHA,   // the map's own alpha
+  FB_PRIOR_TRUST,   // how far that is right on average, hair and all
+  FB_PRIOR_THIN,    // 1 where nothing broader than a hair can be near
+  FB_PRIOR_OUTSIDE, // 1 past the outline's own width, where the map shows no hair
   FB_N_PRIORS,
 };
 

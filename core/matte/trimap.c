@@ -283,6 +283,25 @@ static bool is_on_seam(const Trimap *self, int i) {
   return false;
 }
 
+// Bumps and dents on one outline can look like a seam too. A true one has a flat surface close by,
+// between the nearest and the farthest.
+static bool has_middle_surface(const Trimap *self, int i) {
+  const int width = self->size.width;
+  const FbRect around = texels_around(self, i % width, i / width, 8);
+  float near = 0, far = INFINITY;
+  for (int pass = 0; pass < 2; pass++)
+    for (int y = around.y; y < fb_rect_bottom(around); y++)
+      for (int at = y * width + around.x, end = at + around.width; at < end; at++) {
+        const int seed = self->texels[at].seed;
+        near = seed < 0 ? near : MAX(near, self->texels[seed].near);
+        far = seed < 0 ? far : MIN(far, self->texels[seed].far);
+        if (pass == 1 && !self->steep[at] && self->values[at] < near - self->lowest &&
+            self->values[at] > far + self->lowest)
+          return true;
+      }
+  return false;
+}
+
 // ---- 5. The prior
 
 static void write_texel(const Trimap *self, const FbMatte *matte, int i) {
@@ -303,10 +322,12 @@ static void write_texel(const Trimap *self, const FbMatte *matte, int i) {
   fb_plane(matte->priors, FB_PRIOR_NEAR)[i] = (float)is_near + doubt * (logistic - (float)is_near);
   fb_plane(matte->priors, FB_PRIOR_MIXED)[i] = doubt * doubt * odds;
   fb_plane(matte->priors, FB_PRIOR_ALPHA)[i] = alpha;
+  fb_plane(matte->priors, FB_PRIOR_OUTSIDE)[i] =
+      is_near ? 0 : CLAMP(texel.distance / 1.5F - 0.5F, 0, 1) * (1 - self->trust[i]);
   fb_plane(matte->priors, FB_PRIOR_TRUST)[i] = self->trust[i];
   fb_plane(matte->priors, FB_PRIOR_THIN)[i] =
       is_near ? 0 : CLAMP((texel.distance - k->thin_from) / k->thin_over, 0, 1);
-  self->seams[i] = is_on_seam(self, i);
+  self->seams[i] = is_on_seam(self, i) && has_middle_surface(self, i);
   if (texel.distance < band && near - far > self->lowest / 2 && !self->seams[i]) {
     fb_plane(matte->sides, FB_SIDE_NEAR)[i] = near;
     fb_plane(matte->sides, FB_SIDE_FAR)[i] = far;

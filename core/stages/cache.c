@@ -158,7 +158,8 @@ void fb_block_cache_unref(void *cache) {
 
 // No lock is held while a block is made, since that may be abandoned for want of memory. Now and
 // then, two threads make the same one.
-void *fb_block_cache_get(FbBlockCache *cache, int number, FbBlockFunc make, const void *data, FbScratch *scratch) {
+void *fb_block_cache_get(FbBlockCache *cache, int number, FbBlockFunc make, const void *data,
+                         FbScratch *scratch) {
   if (atomic_load_explicit(&cache->empty[number], memory_order_relaxed))
     return NULL;
   g_mutex_lock(&cache->mutex);

@@ -69,8 +69,10 @@ static void infer_alpha(const FbMatteConstants *constants, const FbPatch *patch,
     const double prior = patch->priors[FB_PRIOR_NEAR][i];
     const double near = prior * density(fmin(place - 1, 0), near_spread);
     const double far = (1 - prior) * density(fmax(place, 0), far_spread);
-    const double mixed = patch->priors[FB_PRIOR_MIXED][i] * density(place - x, spread) /
-                         density(0, spread) / sqrt(1 + 6 * squared(spread));
+    const double busy = squared(far_spread / constants->busy) * patch->priors[FB_PRIOR_OUTSIDE][i];
+    const double mixed = patch->priors[FB_PRIOR_MIXED][i] / (1 + pow(busy, 3)) *
+                         density(place - x, spread) / density(0, spread) /
+                         sqrt(1 + 6 * squared(spread));
     const double alpha = lerp(x, patch->priors[FB_PRIOR_ALPHA][i],
                               squared(spread) / (squared(spread) + constants->looseness));
     patch->alpha[i] = (near + mixed * alpha) / (near + far + mixed);
