@@ -331,7 +331,7 @@ FbDepth *fb_depth_prepare(const FbJob *job, GError **error) {
   depth->reading = reading;
   // An antialiased edge takes two pixels. A model's edges are never in quite the right place.
   depth->info.soft_edges = depth->surface->upsampler || depth->surface->edge_width > 2 ||
-                           source->origin != FB_DEPTH_GIVEN || settings->strokes;
+                           source->is_reciprocal || settings->strokes;
   if (settings->strokes) {
     depth->corrections = fb_corrections_get(job, depth, error);
     if (!depth->corrections)
