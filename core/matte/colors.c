@@ -87,6 +87,8 @@ static void sum_cells(FbRect cells, FbScratch *scratch, void *data) {
   FbPatch patch = fb_patch_new(scratch, self->matte, self->lattice,
                                fb_rect_grow(samples_of(cells), margin, margin));
   read_lattice(self, scratch, &patch);
+  // Until the hair has been taken out of the far side's model, that always looks busy.
+  memset(patch.priors[FB_PRIOR_OUTSIDE], 0, sizeof(float) * (size_t)patch.count);
   if (self->has_models)
     fb_patch_estimate(&patch, scratch, self->matte, self->lattice);
   else
