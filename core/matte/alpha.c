@@ -115,7 +115,7 @@ void fb_patch_estimate(FbPatch *patch, FbScratch *scratch, const FbMatte *matte,
   const int radius = filter_radius(matte, size);
   upsample_planes(scratch, matte, matte->models, 2, 0, FB_N_CLASSIFIERS, size, patch,
                   patch->models);
-  float *guide = plane_new(scratch, patch), *spare = plane_new(scratch, patch), *means[4];
+  float *guide = plane_new(scratch, patch), *spare = plane_new(scratch, patch);
   patch->alpha = plane_new(scratch, patch);
   kernels->project(patch, guide);
 
@@ -129,13 +129,13 @@ void fb_patch_estimate(FbPatch *patch, FbScratch *scratch, const FbMatte *matte,
   // The guided filter (He, Sun and Tang, 2010): within each small window, alpha is a linear
   // function of the place on the axis. That restores the soft edge of each hair, and evens out
   // noise.
-  for (int i = 0; i < 4; i++) {
-    const float *values = i % 2 ? patch->alpha : guide;
-    means[i] = plane_new(scratch, patch);
-    if (i >= 2)
-      kernels->multiply_planes(guide, values, means[i], patch->count);
-    box_filter(patch, FB_BOX_MEAN, i < 2 ? values : means[i], radius, spare, means[i]);
-  }
+  float *const means[] = {plane_new(scratch, patch), plane_new(scratch, patch),
+                          plane_new(scratch, patch), plane_new(scratch, patch)};
+  kernels->multiply_planes(guide, guide, means[2], patch->count);
+  kernels->multiply_planes(guide, patch->alpha, means[3], patch->count);
+  const float *const terms[] = {guide, patch->alpha, means[2], means[3]};
+  for (int i = 0; i < 4; i++)
+    box_filter(patch, FB_BOX_MEAN, terms[i], radius, spare, means[i]);
   kernels->fit_lines(&fb_matte_constants, patch, means);
   for (int i = 0; i < 2; i++)
     box_filter(patch, FB_BOX_MEAN, means[i], radius, spare, means[i]);

@@ -233,6 +233,8 @@ static void fit_model(const Moments *moments, float model[FB_N_MODELS]) {
 static void fit_models(FbRect cells, FbScratch *scratch, void *data) {
   const Fitting *self = data;
   const FbPlanes models = self->matte->models;
+  if (!touches_band(self, samples_of(fb_rect_grow(cells, 1, 1))))
+    return;
   for (int y = cells.y; y < fb_rect_bottom(cells); y++)
     for (int x = cells.x; x < fb_rect_right(cells); x++) {
       // Pixels in the band, and the guided filter around them, interpolate up to a cell away.
@@ -244,11 +246,6 @@ static void fit_models(FbRect cells, FbScratch *scratch, void *data) {
       for (int plane = 0; plane < FB_N_MODELS; plane++)
         fb_plane(models, plane)[y * models.size.width + x] = model[plane];
     }
-}
-
-static void fit_models_in_band(FbRect cells, FbScratch *scratch, void *data) {
-  if (touches_band(data, samples_of(fb_rect_grow(cells, 1, 1))))
-    fit_models(cells, scratch, data);
 }
 
 // ---- The rounds
@@ -287,7 +284,7 @@ bool fb_color_models_init(FbMatte *matte, const FbJob *job, GError **error) {
       done = over_level(&self, level, pull_level, job, error);
     for (int level = LEVELS - 1; done && level > 0; level--)
       done = over_level(&self, level, push_level, job, error);
-    done = done && over_level(&self, 0, fit_models_in_band, job, error);
+    done = done && over_level(&self, 0, fit_models, job, error);
     self.has_models = true;
   }
   return done;

@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 // A soft trimap from the edges of a depth map.
 //
-// 1. Where the map itself shows hair, that is shaved off, to leave the surfaces that it lies
-// between.
+// 1. Where the map itself shows hair, that is shaved off, to leave the surfaces on both sides.
 // 2. A texel on a steep slope lies between two surfaces. Rays from it find the closest flat ones,
 //    above it and below it, and its place between those is the map's own alpha.
 // 3. An outline runs where that alpha crosses a half.
@@ -137,31 +136,38 @@ static float beyond_ridge(const Trimap *self, int x, int y, float base, float to
   return base + (top - base) * height;
 }
 
+// Returns whether it ends on a flat surface that is level with its start.
+static bool cast_ray(const Trimap *self, int x, int y, int direction, Finding found[2]) {
+  const float own = self->values[y * self->size.width + x];
+  for (int count = 1; count <= LONGEST_RAY; count++) {
+    const int i = step_from(self->size, x, y, direction, count);
+    if (i < 0)
+      break;
+    const float height = fabsf(self->values[i] - own);
+    Finding *side = &found[self->values[i] > own ? FB_SIDE_NEAR : FB_SIDE_FAR];
+    // A ray that runs level along a ridge has left this slope.
+    if (count > 2 && height < 3 * self->flat && self->trust[i] == 0)
+      break;
+    if (count <= 2)
+      side->ridge = MAX(side->ridge, height);
+    if (self->steep[i])
+      continue;
+    if (height <= self->flat * 1.5F)
+      return count <= 2;
+    const float score = height / (float)(count * count * (direction < 4 ? 1 : 2));
+    if (score > side->score)
+      *side = (Finding){height, score, side->ridge};
+    break;
+  }
+  return false;
+}
+
 static Texel cast_rays(const Trimap *self, int x, int y) {
   const float own = self->values[y * self->size.width + x];
   Finding found[2] = {0};
   bool on_plateau = false;
   for (int direction = 0; direction < 8; direction++)
-    for (int count = 1; count <= LONGEST_RAY; count++) {
-      const int i = step_from(self->size, x, y, direction, count);
-      if (i < 0)
-        break;
-      const float height = fabsf(self->values[i] - own);
-      Finding *side = &found[self->values[i] > own ? FB_SIDE_NEAR : FB_SIDE_FAR];
-      // A ray that runs level along a ridge has left this slope.
-      if (count > 2 && height < 3 * self->flat && self->trust[i] == 0)
-        break;
-      if (count <= 2)
-        side->ridge = MAX(side->ridge, height);
-      if (self->steep[i])
-        continue;
-      const float score = height / (float)(count * count * (direction < 4 ? 1 : 2));
-      if (height <= self->flat * 1.5F)
-        on_plateau = on_plateau || count <= 2;
-      else if (score > side->score)
-        *side = (Finding){height, score, side->ridge};
-      break;
-    }
+    on_plateau |= cast_ray(self, x, y, direction, found);
   const Finding up = found[FB_SIDE_NEAR], down = found[FB_SIDE_FAR];
   if (on_plateau || (up.score == 0 && down.score == 0))
     return (Texel){up.score > down.score ? own + up.height : own,

@@ -103,8 +103,9 @@ static double composite_error(const Head *head, const FbFilter *filter, const ch
       const double alpha = true_alpha(x, y, false), stripe = !striped ? 1 : x / 2 % 2 ? 1.15 : 0.85;
       float rgba[4];
       test_pixel(result, x, y, rgba);
-      for (int c = 0; c < 3 && is_on_outline(x, y); c++, count++)
+      for (int c = 0; c < 3 && is_on_outline(x, y); c++)
         sum += pow(rgba[c] - alpha * fur[c] - (1 - alpha) * behind[c] * stripe, 2);
+      count += 3 * is_on_outline(x, y);
     }
   return sqrt(sum / count);
 }
