@@ -79,8 +79,8 @@ static void upsample_planes(FbScratch *scratch, const FbMatte *matte, FbPlanes p
       for (next = MAX(next, top[y]); next <= top[y] + 1; next++)
         kernels->upsample_row(fb_plane(planes, plane) +
                                   (ptrdiff_t)MIN(next, grid.height - 1) * grid.width,
-                              1, left, across, rows[next % 2], width);
-      kernels->lerp_rows(rows[top[y] % 2], rows[(top[y] + 1) % 2], down[y],
+                              1, left, across, rows[next & 1], width);
+      kernels->lerp_rows(rows[top[y] & 1], rows[(top[y] + 1) & 1], down[y],
                          results[plane] + (ptrdiff_t)y * width, width);
     }
   }
