@@ -4,8 +4,6 @@
 #include "plug-in/batch/paths.h"
 #include "plug-in/batch/publish.h"
 
-#include <glib/gstdio.h>
-
 static void task_free(void *data) {
   FbTask *task = data;
   g_free(task->input);
@@ -17,10 +15,10 @@ static void task_free(void *data) {
 
 // The same text for every path to a file, through links too. NULL if there is no such file.
 static char *identity_of(const char *path) {
-  GStatBuf facts;
-  if (!path || g_stat(path, &facts) != 0)
-    return NULL;
-  return g_strdup_printf("%ju %ju", (uintmax_t)facts.st_dev, (uintmax_t)facts.st_ino);
+  g_autoptr(GFile) file = path ? g_file_new_for_path(path) : NULL;
+  g_autoptr(GFileInfo) info =
+      file ? g_file_query_info(file, G_FILE_ATTRIBUTE_ID_FILE, 0, NULL, NULL) : NULL;
+  return info ? g_file_info_get_attribute_as_string(info, G_FILE_ATTRIBUTE_ID_FILE) : NULL;
 }
 
 static void add_file(GHashTable *set, const char *path) {
