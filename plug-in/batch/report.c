@@ -12,7 +12,7 @@ static char *one_field(const char *text) {
 
 // For a person. g_printerr() would turn names into question marks where no locale is set, as under
 // cron.
-static void tell(const char *text) {
+static void tell_person(const char *text) {
   const char *tag = g_getenv(FB_BATCH_TAG_VARIABLE);
   g_autofree char *line = one_field(text);
   (void)fprintf(stderr, "%s%s%s\n", tag ? tag : "", tag ? " " : "", line);
@@ -63,7 +63,7 @@ void fb_report_file(FbReport *report, FbOutcome outcome, const char *input, cons
   g_autofree char *line = one_field(whole);
   report->counts[outcome]++;
   g_autofree char *counted = g_strdup_printf("[%u/%u] %s", ++report->seen, report->total, line);
-  tell(counted);
+  tell_person(counted);
   record(report, words[outcome], input, detail);
   if (outcome == FB_FAILED && !report->first_failure)
     report->first_failure = g_steal_pointer(&line);
@@ -73,7 +73,7 @@ bool fb_report_sum_up(const FbReport *report, GError **error) {
   const unsigned *counts = report->counts;
   g_autofree char *sum = g_strdup_printf(_("Written: %u. Skipped: %u. Failed: %u."),
                                          counts[FB_WRITTEN], counts[FB_SKIPPED], counts[FB_FAILED]);
-  tell(sum);
+  tell_person(sum);
   return !report->first_failure || fb_fail(error, FB_ERROR_INPUT, _("%s The first failure is %s"),
                                            sum, report->first_failure);
 }
@@ -82,7 +82,7 @@ void fb_report_close(FbReport *report, const GError *failure) {
   if (failure && !report->first_failure) {
     record(report, "error", "", failure->message);
     if (g_getenv(FB_BATCH_TAG_VARIABLE)) // to anyone else, GIMP shows it
-      tell(failure->message);
+      tell_person(failure->message);
   }
   tell_command(failure ? "failed" : "ok");
   record(report, failure ? "failed" : "ok", NULL, NULL);

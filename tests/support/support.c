@@ -14,6 +14,9 @@ void test_init(int *argc, char ***argv) {
   ++*argc;
   *argv = arguments;
   g_test_init(argc, argv, NULL);
+#ifdef G_OS_WIN32
+  g_log_set_always_fatal(G_LOG_LEVEL_ERROR); // GTK objects to the fonts and keyboards of Wine
+#endif
   fb_init();
 }
 

@@ -152,7 +152,7 @@ static bool export_to(const Exporter *self, const char *path, GError **error) {
   return exported;
 }
 
-static void tell(const Exporter *self, const char *text, bool failure) {
+static void show_outcome(const Exporter *self, const char *text, bool failure) {
   fb_widget_set_class(self->outcome, "caution", failure);
   fb_note_set(self->outcome, text);
 }
@@ -164,19 +164,19 @@ static void tell_of_file(const Exporter *self, const char *path) {
   g_autofree char *size = g_format_size((guint64)facts.st_size);
   // Translators: a file's name and its size.
   g_autofree char *text = g_strdup_printf(_("Exported “%s”, %s."), name, size);
-  tell(self, text, false);
+  show_outcome(self, text, false);
 }
 
 static void export(Exporter *self) {
   g_autoptr(GError) error = NULL;
-  tell(self, NULL, false);
+  show_outcome(self, NULL, false);
   g_autofree char *path = fb_movie_can_encode(chosen_type(self), &error) ? choose_path(self) : NULL;
   if (path)
     suggest(self, path);
   if (path && export_to(self, path, &error))
     tell_of_file(self, path);
   else if (error && !g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
-    tell(self, error->message, true);
+    show_outcome(self, error->message, true);
 }
 
 static void clear(Exporter *self) {
