@@ -27,8 +27,9 @@ def run(*words):
     folder = Path("data/gegl-0.4/plug-ins")
     folder.mkdir(parents=True, exist_ok=True)
     shutil.copy(MODULE, folder)
-    done = subprocess.run(words, env={**os.environ, "XDG_DATA_HOME": os.path.abspath("data")},
-                          stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8",
+    # Without its fonts, GIMP 3.0 reports a critical error of its own as it quits.
+    env = {**os.environ, "XDG_DATA_HOME": os.path.abspath("data"), "GIMP_FONTS": "1"}
+    done = subprocess.run(words, env=env, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8",
                           errors="replace", timeout=280, check=False)
     return done.stdout
 
