@@ -212,10 +212,9 @@ FB_INLINE FbVec ease_to_outline(FbVec coverage) {
   return eased * eased;
 }
 
-// Easing into the stand-in on the way to a layer's outline keeps that outline from showing. One
-// surface may be shared out between two layers, so their coverage also counts together, for a layer
-// that has a third of it or more. A surface narrower than its blur never covers half, even at its
-// outline, so there the coverage close by counts.
+// Easing into the stand-in on the way to a layer's outline keeps that outline from showing. Given
+// the coverage `close` by, it also does so for a surface that is narrower than its blur, and so
+// never covers half, and for one that is shared out between two layers.
 static void spill(const float *layer, const float *coverage, const float *close, float *sum,
                   float *hidden, float *spilt_over, int count) {
   for (int i = 0; i < count; i += FB_LANES) {
@@ -223,8 +222,8 @@ static void spill(const float *layer, const float *coverage, const float *close,
     blend_block(layer + 4 * i, vec_splat(1), sum + 4 * i, 1 - own);
     const FbVec before = vec_load(hidden + i), earlier = vec_load(spilt_over + i);
     const FbVec near = close ? vec_max(own, 1.35F * block_channels(close + 4 * i).a) : own;
-    const FbVec together =
-        ease_to_outline(earlier + near) * vec_clamp(3 * near / (earlier + near), 0, 1);
+    const FbVec share = close ? vec_clamp(3 * near / (earlier + near), 0, 1) : vec_splat(0);
+    const FbVec together = ease_to_outline(earlier + near) * share;
     vec_store(hidden + i, vec_max(vec_max(ease_to_outline(near), together), before));
     vec_store(spilt_over + i, (earlier + near) * (1 - before));
   }

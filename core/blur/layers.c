@@ -191,7 +191,7 @@ void fb_layer_stages(const FbBlurPlan *plan, int band, FbStage *source, FbStage 
   }
   // The tent and the upsampling together reach twice this far, which is within the band's reach.
   const FbFactor close = {MAX(table->reach.width * 2 / 5, 1), MAX(table->reach.height * 2 / 5, 1)};
-  if (own->in_front && close.x * close.y >= 9)
+  if (fringe.where && own->in_front && close.x * close.y >= 9)
     parts[FB_LAYER_CLOSE] =
         fb_upsample_stage(smeared(&layer, weights, close),
                           (FbFactor){close.x * level->factor.x, close.y * level->factor.y});

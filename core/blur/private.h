@@ -283,8 +283,8 @@ typedef enum {
   FB_LAYER_MEAN,     // of all pixels; under a signed CoC, only in front of the focus
   FB_LAYER_MEMBERS,  // under a signed CoC: the part of that mean which is the band's own
   FB_LAYER_COVERAGE, // under a signed CoC: its alpha is the weight of that part
-  // In front of the focus, at all but small radii: its alpha is the coverage within 0.4 of the
-  // radius.
+  // With a fringe, in front of the focus and at all but small radii: its alpha is the coverage
+  // within 0.4 of the radius.
   FB_LAYER_CLOSE,
   FB_N_LAYER_PARTS,
 } FbLayerPart;

@@ -661,7 +661,7 @@ static void spill(const float *layer, const float *coverage, const float *close,
       sum[4 * i + c] = layer[4 * i + c] + sum[4 * i + c] * (1 - own);
     spilt_over[i] = all * (1.0 - hidden[i]);
     hidden[i] = fmax(fmax(hidden[i], squared(smoothstep(unit(2 * near)))),
-                     squared(smoothstep(unit(2 * all))) * unit(3 * near / all));
+                     squared(smoothstep(unit(2 * all))) * (close ? unit(3 * near / all) : 0));
   }
 }
 

@@ -227,8 +227,9 @@ static void test_thin_foreground_has_no_seam(void) {
   g_autoptr(FbPicture) photo =
       test_picture("RGB float", WIDTH, HEIGHT, paint_thin_foreground, NULL);
   g_autoptr(FbPicture) map = test_picture("Y float", WIDTH, HEIGHT, paint_thin_foreground, "");
-  g_autoptr(FbPicture) result = test_render(&fb_frosted_glass, LENS "radius=30 focus-y=5",
-                                            &(FbInputs){photo, .depth = {map}});
+  g_autoptr(FbPicture) result =
+      test_render(&fb_frosted_glass, LENS "radius=30 focus-y=5 depth-edges=matte",
+                  &(FbInputs){photo, .depth = {map}});
   g_assert_cmpfloat(fabsf(red_at(result, 101, 5) - red_at(result, 100, 5)), >, 0.99);
   for (int y = 1; y < HEIGHT; y++)
     g_assert_cmpfloat(fabsf(red_at(result, 100, y) - red_at(result, 100, y - 1)), <, 0.1);
