@@ -30,7 +30,7 @@ typedef struct {
   float *values;      // the same without hair
   float *trust;
   float flat, lowest; // the two fractions above, as values
-  bool *steep, *seams;
+  bool *steep, *junctions;
   Texel *texels;
   FbMatte *matte;
   GArray *queue; // of the texels in the band, some of them twice
@@ -289,23 +289,23 @@ static bool is_on_seam(const Trimap *self, int i) {
   return false;
 }
 
-// Bumps and dents on one outline can look like a seam too. A true one has a flat surface close by,
-// between the nearest and the farthest.
-static bool has_middle_surface(const Trimap *self, int i) {
+// The nearest flat surface close by that lies between two others: 0 for none, and up to 1 as it
+// approaches the near one. Bumps and dents on a single outline can look like a seam, but have none.
+static float middle_surface(const Trimap *self, int i) {
   const int width = self->size.width;
   const FbRect around = texels_around(self, i % width, i / width, 8);
-  float near = 0, far = INFINITY;
+  float near = 0, far = INFINITY, middle = 0;
   for (int pass = 0; pass < 2; pass++)
     for (int y = around.y; y < fb_rect_bottom(around); y++)
       for (int at = y * width + around.x, end = at + around.width; at < end; at++) {
         const int seed = self->texels[at].seed;
-        near = seed < 0 ? near : MAX(near, self->texels[seed].near);
-        far = seed < 0 ? far : MIN(far, self->texels[seed].far);
+        near = seed < 0 ? near : fmaxf(near, self->texels[seed].near);
+        far = seed < 0 ? far : fminf(far, self->texels[seed].far);
         if (pass == 1 && !self->steep[at] && self->values[at] < near - self->lowest &&
             self->values[at] > far + self->lowest)
-          return true;
+          middle = fmaxf(middle, (self->values[at] - far) / (near - far));
       }
-  return false;
+  return middle;
 }
 
 // ---- 5. The prior
@@ -333,8 +333,10 @@ static void write_texel(const Trimap *self, const FbMatte *matte, int i) {
   fb_plane(matte->priors, FB_PRIOR_TRUST)[i] = self->trust[i];
   fb_plane(matte->priors, FB_PRIOR_THIN)[i] =
       is_near ? 0 : CLAMP((texel.distance - k->thin_from) / k->thin_over, 0, 1);
-  self->seams[i] = is_on_seam(self, i) && has_middle_surface(self, i);
-  if (texel.distance < band && near - far > self->lowest / 2 && !self->seams[i]) {
+  // A low edge in the background must not spoil the subject's outline where it runs into that.
+  const float middle = is_on_seam(self, i) ? middle_surface(self, i) : 0;
+  self->junctions[i] = middle > 0.45F;
+  if (texel.distance < band && near - far > self->lowest / 2 && middle == 0) {
     fb_plane(matte->sides, FB_SIDE_NEAR)[i] = near;
     fb_plane(matte->sides, FB_SIDE_FAR)[i] = far;
   }
@@ -363,7 +365,7 @@ static void smooth_sides(FbRect rows, FbScratch *scratch, void *data) {
               sides[FB_SIDE_NEAR][at] > 0 && fabsf(sides[side][at] - sides[side][i]) < 0.3F * gap;
           sums[side] += counts_in * sides[side][at];
           counts[side] += counts_in;
-          at_junction |= self->seams[at];
+          at_junction |= self->junctions[at];
         }
     at_junction = at_junction && self->trust[i] == 0;
     self->texels[i].near = at_junction ? 0 : sums[FB_SIDE_NEAR] / counts[FB_SIDE_NEAR];
@@ -388,12 +390,12 @@ bool fb_trimap_init(FbMatte *matte, const FbJob *job, const FbDepth *depth, bool
   g_autofree float *values = g_memdup2(given, count * sizeof *given);
   g_autofree float *trust = g_new0(float, count);
   g_autofree bool *steep = g_new(bool, count);
-  g_autofree bool *seams = g_new0(bool, count);
+  g_autofree bool *junctions = g_new0(bool, count);
   g_autofree Texel *texels = g_new(Texel, count);
   g_autoptr(GArray) queue = g_array_new(FALSE, FALSE, sizeof(int));
   const float scale = fb_depth_span(depth);
-  Trimap self = {size,  given,  values, trust, flat_step * scale, lowest_edge * scale, steep,
-                 seams, texels, matte,  queue};
+  Trimap self = {size,      given,  values, trust, flat_step * scale, lowest_edge * scale, steep,
+                 junctions, texels, matte,  queue};
   const FbRect whole = fb_rect_of_size(size);
   const FbSize rows = {size.width, 16};
   GCancellable *cancellable = job->cancellable;

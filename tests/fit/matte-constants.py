@@ -27,6 +27,7 @@ from outline_cases import Fur, data_folder, hair_photos  # noqa: E402
 ADDED = {"shift": 0.3, "linearity": 0.5, "far_weight": 0.25}
 LIMITS = {"linearity": (0, 1), "far_weight": (0.1, 0.9), "snap": (0.008, 0.1), "falloff": (0.005, 0.3), "chroma_noise": (5e-5, 1),
           "busy": (0.01, 0.022),  # any more, and the scene's pond leaves specks around the lotus
+          "inward": (0.1, 0.75),  # any more, and dark lines inside a subject show in its mask
           "uncertainty": (0.3, 2)}  # any less, and an outline without contrast shows the texels
 
 
