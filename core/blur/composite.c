@@ -11,7 +11,7 @@
 // so what is missing behind it is made up from the far part's layer and those behind that alone.
 //
 // Source: Joe Demers, "Depth of Field: A Survey of Techniques", GPU Gems, chapter 23.
-#include "core/blur/private.h"
+#include "core/blur/layers.h"
 
 // A signed CoC is slow to read and each layer reads it, so it is cached this far around.
 enum { COC_CACHE_REACH = 256 };

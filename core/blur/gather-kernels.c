@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-#include "core/blur/private.h"
+#include "core/blur/layers.h"
 
 #include "core/base/simd.h"
 

@@ -6,7 +6,7 @@
 // apertures of every size. Their weights are tabulated at knots, which are radii so close together
 // that each weight is as good as linear from one to the next. For a symmetric aperture nothing is
 // subtracted, so no value leaves a trace outside its disc.
-#include "core/blur/private.h"
+#include "core/blur/layers.h"
 
 // ---- The table
 

@@ -7,7 +7,7 @@
 //
 // A low-resolution pixel takes the mean CoC of the band's members in it. Beside them, where their
 // blur spills, it takes that of the members around, by normalized convolution.
-#include "core/blur/private.h"
+#include "core/blur/layers.h"
 
 // ---- The foreground's outline
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 // An occupancy grid of the CoC: one bit for each band in each square of the picture. It lets a band
 // be blurred only around its own pixels. Squares are examined when they are first prepared.
-#include "core/blur/private.h"
+#include "core/blur/layers.h"
 
 enum { OCCUPANCY_BLOCK = 64 };
 

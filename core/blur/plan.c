@@ -6,7 +6,7 @@
 //   none     up to 38 px, or any grid    exact         full size
 //   none     up to 240 px                refined       coarse, and fine where that could err
 //   none     more; see refining_pays()   downsampled   fine
-//   varying  any                         layered       one for each octave of the CoC
+//   varying  any                         layered       one for each octave of the CoC: bands.c
 //
 // Summing an aperture costs its outline, so downsampling by a factor f saves f³. Every level is
 // made in one way: a tent filter down, the exact sum, sharpening, and bilinear upsampling. What
@@ -20,7 +20,6 @@
 // Radii, in pixels.
 enum {
   LARGEST_EXACT = 38,
-  FIRST_DOWNSAMPLED_LAYER = 32,
   ALWAYS_REFINED = 56,
   ROWS_ONLY = 100, // up to here the fine level keeps every column, as dropping rows saves more
   LARGEST_REFINED = 240, // beyond this, the fine level costs less than checking a coarse one
@@ -47,21 +46,10 @@ static double coarse_factor(double radius) {
   return radius <= LARGEST_EXACT ? 1 : fmin(cbrt(radius / 3), radius / 21);
 }
 
-// The largest that keep the error within 0.01 in those rings, for a band's smallest radii.
-static FbFactor layer_factor(double rx, double ry) {
-  const FbFactor factor = {rx < 2 * FIRST_DOWNSAMPLED_LAYER ? 1 : MAX(2, rx / 44),
-                           ry < 2 * FIRST_DOWNSAMPLED_LAYER ? 1 : MAX(2, ry / 44)};
-  // Rows alone can be halved sooner, as long as the disc's sides make up half of its outline.
-  const bool rows_only = factor.x * factor.y == 1 && MIN(rx, ry) >= FIRST_DOWNSAMPLED_LAYER;
-  return rows_only ? (FbFactor){1, 2} : factor;
-}
-
 // ---- Levels
 
-// `coc` is the most that the level is used for. `repeats` asks for the edge mode to be applied to
-// the level's own pixels.
-static FbLevel plan_level(const FbBlur *blur, FbFactor factor, float sharpening, double coc,
-                          bool repeats) {
+FbLevel fb_plan_level(const FbBlur *blur, FbFactor factor, float sharpening, double coc,
+                      bool repeats) {
   const FbSize full = blur->size;
   const FbSize size = {(int)ceil(full.width / factor.x), (int)ceil(full.height / factor.y)};
   FbLevel level = {factor, factor.x * factor.y > 1, blur->aperture, sharpening, true, true, size};
@@ -94,73 +82,6 @@ FbStage *fb_level_convolve(const FbLevel *level, FbStage *low_res) {
   return fb_sharpen_stage(sums, level->factor, level->sharpening);
 }
 
-// ---- Bands
-//
-// The CoC is cut into bands, mostly an octave wide. Neighboring bands overlap a little: there both
-// give a pixel an aperture of the same size, and it belongs partly to each. Under a signed CoC the
-// bands are also the layers that hide each other, so small radii get several.
-
-// Where two bands overlap, as CoC.
-typedef struct {
-  double from, to;
-} Seam;
-
-static int seams_behind_focus(double radius, bool is_signed, Seam seams[]) {
-  int count = 0;
-  if (is_signed && radius > 1.5)
-    seams[count++] = (Seam){0.75 / radius, 1.5 / radius};
-  for (int at = is_signed ? FIRST_DOWNSAMPLED_LAYER / 8 : FIRST_DOWNSAMPLED_LAYER;; at *= 2) {
-    // Layers that meet on a slope need a wide seam, or it would show.
-    const double end = is_signed ? 1.12 * at + 0.75 : 1.04 * at;
-    // A narrow last band would cost more than it saves, but for the sky, which fills it.
-    if (end * (is_signed ? 1 : 1.2) >= radius)
-      break;
-    seams[count++] = (Seam){at / radius, end / radius};
-  }
-  return count;
-}
-
-static FbRamp ramp_of(Seam seam) {
-  return (FbRamp){(float)seam.from, (float)(1 / (seam.to - seam.from))};
-}
-
-static FbBand band_between(Seam rise, Seam fall) {
-  const double least = MAX(MAX(rise.from, -fall.to), 0), most = MIN(MAX(-rise.from, fall.to), 1);
-  return (FbBand){ramp_of(rise), ramp_of(fall), (float)least, (float)most, fall.to < 0};
-}
-
-static FbBands plan_bands(double radius, bool is_signed) {
-  Seam behind[FB_MAX_BANDS / 2];
-  const int count = seams_behind_focus(radius, is_signed, behind);
-  FbBands bands = {0};
-  // The outer seams lie past any CoC.
-  Seam rise = is_signed ? (Seam){-3, -2} : (Seam){-2e-9, -1e-9};
-  for (int i = is_signed ? -count : 0; i <= count; i++) {
-    const Seam fall = i < 0       ? (Seam){-behind[-i - 1].to, -behind[-i - 1].from}
-                      : i < count ? behind[i]
-                                  : (Seam){2, 3};
-    bands.at[bands.count++] = band_between(rise, fall);
-    rise = fall;
-  }
-  return bands;
-}
-
-static FbLevel plan_layer(const FbBlur *blur, const FbBand *band) {
-  // Rounding, or a view's uneven scale, must not leave the smallest radius just short of a step.
-  const double least = 1.005 * band->least;
-  const FbFactor factor =
-      layer_factor(least * blur->aperture.radius_x, least * blur->aperture.radius_y);
-  // A level with many pixels would take much memory, and is soon worked out again for each tile,
-  // unless its aperture is large beside the picture.
-  const FbSize reach = fb_layer_reach(blur, band->most);
-  const bool large = MAX(factor.x, factor.y) > 2 &&
-                     (4 * reach.width > blur->size.width || 4 * reach.height > blur->size.height);
-  FbLevel level = plan_level(blur, factor, 0.38F, band->most, large);
-  level.caches_colors = large || factor.x * factor.y > 4.5;
-  level.caches_weights = large || MAX(factor.x, factor.y) >= 8;
-  return level;
-}
-
 // ---- The plan
 
 // A coarse level must save more than it costs to check it. At the smallest radii it saves little,
@@ -174,23 +95,21 @@ static bool refining_pays(const FbBlur *blur) {
 }
 
 FbBlurPlan fb_blur_plan(const FbBlur *blur) {
-  const double rx = blur->aperture.radius_x, ry = blur->aperture.radius_y, radius = fmax(rx, ry);
+  const double rx = blur->aperture.radius_x, ry = blur->aperture.radius_y;
   FbBlurPlan plan = {*blur};
   if (blur->coc != FB_COC_NONE) {
     plan.method = FB_BLUR_LAYERED;
-    plan.bands = plan_bands(radius, blur->coc == FB_COC_SIGNED);
-    for (int i = 0; i < plan.bands.count; i++)
-      plan.levels[i] = plan_layer(blur, &plan.bands.at[i]);
+    fb_plan_layers(&plan);
   } else if (blur->smoothness < FB_TRUE_DISC || (rx <= ALWAYS_REFINED && ry <= LARGEST_EXACT)) {
     plan.method = FB_BLUR_EXACT; // a flat ellipse has no rows to spare, so it is exact for longer
   } else if (refining_pays(blur)) {
     plan.method = FB_BLUR_REFINED;
-    plan.levels[0] = plan_level(blur, fine_factor(blur), 0.35F, 1, true);
+    plan.levels[0] = fb_plan_level(blur, fine_factor(blur), 0.35F, 1, true);
     plan.levels[1] =
-        plan_level(blur, (FbFactor){coarse_factor(rx), coarse_factor(ry)}, 0.24F, 1, true);
+        fb_plan_level(blur, (FbFactor){coarse_factor(rx), coarse_factor(ry)}, 0.24F, 1, true);
   } else {
     plan.method = FB_BLUR_DOWNSAMPLED;
-    plan.levels[0] = plan_level(blur, fine_factor(blur), 0.35F, 1, true);
+    plan.levels[0] = fb_plan_level(blur, fine_factor(blur), 0.35F, 1, true);
   }
   return plan;
 }
@@ -227,14 +146,6 @@ FbStage *fb_blur_fringed_stage(FbStage *input, FbStage *coc, FbFringe fringe, co
 //
 // Beside its radius, a level reaches 4.5 of its own pixels: 1 by upsampling, 2 by sharpening, ½ by
 // the aperture's last pixel and 1 by the tent.
-
-// A layer's own pixels are at most a 32nd of its radius, or 2 rows from a radius of 32, so a
-// quarter of the radius and 2 pixels always cover that margin.
-FbSize fb_layer_reach(const FbBlur *blur, double coc) {
-  const double radii = coc * (fb_aperture_extent(blur->aperture) + 0.25);
-  return (FbSize){(int)(radii * blur->aperture.radius_x) + 2,
-                  (int)(radii * blur->aperture.radius_y) + 2};
-}
 
 FbSize fb_blur_reach(const FbBlur *blur) {
   if (blur->coc != FB_COC_NONE)

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 // The kernels of core/blur.
-#include "core/blur/private.h"
+#include "core/blur/layers.h"
 #include "tests/kernels/harness.h"
 
 // ---- Convolution

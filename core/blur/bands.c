@@ -1,0 +1,95 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+// The plan of a varying blur.
+//
+// The CoC is cut into bands, mostly an octave wide. Neighboring bands overlap a little: there both
+// give a pixel an aperture of the same size, and it belongs partly to each. Under a signed CoC the
+// bands are also the layers that hide each other, so small radii get several.
+#include "core/blur/private.h"
+
+enum { FIRST_DOWNSAMPLED_LAYER = 32 }; // a radius, in pixels
+
+// Where two bands overlap, as CoC.
+typedef struct {
+  double from, to;
+} Seam;
+
+static int seams_behind_focus(double radius, bool is_signed, Seam seams[]) {
+  int count = 0;
+  if (is_signed && radius > 1.5)
+    seams[count++] = (Seam){0.75 / radius, 1.5 / radius};
+  for (int at = is_signed ? FIRST_DOWNSAMPLED_LAYER / 8 : FIRST_DOWNSAMPLED_LAYER;; at *= 2) {
+    // Layers that meet on a slope need a wide seam, or it would show.
+    const double end = is_signed ? 1.12 * at + 0.75 : 1.04 * at;
+    // A narrow last band would cost more than it saves, but for the sky, which fills it.
+    if (end * (is_signed ? 1 : 1.2) >= radius)
+      break;
+    seams[count++] = (Seam){at / radius, end / radius};
+  }
+  return count;
+}
+
+static FbRamp ramp_of(Seam seam) {
+  return (FbRamp){(float)seam.from, (float)(1 / (seam.to - seam.from))};
+}
+
+static FbBand band_between(Seam rise, Seam fall) {
+  const double least = MAX(MAX(rise.from, -fall.to), 0), most = MIN(MAX(-rise.from, fall.to), 1);
+  return (FbBand){ramp_of(rise), ramp_of(fall), (float)least, (float)most, fall.to < 0};
+}
+
+static FbBands plan_bands(double radius, bool is_signed) {
+  Seam behind[FB_MAX_BANDS / 2];
+  const int count = seams_behind_focus(radius, is_signed, behind);
+  FbBands bands = {0};
+  // The outer seams lie past any CoC.
+  Seam rise = is_signed ? (Seam){-3, -2} : (Seam){-2e-9, -1e-9};
+  for (int i = is_signed ? -count : 0; i <= count; i++) {
+    const Seam fall = i < 0       ? (Seam){-behind[-i - 1].to, -behind[-i - 1].from}
+                      : i < count ? behind[i]
+                                  : (Seam){2, 3};
+    bands.at[bands.count++] = band_between(rise, fall);
+    rise = fall;
+  }
+  return bands;
+}
+
+// The largest that keep the error within 0.01 in those rings, for a band's smallest radii.
+static FbFactor layer_factor(double rx, double ry) {
+  const FbFactor factor = {rx < 2 * FIRST_DOWNSAMPLED_LAYER ? 1 : MAX(2, rx / 44),
+                           ry < 2 * FIRST_DOWNSAMPLED_LAYER ? 1 : MAX(2, ry / 44)};
+  // Rows alone can be halved sooner, as long as the disc's sides make up half of its outline.
+  const bool rows_only = factor.x * factor.y == 1 && MIN(rx, ry) >= FIRST_DOWNSAMPLED_LAYER;
+  return rows_only ? (FbFactor){1, 2} : factor;
+}
+
+static FbLevel plan_layer(const FbBlur *blur, const FbBand *band) {
+  // Rounding, or a view's uneven scale, must not leave the smallest radius just short of a step.
+  const double least = 1.005 * band->least;
+  const FbFactor factor =
+      layer_factor(least * blur->aperture.radius_x, least * blur->aperture.radius_y);
+  // A level with many pixels would take much memory, and is soon worked out again for each tile,
+  // unless its aperture is large beside the picture.
+  const FbSize reach = fb_layer_reach(blur, band->most);
+  const bool large = MAX(factor.x, factor.y) > 2 &&
+                     (4 * reach.width > blur->size.width || 4 * reach.height > blur->size.height);
+  FbLevel level = fb_plan_level(blur, factor, 0.38F, band->most, large);
+  level.caches_colors = large || factor.x * factor.y > 4.5;
+  level.caches_weights = large || MAX(factor.x, factor.y) >= 8;
+  return level;
+}
+
+void fb_plan_layers(FbBlurPlan *plan) {
+  const FbAperture aperture = plan->blur.aperture;
+  plan->bands =
+      plan_bands(fmax(aperture.radius_x, aperture.radius_y), plan->blur.coc == FB_COC_SIGNED);
+  for (int i = 0; i < plan->bands.count; i++)
+    plan->levels[i] = plan_layer(&plan->blur, &plan->bands.at[i]);
+}
+
+// A layer's own pixels are at most a 32nd of its radius, or 2 rows from a radius of 32, so a
+// quarter of the radius and 2 pixels always cover that margin.
+FbSize fb_layer_reach(const FbBlur *blur, double coc) {
+  const double radii = coc * (fb_aperture_extent(blur->aperture) + 0.25);
+  return (FbSize){(int)(radii * blur->aperture.radius_x) + 2,
+                  (int)(radii * blur->aperture.radius_y) + 2};
+}
