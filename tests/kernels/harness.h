@@ -38,8 +38,8 @@ typedef struct {
   { #table, sizeof table##_baseline, checks }
 
 // Each ends with zeros.
-extern const Table pixels_tables[], stages_tables[], blur_tables[], depth_tables[], matte_tables[],
-    lens_tables[], frost_tables[], spread_tables[];
+extern const Table pixels_tables[], stages_tables[], blur_tables[], layers_tables[], depth_tables[],
+    matte_tables[], lens_tables[], frost_tables[], spread_tables[];
 
 // Both use the instruction set of fb_isa(). This returns what is wrong, or NULL. `worst` gets the
 // largest error, as a fraction of its tolerance.

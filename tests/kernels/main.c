@@ -4,8 +4,9 @@
 #include "tests/kernels/harness.h"
 #include "tests/support/support.h"
 
-static const Table *const modules[] = {pixels_tables, stages_tables, blur_tables,  depth_tables,
-                                       matte_tables,  lens_tables,   frost_tables, spread_tables};
+static const Table *const modules[] = {pixels_tables, stages_tables, blur_tables,
+                                       layers_tables, depth_tables,  matte_tables,
+                                       lens_tables,   frost_tables,  spread_tables};
 
 typedef struct {
   const Table *table;
