@@ -17,6 +17,7 @@ import gimp_cases
 import glass_cases
 import lens_cases
 import outline_cases
+import serial_cases
 import spread_cases
 from bridge import Core
 from report import Report
@@ -33,6 +34,7 @@ class Run:
         self.core = Core(options.build)
         self.report = Report()
         self.seed = options.seed
+        self.scale = 1
 
     def radii(self, *bounds):
         """One radius drawn from between each pair of bounds, so that no fixed list is tuned to."""
@@ -48,7 +50,7 @@ class Run:
 
 
 def main():
-    modules = (accuracy, outline_cases, core_cases, lens_cases, glass_cases, spread_cases,
+    modules = (serial_cases, accuracy, outline_cases, core_cases, lens_cases, glass_cases, spread_cases,
                animation_cases, gegl_cases, gimp_cases, gimp3_cases)
     sections = {name: section for module in modules for name, section in module.SECTIONS.items()}
     parser = argparse.ArgumentParser(description=__doc__)

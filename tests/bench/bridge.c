@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "tests/bench/bridge.h"
 
-#include "core/render.h"
+#include "core/movie/movie.h"
 #include "tests/scene/scene.h"
 
 #include <gegl.h>
@@ -65,21 +65,40 @@ void bridge_scene(const BridgeArray *color, const BridgeArray *depth) {
   copy(scene.depth, depth);
 }
 
-void bridge_render(const char *filter, const char *words, const BridgeArray *picture,
-                   const BridgeArray *depth, const BridgeArray *result) {
+static const FbFilter *filter_named(const char *name) {
+  return g_str_equal(name, fb_color_spread.name) ? &fb_color_spread : &fb_frosted_glass;
+}
+
+const char *bridge_preset(const char *filter, int index) {
+  const FbBuiltInPreset *preset = &filter_named(filter)->presets[index];
+  g_autofree char *line = preset->name ? g_strjoin(" ", preset->name, preset->words, NULL) : NULL;
+  return g_intern_string(line);
+}
+
+static bool render(const FbJob *job, const FbPicture *target, GError **error) {
+  if (!fb_settings_animate(job->settings)) {
+    g_autoptr(FbStage) graph = fb_render_graph(job, error);
+    return graph && fb_encode(graph, target, NULL, error);
+  }
+  g_autoptr(FbFrames) frames = fb_frames_new(job, target->format, error);
+  bool done = frames != NULL;
+  for (int i = 0; done && i < job->settings->frames; i++)
+    done = fb_frames_next(frames, error) != NULL;
+  return done;
+}
+
+const char *bridge_render(const char *filter, const char *words, const BridgeArray *picture,
+                          const BridgeArray *depth, const BridgeArray *result) {
   g_autoptr(Wrapped) source = wrap(picture);
   g_autoptr(Wrapped) map = wrap(depth);
   g_autoptr(Wrapped) target = wrap(result);
   g_autoptr(GError) error = NULL;
   g_autoptr(FbMemo) memo = fb_memo_new();
-  FbSettings settings = fb_settings_defaults(
-      g_str_equal(filter, fb_color_spread.name) ? &fb_color_spread : &fb_frosted_glass);
+  FbSettings settings = fb_settings_defaults(filter_named(filter));
   const FbInputs inputs = {source, .depth = {map}};
   const FbJob job = {&settings, &inputs, {source->size, source->size}, memo};
-  g_autoptr(FbStage) chain =
-      fb_settings_parse(&settings, words, &error) ? fb_render_graph(&job, &error) : NULL;
-  if (!chain || !fb_encode(chain, target, NULL, &error))
-    g_error("%s", error->message);
+  const bool done = fb_settings_parse(&settings, words, &error) && render(&job, target, &error);
+  return done ? NULL : g_intern_string(error->message);
 }
 
 static GeglBuffer *buffer_of(const BridgeArray *array) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stdint.h>
 
 typedef struct {
   const char *encoding; // babl's name for it
@@ -19,10 +20,28 @@ void bridge_scene(const BridgeArray *color, const BridgeArray *depth);
 // On all threads.
 void bridge_copy(const BridgeArray *from, const BridgeArray *to);
 
-// Prepares and renders from scratch.
-void bridge_render(const char *filter, const char *words, const BridgeArray *picture,
-                   const BridgeArray *depth, const BridgeArray *result);
+// The name and the words of a filter's built-in preset, with a space between. NULL past the last.
+const char *bridge_preset(const char *filter, int index);
+
+// Prepares and renders from scratch. An animation's frames are rendered and dropped. Returns NULL,
+// or what is wrong.
+const char *bridge_render(const char *filter, const char *words, const BridgeArray *picture,
+                          const BridgeArray *depth, const BridgeArray *result);
 
 // Runs a chain of GEGL operations, as its command line would write it. Returns the seconds that
 // the graph took, without the copying into and out of GEGL's tiles.
 double bridge_gegl(const char *chain, const BridgeArray *picture, const BridgeArray *aux);
+
+// ---- trace.c
+
+typedef struct {
+  int64_t loop;      // counted from 0
+  uint64_t function; // its address
+  double start, end; // in seconds, by the process's CPU clock
+} BridgeTask;
+
+// Until the trace ends, work is cut up as for that many threads, but all runs on the calling one.
+// Each task of each parallel loop is added to `tasks`.
+void bridge_trace_begin(int threads, BridgeTask *tasks, int room);
+// Returns the number of tasks.
+int bridge_trace_end(void);

@@ -3,11 +3,15 @@
 
 import ctypes
 import functools
+import itertools
+import subprocess
+import time
 
 import cv2
 import numpy as np
 
 TYPES = {"uint8": "u8", "uint16": "u16", "float16": "half", "float32": "float"}
+TASK = np.dtype([("loop", "int64"), ("function", "uint64"), ("start", "double"), ("end", "double")])
 
 
 class Array(ctypes.Structure):
@@ -36,7 +40,9 @@ def padded(array):
 
 class Core:
     def __init__(self, build):
-        self.library = ctypes.CDLL(str(build / "tests/bench/libbridge.so"), ctypes.RTLD_GLOBAL)
+        self.path = build / "tests/bench/libbridge.so"
+        self.library = ctypes.CDLL(str(self.path), ctypes.RTLD_GLOBAL)
+        self.library.bridge_preset.restype = self.library.bridge_render.restype = ctypes.c_char_p
         self.library.bridge_gegl.restype = ctypes.c_double
         self.library.bridge_force_isa.restype = ctypes.c_bool
         self.library.bridge_init()
@@ -66,8 +72,35 @@ class Core:
         self.library.bridge_copy(describe(picture), describe(result))
 
     def render(self, name, words, picture, result, depth=None):
-        self.library.bridge_render(name.encode(), words.encode(), describe(picture),
-                                   describe(depth), describe(result))
+        if error := self.library.bridge_render(name.encode(), words.encode(), describe(picture),
+                                               describe(depth), describe(result)):
+            raise ValueError(f"{name} {words}: {error.decode()}")
+
+    def presets(self, name):
+        """The words of each built-in preset, by its name."""
+        lines = (self.library.bridge_preset(name.encode(), index) for index in itertools.count())
+        return dict(line.decode().split(" ", 1) for line in itertools.takewhile(bool, lines))
+
+    def trace(self, work, threads):
+        """The tasks of the parallel loops in `work`, and the process's CPU clock before and after."""
+        tasks = np.empty(1 << 20, TASK)
+        self.library.bridge_trace_begin(threads, ctypes.c_void_p(tasks.ctypes.data), len(tasks))
+        try:
+            start = time.process_time()
+            work()
+            end = time.process_time()
+        finally:
+            count = self.library.bridge_trace_end()
+        return tasks[:count], start, end
+
+    @functools.cached_property
+    def function_names(self):
+        """By their addresses."""
+        lines = subprocess.check_output(["nm", "--defined-only", self.path], text=True).splitlines()
+        symbols = [(int(offset, 16), name) for offset, _, name in map(str.split, lines)]
+        base = (ctypes.cast(self.library.bridge_init, ctypes.c_void_p).value
+                - next(offset for offset, name in symbols if name == "bridge_init"))
+        return {base + offset: name for offset, name in symbols}
 
     def gegl_ms(self, chain, picture, aux=None):
         return 1000 * self.library.bridge_gegl(chain.encode(), describe(picture), describe(aux))
