@@ -3,20 +3,12 @@
 #include "ui/aiming.h"
 #include "tests/ui/rig.h"
 
-static Rig *open_on_balls(const FbFilter *filter, const char *words) {
-  Rig *rig = rig_new();
-  rig_add(rig, 1, "photo", rig_balls_photo());
-  rig_add(rig, 1, "depth", rig_balls_depth());
-  rig_open(rig, filter, words);
-  return rig;
-}
-
 static double number(const Rig *rig, const char *key) {
   return fb_model_number(rig->model, fb_model_key(rig->model, key));
 }
 
 static void test_subject_then_clicks(void) {
-  g_autoptr(Rig) rig = open_on_balls(&fb_color_spread, "");
+  g_autoptr(Rig) rig = rig_open_on_balls(&fb_color_spread, "");
   rig_assert_only_colored(rig, rig_large_ball);
   rig_assert_preset(rig, "Defaults");
   g_assert_true(gtk_editable_get_selection_bounds(rig_find(rig, "radius"), NULL, NULL));
@@ -30,12 +22,12 @@ static void test_subject_then_clicks(void) {
 }
 
 static void test_a_named_center_is_not_fitted(void) {
-  g_autoptr(Rig) rig = open_on_balls(&fb_color_spread, "center-x=10");
+  g_autoptr(Rig) rig = rig_open_on_balls(&fb_color_spread, "center-x=10");
   rig_assert_words(rig, "center-x=10");
 }
 
 static void test_values_set_by_hand_stay(void) {
-  g_autoptr(Rig) rig = open_on_balls(&fb_color_spread, "");
+  g_autoptr(Rig) rig = rig_open_on_balls(&fb_color_spread, "");
   rig_type(rig, "fade", "3");
   rig_type(rig, "radius", "11");
   rig_type(rig, "fov", "40");
@@ -46,7 +38,7 @@ static void test_values_set_by_hand_stay(void) {
 }
 
 static void test_fit_follows_the_depth(void) {
-  g_autoptr(Rig) rig = open_on_balls(&fb_color_spread, "");
+  g_autoptr(Rig) rig = rig_open_on_balls(&fb_color_spread, "");
   rig_tap(rig, rig_small_ball.x, rig_small_ball.y);
   const double distance = number(rig, "center-z");
   rig_type(rig, "depth-scale", "10");
@@ -63,7 +55,7 @@ static FbSpot place_of(const Rig *rig, int handle) {
 }
 
 static void test_drag_after_a_fit(void) {
-  g_autoptr(Rig) rig = open_on_balls(&fb_color_spread, "");
+  g_autoptr(Rig) rig = rig_open_on_balls(&fb_color_spread, "");
   const FbSpot center = place_of(rig, 0), edge = place_of(rig, 1);
   const FbSpot middle = {rig_large_ball.x, rig_large_ball.y};
   g_assert_cmpfloat(fb_spots_apart(center, middle), <, rig_large_ball.radius);
@@ -83,7 +75,7 @@ static void test_drag_after_a_fit(void) {
 }
 
 static void test_a_large_radius_can_be_dragged(void) {
-  g_autoptr(Rig) rig = open_on_balls(&fb_color_spread, "center-x=50 radius=5000");
+  g_autoptr(Rig) rig = rig_open_on_balls(&fb_color_spread, "center-x=50 radius=5000");
   const FbSpot edge = place_of(rig, 1);
   g_assert_true(edge.x > 350 && edge.x < 400);
   rig_drag(rig, edge, (FbSpot){(200 + edge.x) / 2, edge.y});
@@ -91,7 +83,7 @@ static void test_a_large_radius_can_be_dragged(void) {
 }
 
 static void test_focus_distance(void) {
-  g_autoptr(Rig) rig = open_on_balls(&fb_frosted_glass, "vary=depth");
+  g_autoptr(Rig) rig = rig_open_on_balls(&fb_frosted_glass, "vary=depth");
   for (int by_drag = 0; by_drag < 2; by_drag++) {
     fb_model_set(rig->model, "focus-z", "7");
     g_assert_true(fb_aiming_is_by_hand(&rig->model->order));
@@ -104,7 +96,7 @@ static void test_focus_distance(void) {
 }
 
 static void test_presets_are_fitted(void) {
-  g_autoptr(Rig) rig = open_on_balls(&fb_frosted_glass, "");
+  g_autoptr(Rig) rig = rig_open_on_balls(&fb_frosted_glass, "");
   rig_choose_preset(rig, "portrait");
   rig_assert_preset(rig, "Portrait");
   g_assert_true(fb_aiming_has_fitted(&rig->model->order, fb_model_key(rig->model, "focus-range")));
@@ -113,7 +105,7 @@ static void test_presets_are_fitted(void) {
 }
 
 static void test_ok_takes_the_fit(void) {
-  g_autoptr(Rig) rig = open_on_balls(&fb_color_spread, "");
+  g_autoptr(Rig) rig = rig_open_on_balls(&fb_color_spread, "");
   fb_model_aim(rig->model, &(FbClick){rig_small_ball.x, rig_small_ball.y});
   g_assert_true(rig_finish(rig, GTK_RESPONSE_OK));
   g_assert_cmpfloat_with_epsilon(fb_spread(&rig->applied.settings)->center_x,

@@ -4,20 +4,8 @@
 
 #include <string.h>
 
-static Rig *open_on_photo(const FbFilter *filter, const char *words) {
-  Rig *rig = rig_new();
-  rig_add(rig, 1, "photo", rig_photo(400, 300));
-  rig_open(rig, filter, words);
-  return rig;
-}
-
 static const char *text_of(const Rig *rig, const char *name) {
   return gtk_entry_get_text(rig_find(rig, name));
-}
-
-static bool can_apply(const Rig *rig) {
-  return gtk_widget_is_sensitive(
-      gtk_dialog_get_widget_for_response(GTK_DIALOG(rig->dialog), GTK_RESPONSE_OK));
 }
 
 static void assert_equipped(const Rig *rig, const FbKey *key) {
@@ -40,7 +28,7 @@ static void test_every_key_has_a_control(const void *filter) {
   // button.
   static const char *const exempt[] = {"depth-source", "aim",           "depth-model", "also",
                                        "except",       "depth-strokes", "export",      NULL};
-  g_autoptr(Rig) rig = open_on_photo(filter, "");
+  g_autoptr(Rig) rig = rig_open_on_photo(filter, "");
   FB_FOR_EACH_KEY (key, filter) {
     if (g_strv_contains(exempt, key->name))
       continue;
@@ -54,7 +42,7 @@ static void test_every_key_has_a_control(const void *filter) {
 }
 
 static void test_sliders_stay_in_range(const void *filter) {
-  g_autoptr(Rig) rig = open_on_photo(filter, "");
+  g_autoptr(Rig) rig = rig_open_on_photo(filter, "");
   FB_FOR_EACH_KEY (key, filter) {
     const FbTaper taper = fb_taper_of(rig->model, key);
     for (int i = 0; key->kind <= FB_KEY_LENGTH && i <= 100; i++) {
@@ -69,7 +57,7 @@ static void test_sliders_stay_in_range(const void *filter) {
 }
 
 static void test_slider_entry_and_reset(void) {
-  g_autoptr(Rig) rig = open_on_photo(&fb_frosted_glass, "");
+  g_autoptr(Rig) rig = rig_open_on_photo(&fb_frosted_glass, "");
   gtk_range_set_value(rig_find(rig, "radius-slider"), 0.2);
   rig_assert_words(rig, "radius=4");
   g_assert_cmpstr(text_of(rig, "radius"), ==, "4");
@@ -85,7 +73,7 @@ static void test_slider_entry_and_reset(void) {
 }
 
 static void test_gap_is_passed_over(void) {
-  g_autoptr(Rig) rig = open_on_photo(&fb_frosted_glass, "blades=0");
+  g_autoptr(Rig) rig = rig_open_on_photo(&fb_frosted_glass, "blades=0");
   gtk_widget_grab_focus(rig_find(rig, "blades"));
   rig_press(rig, GDK_KEY_Up, 0);
   rig_assert_words(rig, "blades=3");
@@ -96,20 +84,20 @@ static void test_gap_is_passed_over(void) {
 }
 
 static void test_bad_number(void) {
-  g_autoptr(Rig) rig = open_on_photo(&fb_frosted_glass, "");
+  g_autoptr(Rig) rig = rig_open_on_photo(&fb_frosted_glass, "");
   rig_type(rig, "mix", "250");
   rig_assert_says(rig, "problem",
                   "“Blur opacity” cannot be “250”. It must be a number from 0 to 100");
-  g_assert_false(can_apply(rig));
+  g_assert_false(rig_can_apply(rig));
   rig_type(rig, "mix", "25");
   rig_assert_says(rig, "problem", NULL);
-  g_assert_true(can_apply(rig));
+  g_assert_true(rig_can_apply(rig));
   rig_type(rig, "aspect", "0."); // on the way to 0.5
   rig_assert_says(rig, "problem", NULL);
 }
 
 static void test_units_convert(void) {
-  g_autoptr(Rig) rig = open_on_photo(&fb_frosted_glass, "");
+  g_autoptr(Rig) rig = rig_open_on_photo(&fb_frosted_glass, "");
   gtk_combo_box_set_active_id(rig_find(rig, "units"), "percent");
   g_assert_cmpstr(text_of(rig, "radius"), ==, "7.5");
   rig_type(rig, "radius", "10");
@@ -118,14 +106,14 @@ static void test_units_convert(void) {
 }
 
 static void test_idle_controls(void) {
-  g_autoptr(Rig) rig = open_on_photo(&fb_color_spread, "");
+  g_autoptr(Rig) rig = rig_open_on_photo(&fb_color_spread, "");
   g_assert_false(gtk_widget_is_sensitive(rig_find(rig, "boundary-color")));
   rig_type(rig, "boundary-opacity", "50");
   g_assert_true(gtk_widget_is_sensitive(rig_find(rig, "boundary-color")));
 }
 
 static void test_playback(void) {
-  g_autoptr(Rig) rig = open_on_photo(&fb_color_spread, "radius=10");
+  g_autoptr(Rig) rig = rig_open_on_photo(&fb_color_spread, "radius=10");
   gtk_expander_set_expanded(rig_find(rig, "Animation"), TRUE);
   g_assert_false(gtk_widget_is_sensitive(rig_find(rig, "play")));
   rig_type(rig, "frames", "5");

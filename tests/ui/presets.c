@@ -2,18 +2,6 @@
 #include "tests/presets/config.h"
 #include "tests/ui/rig.h"
 
-static Rig *open_on_photo(const FbFilter *filter, const char *words) {
-  Rig *rig = rig_new();
-  rig_add(rig, 1, "photo", rig_photo(400, 300));
-  rig_open(rig, filter, words);
-  return rig;
-}
-
-static bool can_apply(const Rig *rig) {
-  return gtk_widget_is_sensitive(
-      gtk_dialog_get_widget_for_response(GTK_DIALOG(rig->dialog), GTK_RESPONSE_OK));
-}
-
 static void answer(Rig *rig, const char *button, const char *text) {
   rig_click(rig, button);
   if (text)
@@ -46,7 +34,8 @@ static bool is_gray(uint32_t color) {
 }
 
 static void test_thumbnails_show_the_picture(void) {
-  g_autoptr(Rig) rig = open_on_photo(&fb_color_spread, "center-x=20 radius=18 output=selection");
+  g_autoptr(Rig) rig =
+      rig_open_on_photo(&fb_color_spread, "center-x=20 radius=18 output=selection");
   rig_click(rig, "preset");
   g_assert_cmphex(thumbnail_color(rig, "color-splash", 0.2, 0.5) >> 16, ==, 0xe7);
   g_assert_true(is_gray(thumbnail_color(rig, "color-splash", 0.8, 0.5)));
@@ -57,7 +46,7 @@ static void test_thumbnails_show_the_picture(void) {
 
 // The photo has no depth, and some presets need it.
 static void test_every_preset_has_a_thumbnail(void) {
-  g_autoptr(Rig) rig = open_on_photo(&fb_frosted_glass, "");
+  g_autoptr(Rig) rig = rig_open_on_photo(&fb_frosted_glass, "");
   rig_click(rig, "preset");
   for (const FbBuiltInPreset *preset = fb_frosted_glass.presets; preset->name; preset++)
     g_assert_false(is_gray(thumbnail_color(rig, preset->name, 0.5, 0.5)));
@@ -65,7 +54,7 @@ static void test_every_preset_has_a_thumbnail(void) {
 
 // Nothing may be handed to a gallery that has gone.
 static void test_closing_with_thumbnails_owed(void) {
-  g_autoptr(Rig) rig = open_on_photo(&fb_frosted_glass, "");
+  g_autoptr(Rig) rig = rig_open_on_photo(&fb_frosted_glass, "");
   rig_click(rig, "preset");
   thumbnail_color(rig, "light-frost", 0.5, 0.5);
   rig_click(rig, "preset-light-frost");
@@ -99,21 +88,21 @@ static void test_pane_on_a_shape(void) {
 }
 
 static void test_depth_is_asked_for(void) {
-  g_autoptr(Rig) rig = open_on_photo(&fb_frosted_glass, "");
+  g_autoptr(Rig) rig = rig_open_on_photo(&fb_frosted_glass, "");
   for (int round = 0; round < 2; round++) {
     rig_choose_preset(rig, "portrait");
     rig_assert_says(rig, "problem", NULL);
     rig_assert_says(rig, "hint", NULL);
     g_assert_true(gtk_widget_is_sensitive(rig_find(rig, "reset-focus-range")));
     rig_assert_says(rig, "download-need", "needs the photo's depth");
-    g_assert_false(can_apply(rig));
+    g_assert_false(rig_can_apply(rig));
     rig_click(rig, "decline-download");
     rig_assert_says(rig, "hint", "in the Depth list");
   }
 }
 
 static void test_keyboard(void) {
-  g_autoptr(Rig) rig = open_on_photo(&fb_color_spread, "");
+  g_autoptr(Rig) rig = rig_open_on_photo(&fb_color_spread, "");
   gtk_widget_grab_focus(rig_find(rig, "preset"));
   rig_press(rig, GDK_KEY_Down, 0);
   rig_assert_preset(rig, fb_color_spread.presets[0].label);
@@ -147,7 +136,7 @@ static void test_depth_of_field(void) {
 }
 
 static void test_save_rename_delete(void) {
-  g_autoptr(Rig) rig = open_on_photo(&fb_color_spread, "center-x=10 radius=8 intensity=5");
+  g_autoptr(Rig) rig = rig_open_on_photo(&fb_color_spread, "center-x=10 radius=8 intensity=5");
   rig_assert_preset(rig, "Custom");
   rig_choose_preset(rig, "color-splash");
   rig_assert_preset(rig, "Color splash");
@@ -170,7 +159,7 @@ static void test_save_rename_delete(void) {
 }
 
 static void test_on_a_full_disk(void) {
-  g_autoptr(Rig) rig = open_on_photo(&fb_frosted_glass, "mix=10");
+  g_autoptr(Rig) rig = rig_open_on_photo(&fb_frosted_glass, "mix=10");
   answer(rig, "save-preset", "Kept");
   rig_type(rig, "mix", "20");
   rig_click(rig, "save-preset");

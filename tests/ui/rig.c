@@ -176,6 +176,26 @@ void rig_open(Rig *rig, const FbFilter *filter, const char *words) {
   rig_settle(rig);
 }
 
+Rig *rig_open_on_photo(const FbFilter *filter, const char *words) {
+  Rig *rig = rig_new();
+  rig_add(rig, 1, "photo", rig_photo(400, 300));
+  rig_open(rig, filter, words);
+  return rig;
+}
+
+Rig *rig_open_on_balls(const FbFilter *filter, const char *words) {
+  Rig *rig = rig_new();
+  rig_add(rig, 1, "photo", rig_balls_photo());
+  rig_add(rig, 1, "depth", rig_balls_depth());
+  rig_open(rig, filter, words);
+  return rig;
+}
+
+bool rig_can_apply(const Rig *rig) {
+  return gtk_widget_is_sensitive(
+      gtk_dialog_get_widget_for_response(GTK_DIALOG(rig->dialog), GTK_RESPONSE_OK));
+}
+
 bool rig_finish(Rig *rig, int response) {
   gtk_dialog_response(GTK_DIALOG(rig->dialog), response);
   const bool applied = fb_dialog_run(rig->dialog);

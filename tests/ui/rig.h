@@ -61,10 +61,14 @@ FbPicture *rig_balls_depth(void);
 void rig_show(Rig *rig, const FbFilter *filter, const char *words);
 // The same, and waits for its picture.
 void rig_open(Rig *rig, const FbFilter *filter, const char *words);
+// A new rig, open on a photo of 400 × 300 pixels alone, or on the balls and their depth.
+Rig *rig_open_on_photo(const FbFilter *filter, const char *words);
+Rig *rig_open_on_balls(const FbFilter *filter, const char *words);
 // Waits for the newest frame, and for it to be drawn.
 void rig_settle(Rig *rig);
 // Changes a key, and returns once the frame for that is stalled.
 void rig_stall(Rig *rig, const char *key, const char *text);
+bool rig_can_apply(const Rig *rig);
 // Runs the dialog to its end. True if it applied the filter.
 bool rig_finish(Rig *rig, int response);
 

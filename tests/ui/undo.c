@@ -2,14 +2,6 @@
 // What is one step, and that undo and redo bring back all of the order.
 #include "tests/ui/rig.h"
 
-static Rig *open_on_balls(const FbFilter *filter, const char *words) {
-  Rig *rig = rig_new();
-  rig_add(rig, 1, "photo", rig_balls_photo());
-  rig_add(rig, 1, "depth", rig_balls_depth());
-  rig_open(rig, filter, words);
-  return rig;
-}
-
 static char *words_of(const Rig *rig) {
   return fb_settings_format(&rig->model->order.settings, rig->model->ruler);
 }
@@ -41,7 +33,7 @@ static void drag_slider(Rig *rig, const char *name, double to) {
 }
 
 static void test_sliders_and_keys(void) {
-  g_autoptr(Rig) rig = open_on_balls(&fb_frosted_glass, "");
+  g_autoptr(Rig) rig = rig_open_on_balls(&fb_frosted_glass, "");
   drag_slider(rig, "mix-slider", 0.5);
   assert_one_step(rig, "");
   drag_slider(rig, "mix-slider", 0.3);
@@ -61,7 +53,7 @@ static void test_sliders_and_keys(void) {
 }
 
 static void test_typing(void) {
-  g_autoptr(Rig) rig = open_on_balls(&fb_frosted_glass, "");
+  g_autoptr(Rig) rig = rig_open_on_balls(&fb_frosted_glass, "");
   rig_type(rig, "mix", "2");
   rig_type(rig, "mix", "25");
   rig_type(rig, "mix", "250");
@@ -72,7 +64,7 @@ static void test_typing(void) {
 }
 
 static void test_click_with_its_fit(void) {
-  g_autoptr(Rig) rig = open_on_balls(&fb_color_spread, "");
+  g_autoptr(Rig) rig = rig_open_on_balls(&fb_color_spread, "");
   g_autofree char *before = words_of(rig);
   g_assert_false(gtk_widget_is_sensitive(rig_find(rig, "undo")));
   rig_tap(rig, rig_small_ball.x, rig_small_ball.y);
@@ -83,7 +75,7 @@ static void test_click_with_its_fit(void) {
 }
 
 static void test_drag_on_the_picture(void) {
-  g_autoptr(Rig) rig = open_on_balls(&fb_frosted_glass, "vary=gradient");
+  g_autoptr(Rig) rig = rig_open_on_balls(&fb_frosted_glass, "vary=gradient");
   rig_pointer(rig, GDK_BUTTON_PRESS, GDK_BUTTON_PRIMARY, 200, 150);
   for (int x = 180; x > 100; x -= 20) {
     rig_pointer(rig, GDK_MOTION_NOTIFY, 0, x, 100);
@@ -94,7 +86,7 @@ static void test_drag_on_the_picture(void) {
 }
 
 static void test_preset_with_its_depth(void) {
-  g_autoptr(Rig) rig = open_on_balls(&fb_frosted_glass, "mix=40");
+  g_autoptr(Rig) rig = rig_open_on_balls(&fb_frosted_glass, "mix=40");
   rig_choose_preset(rig, "portrait");
   assert_one_step(rig, "mix=40");
   g_assert_cmpint(rig->model->order.depth, ==, 1);
@@ -103,7 +95,7 @@ static void test_preset_with_its_depth(void) {
 }
 
 static void test_swapped_layers(void) {
-  g_autoptr(Rig) rig = open_on_balls(&fb_color_spread, "");
+  g_autoptr(Rig) rig = rig_open_on_balls(&fb_color_spread, "");
   rig_click(rig, "swap-layers");
   g_assert_cmpint(rig->model->order.target, ==, 1);
   rig_click(rig, "undo");
@@ -113,7 +105,7 @@ static void test_swapped_layers(void) {
 
 // Making an animation sets the radius aside, and scrubbing changes no key.
 static void test_animation(void) {
-  g_autoptr(Rig) rig = open_on_balls(&fb_color_spread, "center-x=40 radius=10");
+  g_autoptr(Rig) rig = rig_open_on_balls(&fb_color_spread, "center-x=40 radius=10");
   g_autofree char *before = words_of(rig);
   rig_type(rig, "frames", "5");
   gtk_range_set_value(rig_find(rig, "scrub"), 0);
