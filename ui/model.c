@@ -78,6 +78,7 @@ FbModel *fb_model_new(FbDocument *document, FbRenderer *renderer, const FbOrder 
   self->document = document;
   self->renderer = renderer;
   self->order = *order;
+  self->clock = g_get_monotonic_time;
   const FbKey *export = fb_model_key(self, "export");
   self->export_hint = order->settings.movie.file;
   if (export)

@@ -27,6 +27,7 @@ struct _FbModel {
   char *notice;    // trouble that does not stop the filter
   // A file that the opening call wanted exported to. The order has none, or OK would overwrite it.
   const char *export_hint;
+  int64_t (*clock)(void); // that playback goes by, in microseconds
 
   FbHistory history;
   unsigned step;  // numbers the newest step; undo and redo take a number too

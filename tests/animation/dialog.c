@@ -25,22 +25,31 @@ static void test_summary(void) {
   rig_assert_says(rig, "export-summary", "68 layers, 200 × 150");
 }
 
-static int next_frame_shown(const Rig *rig) {
+static int64_t now;
+
+static int64_t read_now(void) {
+  return now;
+}
+
+static int frame_shown_after(const Rig *rig, int milliseconds) {
   const int frame = rig->model->order.settings.frame;
+  now += milliseconds * G_TIME_SPAN_MILLISECOND;
   while (rig->model->order.settings.frame == frame)
     g_main_context_iteration(NULL, TRUE);
   return rig->model->order.settings.frame;
 }
 
-// Only on the way back does frame 1 follow the last, and the long hold then ends the show.
 static void test_playback_returns(void) {
   g_autoptr(Rig) rig =
       open_animation("frames=3 frame-time=700 there-and-back=true hold-start=60000 hold-end=0");
+  rig->model->clock = read_now;
   gtk_range_set_value(rig_find(rig, "scrub"), 2);
   rig_settle(rig);
   gtk_button_clicked(rig_find(rig, "play"));
-  g_assert_cmpint(next_frame_shown(rig), ==, 1);
-  g_assert_cmpint(next_frame_shown(rig), ==, 0);
+  g_assert_cmpint(frame_shown_after(rig, 700), ==, 1);
+  g_assert_cmpint(frame_shown_after(rig, 700), ==, 0);
+  // A preview that falls behind drops a frame, and keeps the pace.
+  g_assert_cmpint(frame_shown_after(rig, 60000 + 2 * 700), ==, 2);
 }
 
 // Plays the user in each window that the button opens.

@@ -17,53 +17,69 @@ typedef struct Meddler {
 } Meddler;
 
 // Empty if the process has ended.
-static char *read_proc(const char *pid, const char *name) {
-  g_autofree char *path = g_build_filename("/proc", pid, name, NULL);
+static char *read_proc(pid_t pid, const char *name) {
+  g_autofree char *path = g_strdup_printf("/proc/%d/%s", pid, name);
   char *text = NULL;
   return g_file_get_contents(path, &text, NULL, NULL) ? text : g_strdup("");
 }
 
-// The status of the Frostbloom that the GIMP which runs these tests has started, or NULL.
-static char *plug_in_status(void) {
-  g_autofree char *gimp = g_strdup_printf("%d/task/%d", getppid(), getppid());
-  g_autofree char *children = read_proc(gimp, "children");
-  g_auto(GStrv) pids = g_strsplit(g_strchomp(children), " ", -1);
-  for (char **pid = pids; *pid; pid++) {
-    g_autofree char *status = read_proc(*pid, "status");
-    if (g_str_has_prefix(status, "Name:\tfrostbloom\n"))
-      return g_steal_pointer(&status);
-  }
-  return NULL;
+// The number after `label` in one of a process's files. 0 if the process has ended.
+static double proc_figure(pid_t pid, const char *name, const char *label) {
+  g_autofree char *text = read_proc(pid, name);
+  const char *line = strstr(text, label);
+  return line ? g_ascii_strtod(line + strlen(label), NULL) : 0;
 }
 
-// 0 if it is not running.
-static int64_t plug_in_figure(const char *label) {
-  g_autofree char *status = plug_in_status();
-  const char *line = status ? strstr(status, label) : NULL;
-  return line ? g_ascii_strtoll(line + strlen(label), NULL, 10) : 0;
+// The plug-in sends GIMP messages for each tile, so their count tells how far a call has come,
+// however busy the machine is.
+static double messages_sent(pid_t plug_in) {
+  return proc_figure(plug_in, "io", "\nsyscw:");
+}
+
+// Waits for the GIMP that runs these tests to have started `count` Frostblooms, and returns the
+// first. 0 if the call ends before that.
+static pid_t await_plug_ins(const Meddler *self, int count) {
+  g_autofree char *list = g_strdup_printf("task/%d/children", getppid());
+  for (; !self->call_is_over; g_usleep(500)) {
+    g_autofree char *children = read_proc(getppid(), list);
+    pid_t first = 0, pid = 0;
+    int found = 0;
+    for (char *next = children; (pid = (pid_t)g_ascii_strtoll(next, &next, 10)) != 0;) {
+      g_autofree char *name = read_proc(pid, "comm");
+      if (g_str_equal(name, "frostbloom\n") && found++ == 0)
+        first = pid;
+    }
+    if (found >= count)
+      return first;
+  }
+  return 0;
 }
 
 static void *meddle(void *data) {
   Meddler *self = data;
-  pid_t plug_in = 0;
-  while (!self->call_is_over && (plug_in = (pid_t)plug_in_figure("\nPid:")) == 0)
-    g_usleep(500);
+  const pid_t plug_in = await_plug_ins(self, 1);
   if (plug_in)
     self->act(plug_in, self);
   return NULL;
 }
 
-static void frost_with(Meddler *meddler, int32_t layer, const char *words, GError **error) {
+static void call_with(Meddler *meddler, const FbFilter *filter, int32_t layer, const char *words,
+                      GError **error) {
   GThread *thread = g_thread_new("meddler", meddle, meddler);
-  stage_try(&fb_frosted_glass, layer, -1, words, error);
+  stage_try(filter, layer, -1, words, error);
   meddler->call_is_over = true;
   g_thread_join(thread);
 }
 
-static void kill_after_seconds(pid_t plug_in, Meddler *self) {
-  g_usleep((gulong)(self->amount * G_USEC_PER_SEC));
-  if (plug_in_figure("\nPid:") == plug_in)
-    kill(plug_in, SIGKILL);
+// Leaves in `amount` how many it had sent by then.
+static void kill_after_messages(pid_t plug_in, Meddler *self) {
+  while (!self->call_is_over && messages_sent(plug_in) < self->amount)
+    g_usleep(500);
+  if (self->call_is_over)
+    return;
+  kill(plug_in, SIGSTOP);
+  self->amount = messages_sent(plug_in);
+  kill(plug_in, SIGKILL);
 }
 
 static void cap_to_bytes(pid_t plug_in, Meddler *self) {
@@ -71,17 +87,22 @@ static void cap_to_bytes(pid_t plug_in, Meddler *self) {
   prlimit(plug_in, RLIMIT_DATA, &(struct rlimit){bytes, bytes}, NULL);
 }
 
-static void note_most_bytes(Meddler *self, const char *label) {
+static void note_messages(pid_t plug_in, Meddler *self) {
+  for (; !self->call_is_over; g_usleep(500))
+    self->amount = fmax(self->amount, messages_sent(plug_in));
+}
+
+static void note_most_bytes(pid_t plug_in, Meddler *self, const char *label) {
   for (; !self->call_is_over; g_usleep(1000))
-    self->amount = fmax(self->amount, 1024.0 * (double)plug_in_figure(label));
+    self->amount = fmax(self->amount, 1024 * proc_figure(plug_in, "status", label));
 }
 
 static void note_bytes_reserved(pid_t plug_in, Meddler *self) {
-  note_most_bytes(self, "\nVmData:");
+  note_most_bytes(plug_in, self, "\nVmData:");
 }
 
 static void note_bytes_used(pid_t plug_in, Meddler *self) {
-  note_most_bytes(self, "\nVmHWM:");
+  note_most_bytes(plug_in, self, "\nVmHWM:");
 }
 
 static int32_t new_photo(void) {
@@ -103,36 +124,43 @@ static bool same_pixels(int32_t first, int32_t second) {
   return memcmp(a->pixels, b->pixels, a->stride * (size_t)a->size.height) == 0;
 }
 
+static int32_t top_layer(int32_t image) {
+  int count = 0;
+  g_autofree int32_t *layers = gimp_image_get_layers(image, &count);
+  return layers[0];
+}
+
 // The top layer must be the finished one, or else the photo as it was. Returns the image.
 static int32_t survive(Meddler *meddler, int32_t photo, const char *words, int32_t finished,
                        GError **error) {
   const int32_t layer = copy_of(photo), image = gimp_item_get_image(layer);
-  frost_with(meddler, layer, words, error);
+  call_with(meddler, &fb_frosted_glass, layer, words, error);
   g_test_message("%g: %s", meddler->amount, *error ? (*error)->message : "Finished");
-  int count = 0;
-  g_autofree int32_t *layers = gimp_image_get_layers(image, &count);
-  g_assert_true(same_pixels(layers[0], finished) || (*error && same_pixels(layers[0], photo)));
+  const int32_t top = top_layer(image);
+  g_assert_true(same_pixels(top, finished) || (*error && same_pixels(top, photo)));
   return image;
 }
 
-// The moments are spread over the time that a whole call takes here.
+// The moments are spread over the messages of a whole call.
 static void test_killed(const void *words) {
   enum { ROUNDS = 10 };
   const int32_t photo = new_photo(), spare = copy_of(photo);
-  g_test_timer_start();
-  const int32_t finished = stage_call(&fb_frosted_glass, spare, -1, words);
-  const double seconds = g_test_timer_elapsed();
-  int kills = 0, late_kills = 0;
+  Meddler whole = {note_messages};
+  call_with(&whole, &fb_frosted_glass, spare, words, NULL);
+  const int32_t finished = top_layer(gimp_item_get_image(spare));
+  g_assert_false(same_pixels(finished, photo));
+  g_assert_cmpfloat(whole.amount, >, 0);
+  int kills = 0;
   for (int round = 0; round < ROUNDS; round++) {
     g_autoptr(GError) error = NULL;
-    Meddler killer = {kill_after_seconds, seconds * round / ROUNDS};
+    Meddler killer = {kill_after_messages, whole.amount * round / ROUNDS};
     const int32_t image = survive(&killer, photo, words, finished, &error);
     kills += error != NULL;
-    late_kills += error && gimp_image_is_dirty(image);
+    // The image is touched only by the last messages.
+    if (error && killer.amount < 0.9 * whole.amount)
+      g_assert_false(gimp_image_is_dirty(image));
   }
-  // The image is touched only in the last moments.
   g_assert_cmpint(kills, >, 0);
-  g_assert_cmpint(2 * late_kills, <, kills);
 }
 
 static int count_images(void) {
@@ -141,29 +169,19 @@ static int count_images(void) {
   return count;
 }
 
-// Waits until frames are being written: the watchdog, which is the second process, has then
-// started.
+// Frames are being written once the watchdog, which is the second process, has started.
 static void kill_among_frames(pid_t plug_in, Meddler *self) {
-  g_autofree char *gimp = g_strdup_printf("%d/task/%d", getppid(), getppid());
-  for (unsigned children = 0; children < self->amount && !self->call_is_over; g_usleep(1000)) {
-    g_autofree char *text = read_proc(gimp, "children");
-    g_auto(GStrv) pids = g_strsplit(g_strchomp(text), " ", -1);
-    children = g_strv_length(pids);
-    self->amount = self->amount < 1 ? children + 1 : self->amount;
-  }
-  g_usleep(G_USEC_PER_SEC / 4);
-  kill(plug_in, SIGKILL);
+  await_plug_ins(self, 2);
+  self->amount += messages_sent(plug_in);
+  kill_after_messages(plug_in, self);
 }
 
 static void test_killed_animation_leaves_no_image(void) {
   const int32_t photo = new_photo();
   const int before = count_images();
-  Meddler killer = {kill_among_frames, 0.5};
-  GThread *thread = g_thread_new("meddler", meddle, &killer);
+  Meddler killer = {kill_among_frames, 2000}; // a few frames' worth
   g_autoptr(GError) error = NULL;
-  stage_try(&fb_color_spread, photo, -1, "frames=240", &error);
-  killer.call_is_over = true;
-  g_thread_join(thread);
+  call_with(&killer, &fb_color_spread, photo, "frames=240", &error);
   g_assert_nonnull(error);
   for (int i = 0; i < 600 && count_images() > before; i++)
     g_usleep(G_USEC_PER_SEC / 20);
@@ -176,7 +194,7 @@ static void test_memory_cap(void) {
   const char *words = "radius=120";
   const int32_t photo = new_photo(), finished = copy_of(photo);
   Meddler meter = {note_bytes_reserved};
-  frost_with(&meter, finished, words, NULL);
+  call_with(&meter, &fb_frosted_glass, finished, words, NULL);
   int explained = 0;
   for (int megabytes = 4; megabytes < meter.amount / 1e6; megabytes += megabytes / 2) {
     g_autoptr(GError) error = NULL;
@@ -206,7 +224,7 @@ static void test_240_megapixels(void) {
 
   Meddler meter = {note_bytes_used};
   g_autoptr(GError) error = NULL;
-  frost_with(&meter, layer, "radius=12", &error);
+  call_with(&meter, &fb_frosted_glass, layer, "radius=12", &error);
   g_assert_no_error(error);
   g_assert_cmpfloat(meter.amount, >, 0);
   g_assert_cmpfloat(meter.amount, <, 240e6 + 75e6 * MAX(g_get_num_processors(), 2));

@@ -3,7 +3,7 @@
 // its words, and gets one line in reply: "ok ...", "cancelled", "not-set-up MESSAGE" or
 // "error MESSAGE". The first two run on threads of their own, so more commands can follow at once.
 //
-//   estimate MODEL ENCODING SPACE WIDTH HEIGHT PIXELS RESULT   ok WIDTH HEIGHT SECONDS
+//   estimate MODEL ENCODING SPACE WIDTH HEIGHT PIXELS RESULT   ok WIDTH HEIGHT
 //   download FILE                                              ok FRACTION...
 //   ready MODEL                                                ok 0 or 1
 //   missing                                                    ok BYTES LICENSES
@@ -58,10 +58,8 @@ static char *estimate(char **words, GCancellable *cancellable, GError **error) {
                                                 size, fb_rect_of_size(size), NULL);
   fb_picture_set_missing_rows(picture, size.height);
   Loading loading = {picture, words[6]};
-  const gint64 start = g_get_monotonic_time();
   GThread *loader = g_thread_new("load", load_rows, &loading);
   g_autoptr(FbPicture) depth = fb_model_estimate(picture, words[1], cancellable, error);
-  const double seconds = (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC;
   g_thread_join(loader);
   if (!depth)
     return NULL;
@@ -69,7 +67,7 @@ static char *estimate(char **words, GCancellable *cancellable, GError **error) {
   g_assert_true(g_file_set_contents_full(words[7], (const char *)depth->pixels,
                                          (gssize)depth->stride * depth->size.height,
                                          G_FILE_SET_CONTENTS_NONE, 0600, NULL));
-  return g_strdup_printf("%d %d %f", depth->size.width, depth->size.height, seconds);
+  return g_strdup_printf("%d %d", depth->size.width, depth->size.height);
 }
 
 static void note_progress(double fraction, void *text) {

@@ -247,10 +247,10 @@ def test_cancel_kills_the_helper_and_wakes_waiting_threads():
             if is_inferring:  # then not even a hold keeps it
                 client.ask("hold")
                 wait_until(lambda: rig.processor_seconds(client.helpers()[-1]) > 1)
-            start = time.monotonic()
-            assert client.ask("cancel") == "cancelled" and client.reply() == "cancelled"
+            os.kill(client.helpers()[-1], signal.SIGSTOP)  # so that only a kill can end it
+            client.send("cancel")
             wait_until(lambda: not any(map(is_running, client.helpers())))
-            assert time.monotonic() - start < 5
+            assert client.reply() == "cancelled" and client.reply() == "cancelled"
         client.estimate(noise(), channel_model())
         client.ask("release")
 
@@ -258,8 +258,7 @@ def test_cancel_kills_the_helper_and_wakes_waiting_threads():
 def test_a_killed_helper_is_an_error():
     with client_with_runtime() as client:
         client.start(noise(50, 50), models.slow_model())
-        wait_until(client.helpers)
-        time.sleep(1)
+        wait_until(lambda: any(rig.processor_seconds(pid) > 1 for pid in client.helpers()))
         os.kill(client.helpers()[0], signal.SIGKILL)
         assert "stopped before it was done" in client.reply()
         client.estimate(noise(), channel_model())

@@ -31,10 +31,10 @@ def environment(**changes):
                   "TSAN_OPTIONS": f"suppressions='{RACES}'"} | changes
 
 
-def wait_until(condition, seconds=30):
-    deadline = time.monotonic() + seconds
+def wait_until(condition):
+    deadline = time.monotonic() + 120  # only so that a hang is named
     while not condition():
-        assert time.monotonic() < deadline, "it did not happen in time"
+        assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.01)
 
 
@@ -66,7 +66,6 @@ class Client:
             [CLIENT], env=environment(**{"FROSTBLOOM_DEPTH_HELPER": str(wrapper)} | variables),
             stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE, encoding="utf-8")
         self.count = 0
-        self.seconds = None
 
     def __enter__(self):
         return self
@@ -102,8 +101,7 @@ class Client:
         self.start(*arguments)
         reply = self.reply()
         assert reply.startswith("ok "), reply
-        width, height, seconds = reply.split()[1:]
-        self.seconds = float(seconds)
+        width, height = reply.split()[1:]
         return np.fromfile(f"{self.count}.depth", np.float32).reshape(int(height), int(width))
 
     def failure(self, *arguments):

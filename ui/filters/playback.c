@@ -31,7 +31,7 @@ static void show_frame(Playback *self, int frame) {
 // Frames go by the clock, so a slow preview drops some and keeps the true pace.
 static gboolean advance(void *data) {
   Playback *self = data;
-  const int64_t elapsed = (g_get_monotonic_time() - self->origin) / G_TIME_SPAN_MILLISECOND;
+  const int64_t elapsed = (self->model->clock() - self->origin) / G_TIME_SPAN_MILLISECOND;
   if (fb_model_is_answered(self->model))
     show_frame(self, fb_movie_shot_at(settings_of(self), elapsed).frame);
   return G_SOURCE_CONTINUE;
@@ -53,7 +53,7 @@ static void toggle_play(Playback *self) {
                                GTK_ICON_SIZE_MENU);
   stop_timer(self);
   const FbShot shown = fb_movie_shot(settings_of(self), settings_of(self)->frame);
-  self->origin = g_get_monotonic_time() - shown.start * G_TIME_SPAN_MILLISECOND;
+  self->origin = self->model->clock() - shown.start * G_TIME_SPAN_MILLISECOND;
   if (playing)
     self->timer = g_timeout_add(10, advance, self);
 }
