@@ -15,6 +15,13 @@ FbRect fb_layer_of_extent(FbRect extent) {
 }
 
 static bool check(const FbSetup *setup, FbRect extent, GError **error) {
+  // The choice stays in the list, because stored filters know each choice by its number.
+  const FbKey *height_map = fb_filter_find_key(setup->settings.filter, "pattern-layer");
+  if (height_map && height_map->active(&setup->settings, false))
+    return fb_fail(
+        error, FB_ERROR_SETTING,
+        _("This filter sees no other layer, so it cannot take a pattern from one. Choose "
+          "another pattern, or use Filters > Blur > Frosted Glass."));
   if (is_unbounded(extent) && fb_settings_need_borders(&setup->settings))
     return fb_fail(
         error, FB_ERROR_SETTING,

@@ -1,6 +1,6 @@
 #!/usr/bin/python3
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""Usage: in-hosts.py MODULE PLUG-IN GIMP-MAJOR [TEST...]
+"""Usage: in-hosts.py MODULE PLUG-IN GIMP-VERSION [TEST...]
 
 The operations in real programs, found where an install for one user puts them."""
 
@@ -18,6 +18,7 @@ sys.path.append(str(TESTS / "support"))
 from tap import run_in_folders  # noqa: E402
 
 MODULE, PLUG_IN = map(os.path.abspath, sys.argv[1:3])
+GIMP = tuple(map(int, sys.argv[3].split(".")[:2]))
 FROST = {"radius": 9.5, "edge": "wrap", "tint-opacity": 30, "tint": "#ff8000", "dither": True, "seed": 7}
 SPREAD = {"center-x": 30, "radius": 45, "depth-type": "distance", "depth-file": "深 度.png",
           "boundary-opacity": 60}
@@ -34,8 +35,9 @@ def run(*words):
     return done.stdout
 
 
-def gimp(*scripts, language="--"):
-    log = run(TESTS / "gimp" / "run-gimp", PLUG_IN, language, *scripts)
+def gimp(*scripts, language="--", window=False):
+    program = TESTS / "gimp" / "run-gimp"
+    log = run(*(["xvfb-run", "-a", program, "--gui"] if window else [program]), PLUG_IN, language, *scripts)
     assert not re.search("Error|XCF Warning|no property named|CRITICAL|type unsupported", log), log
     return log
 
@@ -95,7 +97,7 @@ def test_gegl_command_turns_photo_and_map_alike():
 
 def test_released_card_keeps_its_frost():
     shutil.copy(TESTS / "released" / "card.xcf", ".")
-    if sys.argv[3] == "2":
+    if GIMP < (3, 0):
         load, layers = '"card.xcf" "card.xcf"', "(cadr (gimp-image-get-layers image))"
         call = 'RUN-NONINTERACTIVE image card -1 "source=below"'
     else:
@@ -141,13 +143,17 @@ export("removed.png")
 """
 
 
+def by_effect(name, settings, path):
+    return f"""(let* ((image (car (gimp-file-load RUN-NONINTERACTIVE "photo.png")))
+                      (layer (vector-ref (car (gimp-image-get-layers image)) 0)))
+                 (gimp-drawable-append-new-filter layer "frostbloom:{name}" "" LAYER-MODE-REPLACE 1.0
+                                                  {arguments_of(settings)})
+                 (gimp-file-save RUN-NONINTERACTIVE image "{path}"))"""
+
+
 def layer_effect_survives(name, settings):
     make_pictures()
-    gimp(f"""(let* ((image (car (gimp-file-load RUN-NONINTERACTIVE "photo.png")))
-                    (layer (vector-ref (car (gimp-image-get-layers image)) 0)))
-               (gimp-drawable-append-new-filter layer "frostbloom:{name}" "" LAYER-MODE-REPLACE 1.0
-                                                {arguments_of(settings)})
-               (gimp-file-save RUN-NONINTERACTIVE image "saved.xcf"))""",
+    gimp(by_effect(name, settings, "saved.xcf"),
          by_procedure(name, settings, "first"),
          by_procedure(name, {**settings, "radius": 20}, "second"))
     Path("reopen.py").write_text(REOPEN)
@@ -158,7 +164,7 @@ def layer_effect_survives(name, settings):
     assert difference("removed.png", "photo.png") == 0
 
 
-if sys.argv[3] != "2":  # GIMP 2.10 has no layer effects
+if GIMP >= (3, 0):  # GIMP 2.10 has no layer effects
     def test_frosted_glass_stays_editable_in_xcf():
         layer_effect_survives("frosted-glass", FROST)
 
@@ -170,6 +176,21 @@ if sys.argv[3] != "2":  # GIMP 2.10 has no layer effects
         gimp("""(gimp-file-save RUN-NONINTERACTIVE (car (gimp-file-load RUN-NONINTERACTIVE "effects.xcf"))
                                 "effects.png")""")
         assert difference("effects.png", TESTS / "released" / "effects.png") <= 1
+
+    def test_pattern_from_a_layer_is_refused_and_still_opens():
+        make_pictures()
+        gimp(by_effect("frosted-glass", {"pattern": "layer"}, "saved.xcf"))
+        log = gimp("""(gimp-file-save RUN-NONINTERACTIVE (car (gimp-file-load RUN-NONINTERACTIVE "saved.xcf"))
+                                      "reopened.png")""")
+        assert "sees no other layer" in log and difference("reopened.png", "photo.png") == 0, log
+
+
+if GIMP >= (3, 2):  # see fb_chooser_new()
+    def test_script_gives_no_warning_while_the_window_is_open():
+        make_pictures()
+        gimp(by_effect("color-spread", SPREAD, "out.png"), by_procedure("color-spread", SPREAD, "expected"),
+             window=True)
+        assert difference("out.png", "expected/photo.png") == 0
 
 
 if __name__ == "__main__":

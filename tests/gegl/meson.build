@@ -11,6 +11,6 @@ test('gegl',
 )
 
 test('gegl-in-hosts', find_program('in-hosts.py'),
-  args: [gegl_module, gimp_plug_in, gimp_major.to_string()],
+  args: [gegl_module, gimp_plug_in, gimp_dep.version()],
   suite: 'gimp', protocol: 'tap', env: test_env, timeout: 900,
 )

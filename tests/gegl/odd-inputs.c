@@ -145,6 +145,8 @@ static void test_bad_settings(void) {
   assert_refused(&text, "depth-min");
   g_auto(Graph) tall = graph_new(&fb_frosted_glass, "radius=9000 aspect=50", picture, 0, 0);
   assert_refused(&tall, "aspect");
+  g_auto(Graph) relief = graph_new(&fb_frosted_glass, "pattern=layer", picture, 0, 0);
+  assert_refused(&relief, "sees no other layer");
 }
 
 void add_odd_input_tests(void) {
