@@ -90,8 +90,11 @@ static void show_reading(Chooser *self) {
 static char *describe_estimate(const FbModel *model) {
   const uint64_t missing = fb_pair_missing_bytes(&model->order);
   g_autofree char *size = g_format_size(missing);
-  return missing ? g_strdup_printf(_("Needs a download of %s"), size)
-                 : g_strdup(_("Estimated on your computer"));
+  if (missing)
+    return g_strdup_printf(_("Needs a download of %s"), size);
+  return g_strdup(fb_model_is_ready(model->order.settings.depth.model)
+                      ? _("Estimated on your computer")
+                      : _("Not available: choose it to see why"));
 }
 
 // They come first in the list. A phone's own map may be worse than an estimate, so it offers both.
