@@ -1,5 +1,7 @@
 metainfo = files('org.gimp.GIMP.Plugin.Frostbloom.metainfo.xml')
-if not get_option('user_install') and not windows
+# A Flatpak extension's folder lies under its prefix. Any other folder must be all that is installed.
+under_prefix = (get_option('prefix') / plug_in_folder).startswith(get_option('prefix'))
+if not get_option('user_install') and not windows and (under_prefix or not one_folder)
   install_data(metainfo, install_dir: get_option('datadir') / 'metainfo')
 endif
 
