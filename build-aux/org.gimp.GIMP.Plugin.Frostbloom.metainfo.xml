@@ -9,8 +9,8 @@
   <description>
     <p>Frostbloom adds two filters to the GNU Image Manipulation Program, each with a live preview and presets.</p>
     <ul>
-      <li>Frosted Glass is a true disc blur. It can frost what lies below a card or text, and add tint, grain and refraction.</li>
-      <li>Color Spread turns a picture gray, except inside a sphere in the scene that a depth map describes.</li>
+      <li>Frosted Glass is a true disc blur. It can blur a photo by its depth as a lens does, frost what lies below a card or text, and add patterns, tint and grain.</li>
+      <li>Color Spread turns a picture gray, except inside a sphere in the scene. Depth comes from a map or from the photo itself.</li>
     </ul>
   </description>
   <translation type="gettext">frostbloom</translation>
