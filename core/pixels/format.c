@@ -73,10 +73,15 @@ const FbFormat *fb_format_of(int channels, FbSampleType type, bool curved, const
 
 static const float srgb_weights[4] = {0.2126729F, 0.7151522F, 0.0721750F, 0};
 
-// Converts linear sRGB pixels to linear pixels in `space`.
-static void from_srgb(const Babl *space, const float *rgba, float *result, int count) {
-  babl_process(babl_fish(babl_format("RGBA float"), babl_format_with_space("RGBA float", space)),
-               rgba, result, count);
+// Converts one linear color in place. Between spaces, babl uses aligned vector loads and stores
+// without checking, so it is given buffers of its own.
+static void convert_color(const Babl *from, const Babl *to, float rgba[4]) {
+  _Alignas(16) float source[4], result[4];
+  memcpy(source, rgba, sizeof source);
+  babl_process(babl_fish(babl_format_with_space("RGBA float", from),
+                         babl_format_with_space("RGBA float", to)),
+               source, result, 1);
+  memcpy(rgba, result, sizeof result);
 }
 
 static bool has_srgb_primaries(const FbFormat *format) {
@@ -96,10 +101,8 @@ const Babl *fb_space_of_profile(GBytes *profile, int colors) {
 void fb_primaries_in_srgb(const FbFormat *format, float primaries[3][4]) {
   static const float own[3][4] = {{1, 0, 0, 1}, {0, 1, 0, 1}, {0, 0, 1, 1}};
   memcpy(primaries, own, sizeof own);
-  if (!has_srgb_primaries(format))
-    babl_process(
-        babl_fish(babl_format_with_space("RGBA float", format->space), babl_format("RGBA float")),
-        own, primaries, 3);
+  for (int c = 0; c < 3 && !has_srgb_primaries(format); c++)
+    convert_color(format->space, babl_space("sRGB"), primaries[c]);
 }
 
 // babl's own weights are adapted to D50. Measuring each primary in sRGB undoes that.
@@ -124,5 +127,5 @@ void fb_color_to_linear(FbColor color, const FbFormat *format, float rgba[4]) {
   for (int c = 0; c < 4; c++)
     rgba[c] = format->colors == 1 && c < 3 ? luminance : srgb[c];
   if (!has_srgb_primaries(format))
-    from_srgb(format->space, srgb, rgba, 1);
+    convert_color(babl_space("sRGB"), format->space, rgba);
 }

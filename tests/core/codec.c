@@ -107,6 +107,17 @@ static void test_wide_gamut(void) {
   g_assert_cmpfloat_with_epsilon(red[1], 0, 0.001);
 }
 
+static void test_color_into_unaligned_floats(void) {
+  const FbFormat *adobe = fb_format_named("R'G'B' u8", babl_space("Adobish"));
+  _Alignas(16) float room[4 * 4];
+  for (int offset = 0; offset < 4; offset++) {
+    fb_color_to_linear((FbColor){255, 0, 0}, adobe, room + offset);
+    g_assert_cmpfloat_with_epsilon(room[offset], 0.7152, 0.001);
+    fb_primaries_in_srgb(adobe, (float(*)[4])(room + offset));
+    g_assert_cmpfloat_with_epsilon(room[offset], 1 / 0.7152, 0.002);
+  }
+}
+
 static void test_color_on_grey_is_its_luminance(void) {
   float rgba[4];
   fb_color_to_linear((FbColor){0, 255, 0}, fb_format_named("Y' u8", NULL), rgba);
@@ -120,6 +131,7 @@ int main(int argc, char **argv) {
   test_add_for_each_isa("/codec/halves", test_halves);
   test_add_for_each_isa("/codec/floats-outside-0-to-1", test_floats_outside_0_to_1_survive);
   g_test_add_func("/codec/wide-gamut", test_wide_gamut);
+  g_test_add_func("/codec/color-into-unaligned-floats", test_color_into_unaligned_floats);
   g_test_add_func("/codec/color-on-grey", test_color_on_grey_is_its_luminance);
   return g_test_run();
 }
