@@ -47,10 +47,10 @@ static Polygon clip_polygon(const Polygon *polygon, int axis, double sign, doubl
   return kept;
 }
 
-// The part within one column (axis 0) or row (axis 1) of pixels.
-static Polygon slice_polygon(const Polygon *polygon, int axis, int pixel) {
-  const Polygon before_end = clip_polygon(polygon, axis, 1, pixel + 0.5);
-  return clip_polygon(&before_end, axis, -1, 0.5 - pixel);
+// The part within `half` of the middle of one column (axis 0) or row (axis 1) of pixels.
+static Polygon slice_polygon(const Polygon *polygon, int axis, int pixel, double half) {
+  const Polygon before_end = clip_polygon(polygon, axis, 1, pixel + half);
+  return clip_polygon(&before_end, axis, -1, half - pixel);
 }
 
 // n triangles of area R² sin(2π/n) ÷ 2 make π.
@@ -65,13 +65,14 @@ double fb_aperture_extent(FbAperture aperture) {
 typedef struct {
   FbAperture aperture;
   int y;
+  double half;   // of a pixel's side: ½, or next to nothing if only its middle counts
   Polygon slice; // of a polygon
 } ApertureRow;
 
 static float pixel_coverage(const ApertureRow *row, int x) {
   double area = 0;
   if (row->aperture.blades) {
-    const Polygon piece = slice_polygon(&row->slice, 0, x);
+    const Polygon piece = slice_polygon(&row->slice, 0, x, 0.5);
     for (int i = 0; i < piece.count; i++) {
       const double *a = piece.corners[i], *b = piece.corners[(i + 1) % piece.count];
       area += (a[1] * b[0] - a[0] * b[1]) / 2;
@@ -88,26 +89,30 @@ static float pixel_coverage(const ApertureRow *row, int x) {
 }
 
 // The last pixel that a stretch from 0 to `end` enters.
-static int last_pixel(double end) {
-  return (int)ceil(end - 0.5);
+static int last_pixel(double end, double half) {
+  return (int)ceil(end + half - 1);
 }
 
 // A convex shape covers one stretch of a row wholly, so that is found from both ends.
 static FbSpan trace_span(const ApertureRow *row, FbSpans *spans) {
   const float solid = 1 - 1e-6F;
-  const double height = fmax(ABS(row->y) - 0.5, 0) / row->aperture.radius_y;
+  const double height = fmax(ABS(row->y) - row->half, 0) / row->aperture.radius_y;
   double left = INFINITY, right = -INFINITY;
   for (int i = 0; i < row->slice.count; i++) {
     left = fmin(left, row->slice.corners[i][0]);
     right = fmax(right, row->slice.corners[i][0]);
   }
   if (!row->aperture.blades)
-    right = row->aperture.radius_x * sqrt(1 - height * height);
+    right = row->aperture.radius_x * sqrt(fmax(1 - height * height, 0));
   else if (row->slice.count == 0)
     return (FbSpan){0, -1};
 
-  const int first = spans->symmetric ? 0 : -last_pixel(-left), last = last_pixel(right);
+  const int first = spans->symmetric ? 0 : -last_pixel(-left, row->half),
+            last = last_pixel(right, row->half);
   FbSpan span = {first, last, first, last, (int)spans->partial->len};
+  spans->reach.width = MAX(spans->reach.width, MAX(-first, last));
+  if (row->half < 0.5)
+    return span;
   for (; span.solid_first <= last; span.solid_first++) {
     const float coverage = pixel_coverage(row, span.solid_first);
     if (coverage >= solid)
@@ -120,11 +125,10 @@ static FbSpan trace_span(const ApertureRow *row, FbSpans *spans) {
       break;
     g_array_append_val(spans->partial, coverage);
   }
-  spans->reach.width = MAX(spans->reach.width, MAX(-first, last));
   return span;
 }
 
-FbSpans fb_spans_of(FbAperture aperture) {
+static FbSpans rasterize(FbAperture aperture, double half) {
   // Within its own pixel, an aperture is the same at any size.
   aperture.radius_x = fmax(aperture.radius_x, 1e-3);
   aperture.radius_y = fmax(aperture.radius_y, 1e-3);
@@ -139,17 +143,27 @@ FbSpans fb_spans_of(FbAperture aperture) {
     height = fmax(height, fabs(polygon.corners[i][1]));
   }
 
-  const int reach = last_pixel(height);
+  const int reach = last_pixel(height, half);
+  const bool mirrored = fmod(aperture.angle * n, 180) == 0;
   FbSpans spans = {{0, reach},
-                   n % 2 == 0 && fmod(aperture.angle * n, 180) == 0,
+                   mirrored,
+                   mirrored && n % 2 == 0,
                    G_PI * aperture.radius_x * aperture.radius_y,
                    g_new(FbSpan, 2 * reach + 1),
                    g_array_new(FALSE, FALSE, sizeof(float))};
   for (int y = spans.symmetric ? 0 : -reach, i = 0; y <= reach; y++) {
-    const ApertureRow row = {aperture, y, slice_polygon(&polygon, 1, y)};
+    const ApertureRow row = {aperture, y, half, slice_polygon(&polygon, 1, y, half)};
     spans.rows[i++] = trace_span(&row, &spans);
   }
   return spans;
+}
+
+FbSpans fb_spans_of(FbAperture aperture) {
+  return rasterize(aperture, 0.5);
+}
+
+FbSpans fb_hard_spans_of(FbAperture aperture) {
+  return rasterize(aperture, 1e-6);
 }
 
 void fb_spans_clear(FbSpans *spans) {

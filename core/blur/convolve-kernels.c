@@ -81,53 +81,67 @@ FB_INLINE void nested_block(Walk w, const Route *r, const float *middle, float *
   walk(&w, r->middle, 1, targets, strides);
 }
 
-// One block of input row `y`, through its first `n_steps` steps.
-FB_INLINE void sparse_block(const FbSweep *plan, int n_steps, const float *middle,
-                            ptrdiff_t channels, int y, FbTile to) {
-  // Rows above the first wrap round to huge numbers.
-  const size_t level = (size_t)(y - to.rect.y) * FB_SWEEP_BLOCK;
-  const size_t all = (size_t)to.rect.height * FB_SWEEP_BLOCK;
-  FbVec kept[BLOCK_VECTORS] = {0};
-  const FbTap *tap = (const FbTap *)plan->taps->data;
-  const FbStep *step = (const FbStep *)plan->steps->data;
-  for (const FbStep *end = step + n_steps; step < end; step++) {
+// A walk's steps for one input row.
+typedef struct {
+  const FbStep *step, *end;
+  const FbTap *tap;
+} Leg;
+
+static Leg leg_of(const FbSweep *plan, int walk, int y, FbRect rect) {
+  const FbStep *first = &g_array_index(plan->steps, FbStep, plan->walks[walk].first_step);
+  return (Leg){first, first + fb_sweep_steps_for_row(plan, walk, y, rect),
+               &g_array_index(plan->taps, FbTap, plan->walks[walk].first_tap)};
+}
+
+// One block of input row `y`, for taps that may lie anywhere.
+FB_INLINE void tapped_block(FbSweepKind kind, bool paired, Leg leg, const float *middle, int y,
+                            FbTile to) {
+  FbVec kept[BLOCK_VECTORS] = {0}, last[BLOCK_VECTORS] = {0};
+  const ptrdiff_t stride = kind == FB_SWEEP_GRID ? FB_SWEEP_BLOCK : to.stride;
+  const FbTap *tap = leg.tap;
+  for (const FbStep *step = leg.step; step < leg.end; step++) {
     FbVec sum[BLOCK_VECTORS] = {0};
     EACH_VECTOR (k) {
-      sum[k] += kept[k] * step->weight;
+      sum[k] = kind == FB_SWEEP_GRID ? sum[k] + kept[k] * step->weight
+                                     : kept[k] + last[k] * step->weight;
     }
     for (int n = step->n_taps; n > 0; n--, tap++) {
-      const float *left = middle + channels * tap->left, *right = middle + channels * tap->right;
+      const ptrdiff_t offset = (ptrdiff_t)to.channels * tap->column;
       EACH_VECTOR (k) {
-        const FbVec pair = vec_load(left + k * FB_LANES) + vec_load(right + k * FB_LANES);
-        kept[k] += pair * tap->kept;
-        sum[k] += pair * tap->weight;
+        last[k] = vec_load(middle + offset + k * FB_LANES);
+        if (paired)
+          last[k] += vec_load(middle - offset + k * FB_LANES);
+        kept[k] += last[k] * tap->kept;
+        sum[k] += last[k] * tap->weight;
       }
     }
-    const size_t above = level + (size_t)step->above * FB_SWEEP_BLOCK;
-    const size_t below = level + (size_t)step->below * FB_SWEEP_BLOCK;
-    if (above < all)
-      add_block(to.pixels + above, sum);
-    if (below < all)
-      add_block(to.pixels + below, sum);
+    // Rows above the first wrap round to huge numbers.
+    const unsigned above = (unsigned)(y - to.rect.y + step->above);
+    const unsigned below = (unsigned)(y - to.rect.y + step->below);
+    if (above < (unsigned)to.rect.height)
+      add_block(to.pixels + above * stride, sum);
+    if (paired && below < (unsigned)to.rect.height)
+      add_block(to.pixels + below * stride, sum);
   }
 }
 
 // Goes down each block in turn, so that the sums it adds to stay in the level 1 cache.
-FB_INLINE void sweep_as(FbSweepKind kind, const FbSweep *plan, FbTile from, FbSums sums,
-                        int reached) {
+FB_INLINE void sweep_as(FbSweepKind kind, bool paired, const FbSweep *plan, FbTile from,
+                        FbSums sums, int reached) {
   FbTile to = sums.tile;
+  const int n_walks = kind == FB_SWEEP_OUTLINE && plan->walks[1].n_steps > 0 ? 2 : 1;
   const Walk start = {.step = (const FbStep *)plan->steps->data,
                       .tap = (const FbTap *)plan->taps->data,
                       .scale = plan->scale,
                       .channels = to.channels};
   Route routes[FB_SWEEP_BATCH];
-  int n_steps[FB_SWEEP_BATCH];
-  for (int y = 0; y < from.rect.height; y++)
+  Leg legs[2 * FB_SWEEP_BATCH];
+  for (int i = 0; i < n_walks * from.rect.height; i++)
     if (kind == FB_SWEEP_NESTED)
-      routes[y] =
-          route_of(plan->reach.height, from.rect.y + y - to.rect.y, to.rect.height, to.stride);
+      routes[i] =
+          route_of(plan->reach.height, from.rect.y + i - to.rect.y, to.rect.height, to.stride);
     else
-      n_steps[y] = fb_sweep_steps_for_row(plan, from.rect.y + y, to.rect);
+      legs[i] = leg_of(plan, i % n_walks, from.rect.y + i / n_walks, to.rect);
 
   for (int i = 0; i < to.channels * to.rect.width; i += BLOCK_VECTORS * FB_LANES) {
     to.pixels = sums.tile.pixels + i / FB_SWEEP_BLOCK * sums.block_stride + i % FB_SWEEP_BLOCK;
@@ -137,10 +151,11 @@ FB_INLINE void sweep_as(FbSweepKind kind, const FbSweep *plan, FbTile from, FbSu
       }
     const float *middle = from.pixels + to.channels * (to.rect.x - from.rect.x) + i;
     for (int y = 0; y < from.rect.height; y++, middle += from.stride)
-      if (kind == FB_SWEEP_NESTED)
-        nested_block(start, &routes[y], middle, to.pixels);
-      else
-        sparse_block(plan, n_steps[y], middle, to.channels, from.rect.y + y, to);
+      for (int walk = 0; walk < n_walks; walk++)
+        if (kind == FB_SWEEP_NESTED)
+          nested_block(start, &routes[y], middle, to.pixels);
+        else
+          tapped_block(kind, paired, legs[n_walks * y + walk], middle, from.rect.y + y, to);
   }
 }
 
@@ -148,9 +163,13 @@ static void sweep_rows(const FbSweep *plan, const FbTile *rows, FbSums *sums) {
   const FbRect rect = sums->tile.rect;
   const int reached = MIN(fb_rect_bottom(rows->rect) + plan->reach.height - rect.y, rect.height);
   if (plan->kind == FB_SWEEP_NESTED)
-    sweep_as(FB_SWEEP_NESTED, plan, *rows, *sums, reached);
+    sweep_as(FB_SWEEP_NESTED, true, plan, *rows, *sums, reached);
+  else if (plan->kind == FB_SWEEP_GRID)
+    sweep_as(FB_SWEEP_GRID, true, plan, *rows, *sums, reached);
+  else if (plan->paired)
+    sweep_as(FB_SWEEP_OUTLINE, true, plan, *rows, *sums, reached);
   else
-    sweep_as(FB_SWEEP_SPARSE, plan, *rows, *sums, reached);
+    sweep_as(FB_SWEEP_OUTLINE, false, plan, *rows, *sums, reached);
   sums->cleared = reached;
 }
 

@@ -83,15 +83,20 @@ static const FbRect *stretches_to_read(const Convolution *self, FbRect rect, FbS
   return stretches;
 }
 
+static bool row_counts(const Convolution *self, int y, FbRect rect) {
+  return fb_sweep_steps_for_row(&self->sweep, 0, y, rect) > 0 ||
+         fb_sweep_steps_for_row(&self->sweep, 1, y, rect) > 0;
+}
+
 // Moves `batch` down to the next rows that give anything to `rect`, at most `most` of them.
 static bool next_batch(const Convolution *self, FbRect rect, int most, FbRect *batch) {
   const int bottom = fb_rect_bottom(rect) + self->sweep.reach.height;
   batch->y += batch->height;
-  while (batch->y < bottom && fb_sweep_steps_for_row(&self->sweep, batch->y, rect) == 0)
+  while (batch->y < bottom && !row_counts(self, batch->y, rect))
     batch->y++;
   batch->height = 0;
   while (batch->height < most && fb_rect_bottom(*batch) < bottom &&
-         fb_sweep_steps_for_row(&self->sweep, fb_rect_bottom(*batch), rect) > 0)
+         row_counts(self, fb_rect_bottom(*batch), rect))
     batch->height++;
   return batch->height > 0;
 }
@@ -144,7 +149,7 @@ static float opaque_sum(const Convolution *self, FbScratch *scratch) {
 
 // A grid adds to too many rows at a time for the caches, unless each block's lie together.
 static FbSums sums_for(const Convolution *self, FbScratch *scratch, const FbTile *tile) {
-  if (self->sweep.kind == FB_SWEEP_NESTED)
+  if (self->sweep.kind != FB_SWEEP_GRID)
     return (FbSums){*tile, FB_SWEEP_BLOCK};
   const int height = tile->rect.height,
             floats = fb_round_up(tile->channels * tile->rect.width, FB_SWEEP_BLOCK) * height;
@@ -205,7 +210,7 @@ FbStage *fb_convolve_stage(FbStage *input, FbSweep sweep) {
       .fill = convolution_fill, .needs = convolution_needs, .clear = convolution_clear};
   const int reach = MAX(MAX(sweep.reach.width, sweep.reach.height), 1);
   // Three steps or taps take as long as seven weights.
-  if (sweep.symmetric && reach <= FB_DENSE_REACH &&
+  if (sweep.kind != FB_SWEEP_OUTLINE && reach <= FB_DENSE_REACH &&
       3 * (reach + 1) * (reach + 1) <= 7 * sweep_length(&sweep))
     return dense_stage(input, sweep, reach);
 
@@ -214,7 +219,7 @@ FbStage *fb_convolve_stage(FbStage *input, FbSweep sweep) {
   self->column_is_read = g_new0(bool, sweep.reach.width + 1);
   self->column_is_read[0] = sweep.kind == FB_SWEEP_NESTED;
   for (unsigned i = 0; i < sweep.taps->len; i++)
-    self->column_is_read[ABS(g_array_index(sweep.taps, FbTap, i).right)] = true;
+    self->column_is_read[ABS(g_array_index(sweep.taps, FbTap, i).column)] = true;
   self->stage.tile_size = sweep_tile_size(sweep.reach.height);
   return &self->stage;
 }

@@ -16,6 +16,7 @@ typedef struct {
 
 typedef struct {
   FbSize reach;
+  bool mirrored;  // from left to right
   bool symmetric; // about both axes, and so stored only from the middle to the right and down
   double area;
   FbSpan *rows; // from −reach.height, or from 0
@@ -23,6 +24,8 @@ typedef struct {
 } FbSpans;
 
 FbSpans fb_spans_of(FbAperture aperture);
+// A pixel is wholly inside if its middle is, and otherwise outside.
+FbSpans fb_hard_spans_of(FbAperture aperture);
 void fb_spans_clear(FbSpans *spans);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FbSpans, fb_spans_clear)
 
@@ -46,40 +49,50 @@ static inline float fb_spans_coverage(const FbSpans *spans, int x, int y) {
 // ---- Sweeps (sweep.c) and convolution with them (convolve.c)
 
 typedef enum {
-  FB_SWEEP_NESTED, // each row holds the one before: taps go outwards from the middle, one by one
-  FB_SWEEP_SPARSE, // any rows and columns
+  FB_SWEEP_NESTED,  // each row holds the one before: taps go outwards from the middle, one by one
+  FB_SWEEP_OUTLINE, // any shape: taps go wherever its outline does
+  FB_SWEEP_GRID,    // rows and columns that are far apart
 } FbSweepKind;
 
-// A pair of pixels in the input's row, by their distances. Both may be the same one.
+// The pixels of the input's row at ±`column`, or in an unpaired sweep at +`column` alone.
 typedef struct {
-  int left, right;
+  int column;
   float weight; // in its own step
-  float kept;   // sparse: in the running sum that later steps take. Nested sweeps keep all of it
+  float kept;   // in the running sum that later steps take. Nested sweeps keep all of it
 } FbTap;
+
+#define FB_NO_ROW (-(1 << 28))
 
 // Adds the running sum and the next `n_taps` taps to a pair of the result's rows.
 typedef struct {
-  int above, below, n_taps;
-  float weight; // sparse: of the running sum. Nested: of the last tap, which the outline still cuts
+  int above, below; // the latter may be FB_NO_ROW
+  int n_taps;
+  float weight; // of the last tap, which the outline still cuts. In a grid, of the running sum
 } FbStep;
+
+// Steps that share a running sum, and the first of their taps.
+typedef struct {
+  int first_step, n_steps, first_tap;
+} FbWalk;
 
 // A convolution kernel, compiled into the order in which it is summed.
 typedef struct {
   FbSweepKind kind;
   GArray *steps, *taps;
-  float scale;    // nested: 1 ÷ the area
-  bool symmetric; // about both axes
+  float scale;     // 1 ÷ the area; nested sweeps apply it as they go
+  bool paired;     // it is symmetric from left to right
+  FbWalk walks[2]; // from the top, and from the bottom unless that mirrors the top
   FbSize reach;
 } FbSweep;
 
 FbSweep fb_aperture_sweep(FbAperture aperture);
 FbSweep fb_grid_sweep(const FbBlur *blur);
-// The sum of the pixels between two ellipses, divided by `area`.
+// The sum of the pixels between two apertures of one shape, divided by `area`.
 FbSweep fb_annulus_sweep(FbAperture outside, FbAperture inside, double area);
 void fb_sweep_clear(FbSweep *sweep);
 
-// How many steps input row `y` must take before it has nothing more for `rect`.
-int fb_sweep_steps_for_row(const FbSweep *sweep, int y, FbRect rect);
+// How many steps of a walk input row `y` must take before it has nothing more for `rect`.
+int fb_sweep_steps_for_row(const FbSweep *sweep, int walk, int y, FbRect rect);
 
 // Takes over the sweep. `input` must be edge-extended.
 FbStage *fb_convolve_stage(FbStage *input, FbSweep sweep);
@@ -90,7 +103,7 @@ enum {
   FB_DENSE_REACH = 6,
 };
 
-// Each row of sums is cut into blocks, which need not follow each other in memory. In a sparse
+// Each row of sums is cut into blocks, which need not follow each other in memory. In a grid's
 // sweep, each block is followed by the one below it.
 typedef struct {
   FbTile tile; // of the first block of each row. The input is packed to its channels too

@@ -53,15 +53,18 @@ static void residual_fill(const FbStage *stage, FbScratch *scratch, const FbTile
 
 // ---- The error estimate, at the coarse level
 
-// The aperture's ellipse, larger by `margin` along each axis that is downsampled.
-static FbAperture grown_ellipse(const FbLevel *level, double radii, double margin) {
-  return (FbAperture){radii * level->aperture.radius_x + (level->factor.x > 1 ? margin : 0),
-                      radii * level->aperture.radius_y + (level->factor.y > 1 ? margin : 0)};
+// The aperture, with its outline moved out by `margin` along each axis that is downsampled.
+static FbAperture grown_aperture(const FbLevel *level, double margin) {
+  FbAperture grown = level->aperture;
+  const double apothem = grown.blades ? fb_aperture_extent(grown) * cos(G_PI / grown.blades) : 1;
+  grown.radius_x += level->factor.x > 1 ? margin / apothem : 0;
+  grown.radius_y += level->factor.y > 1 ? margin / apothem : 0;
+  return grown;
 }
 
 // The annulus takes in the pixel that sharpening brightens, so that no coarse rim shows in a disc
 // of light. It reaches no further than sharpening does, so it reads no pixel that the blur does
-// not. For a polygon it runs from the inscribed circle to the circumscribed one.
+// not.
 static FbStage *estimate_stage(FbStage *low_res, FbStage *extended, const FbLevel *level,
                                FbEdge edge) {
   static const FbStageClass class = {.fill = residual_fill, .needs = residual_needs};
@@ -70,11 +73,9 @@ static FbStage *estimate_stage(FbStage *low_res, FbStage *extended, const FbLeve
   residual->factor = level->factor;
 
   const FbAperture aperture = level->aperture;
-  const double outer = fb_aperture_extent(aperture);
-  const double inner = aperture.blades ? outer * cos(G_PI / aperture.blades) : 1;
   const double area = G_PI * fmax(aperture.radius_x, 2 / G_PI) * fmax(aperture.radius_y, 2 / G_PI);
   const FbSweep annulus =
-      fb_annulus_sweep(grown_ellipse(level, outer, 0.75), grown_ellipse(level, inner, -1.75), area);
+      fb_annulus_sweep(grown_aperture(level, 0.75), grown_aperture(level, -1.75), area);
   return fb_cache_stage(fb_convolve_stage(fb_level_extend(level, &residual->stage, edge), annulus));
 }
 

@@ -4,8 +4,9 @@
 // sum widens by a pair of pixels at a time, and is added to the rows of the result that need it at
 // that width. The cost grows with the kernel's outline, not its area.
 //
-// Symmetric apertures and the grid never subtract, so a huge value leaves no trace outside its own
-// disc. With other kernels, its rounding error stays within their bounding box.
+// Rows are taken from the top and from the bottom towards the widest, so the sum only grows, and a
+// huge value leaves no trace outside its own aperture. Only an annulus subtracts, and a tilted
+// polygon between the rows of its leftmost and its rightmost corner.
 #include "core/blur/private.h"
 
 static FbSweep sweep_new(FbSweepKind kind) {
@@ -18,28 +19,28 @@ void fb_sweep_clear(FbSweep *sweep) {
   g_array_unref(sweep->taps);
 }
 
-// Makes a step of the taps from `first_tap` on.
+// Makes a step of the taps from `first_tap` on. It belongs to the last walk that has begun.
 static void end_step(FbSweep *sweep, unsigned first_tap, int above, int below, float weight) {
   const FbStep step = {above, below, (int)(sweep->taps->len - first_tap), weight};
   g_array_append_val(sweep->steps, step);
-  sweep->reach.height = MAX(sweep->reach.height, ABS(below));
+  sweep->walks[sweep->walks[1].first_step > 0].n_steps++;
+  sweep->reach.height = MAX(sweep->reach.height, ABS(above));
   for (unsigned i = first_tap; i < sweep->taps->len; i++)
-    sweep->reach.width = MAX(sweep->reach.width, ABS(g_array_index(sweep->taps, FbTap, i).right));
+    sweep->reach.width = MAX(sweep->reach.width, ABS(g_array_index(sweep->taps, FbTap, i).column));
 }
 
-int fb_sweep_steps_for_row(const FbSweep *sweep, int y, FbRect rect) {
-  int count = (int)sweep->steps->len;
-  for (; count > 0; count--) {
-    const FbStep *step = &g_array_index(sweep->steps, FbStep, count - 1);
-    if (fb_rect_has_row(rect, y + step->above) || fb_rect_has_row(rect, y + step->below))
-      break;
-  }
+int fb_sweep_steps_for_row(const FbSweep *sweep, int walk, int y, FbRect rect) {
+  const FbStep *steps = &g_array_index(sweep->steps, FbStep, sweep->walks[walk].first_step);
+  int count = sweep->walks[walk].n_steps;
+  while (count > 0 && !fb_rect_has_row(rect, y + steps[count - 1].above) &&
+         !fb_rect_has_row(rect, y + steps[count - 1].below))
+    count--;
   return count;
 }
 
-// ---- Apertures
+// ---- An aperture that is symmetric both ways
 
-// A symmetric aperture is walked along a quarter of its outline, from the top to the side.
+// It is walked along a quarter of its outline, from the top to the side.
 static FbSweep nested_sweep(const FbSpans *spans) {
   FbSweep sweep = sweep_new(FB_SWEEP_NESTED);
   sweep.scale = (float)(1 / spans->area);
@@ -48,7 +49,7 @@ static FbSweep nested_sweep(const FbSpans *spans) {
     const float cut = fb_spans_coverage(spans, column, row) * sweep.scale;
     while (column < spans->rows[row].last) {
       column++;
-      const FbTap tap = {-column, column, fb_spans_coverage(spans, column, row) * sweep.scale};
+      const FbTap tap = {column, fb_spans_coverage(spans, column, row) * sweep.scale};
       g_array_append_val(sweep.taps, tap);
     }
     end_step(&sweep, first_tap, -row, row, cut);
@@ -56,53 +57,114 @@ static FbSweep nested_sweep(const FbSpans *spans) {
   return sweep;
 }
 
-// Any other is the difference of each row from the one above. Its pairs are one pixel and one row
-// taken twice.
-static FbSweep differenced_sweep(const FbSpans *spans) {
-  FbSweep sweep = sweep_new(FB_SWEEP_SPARSE);
-  sweep.symmetric = false;
-  const float weight = (float)(0.5 / spans->area);
-  for (int y = -spans->reach.height; y <= spans->reach.height; y++) {
-    const unsigned first_tap = sweep.taps->len;
-    for (int x = -spans->reach.width; x <= spans->reach.width; x++) {
-      const float change =
-          (fb_spans_coverage(spans, x, y) - fb_spans_coverage(spans, x, y - 1)) / 2;
-      const FbTap tap = {-x, -x, change * weight, change};
-      if (change != 0)
-        g_array_append_val(sweep.taps, tap);
-    }
-    end_step(&sweep, first_tap, y, y, weight);
+// ---- Any other shape
+//
+// The running sum holds whole columns, and a step taps those that differ from it in its row. The
+// last tap stays in a register, so a column that the outline goes on cutting needs no new one.
+
+typedef struct {
+  const FbSpans *outside, *hole; // the latter may be NULL
+} Shape;
+
+static float coverage_at(const FbSpans *spans, int x, int y) {
+  return spans ? fb_spans_coverage(spans, spans->symmetric ? ABS(x) : x,
+                                   spans->symmetric ? ABS(y) : y)
+               : 0;
+}
+
+static float shape_at(const Shape *shape, int x, int y) {
+  return coverage_at(shape->outside, x, y) - coverage_at(shape->hole, x, y);
+}
+
+static bool is_cut(float coverage) {
+  return coverage > 0 && coverage < 1;
+}
+
+// A pair would count the middle twice.
+static float column_scale(const FbSweep *sweep, int x) {
+  return sweep->paired && x == 0 ? sweep->scale / 2 : sweep->scale;
+}
+
+enum { NO_COLUMN = 1 << 28 };
+
+typedef struct {
+  const Shape *shape;
+  int y, direction;
+  bool *in_sum; // by column
+  int held;     // the column of the last tap
+} Walker;
+
+// Taps the columns that the outline will cut in the next row, or else the others. A column joins
+// the running sum unless it is on its way out.
+static void tap_columns(FbSweep *sweep, Walker *walker, int spared, bool stay_cut) {
+  const Shape *shape = walker->shape;
+  const int reach = shape->outside->reach.width;
+  for (int x = sweep->paired ? 0 : -reach; x <= reach; x++) {
+    const float before = walker->in_sum[x], now = shape_at(shape, x, walker->y);
+    if (now == before || x == spared)
+      continue;
+    const float next = shape_at(shape, x, walker->y + walker->direction);
+    if (is_cut(next) != stay_cut)
+      continue;
+    walker->in_sum[x] = now == 1 || (now > 0 && next >= now);
+    walker->held = x;
+    // Light that lands right of the middle comes from the left.
+    const float scale = column_scale(sweep, x), after = walker->in_sum[x];
+    const FbTap tap = {-x, (now - before) * scale, (after - before) * scale};
+    g_array_append_val(sweep->taps, tap);
   }
+}
+
+static void walk_outline(FbSweep *sweep, const Shape *shape, int first_row, int last_row,
+                         int direction) {
+  const FbSpans *spans = shape->outside;
+  g_autofree bool *columns = g_new0(bool, 2 * spans->reach.width + 1);
+  Walker walker = {shape, first_row, direction, columns + spans->reach.width, NO_COLUMN};
+  for (; walker.y != last_row + direction; walker.y += direction) {
+    const unsigned first_tap = sweep->taps->len;
+    const float cut = shape_at(shape, walker.held, walker.y);
+    const int spared = is_cut(cut) ? walker.held : NO_COLUMN;
+    const float weight =
+        is_cut(cut) ? (cut - (float)walker.in_sum[spared]) * column_scale(sweep, spared) : 0;
+    tap_columns(sweep, &walker, spared, false);
+    tap_columns(sweep, &walker, spared, true);
+    if (walker.held != NO_COLUMN)
+      end_step(sweep, first_tap, walker.y, spans->symmetric && walker.y ? -walker.y : FB_NO_ROW,
+               weight);
+  }
+}
+
+static int widest_row(const FbSpans *spans) {
+  int widest = 0;
+  for (int i = 0; i <= 2 * spans->reach.height; i++)
+    if (spans->rows[i].last - spans->rows[i].first >
+        spans->rows[widest].last - spans->rows[widest].first)
+      widest = i;
+  return widest - spans->reach.height;
+}
+
+static FbSweep outline_sweep(const Shape *shape, double area) {
+  const FbSpans *spans = shape->outside;
+  FbSweep sweep = sweep_new(FB_SWEEP_OUTLINE);
+  sweep.scale = (float)(1 / area);
+  sweep.paired = spans->mirrored;
+  const int last_row = spans->symmetric ? 0 : widest_row(spans);
+  walk_outline(&sweep, shape, -spans->reach.height, last_row, 1);
+  sweep.walks[1] = (FbWalk){(int)sweep.steps->len, 0, (int)sweep.taps->len};
+  if (!spans->symmetric)
+    walk_outline(&sweep, shape, spans->reach.height, last_row + 1, -1);
   return sweep;
 }
 
 FbSweep fb_aperture_sweep(FbAperture aperture) {
   g_auto(FbSpans) spans = fb_spans_of(aperture);
-  return spans.symmetric ? nested_sweep(&spans) : differenced_sweep(&spans);
+  return spans.symmetric ? nested_sweep(&spans) : outline_sweep(&(Shape){&spans}, spans.area);
 }
 
-// The running sum gains the columns whose middles are inside the outer ellipse, and loses those
-// inside the inner one.
 FbSweep fb_annulus_sweep(FbAperture outside, FbAperture inside, double area) {
-  FbSweep sweep = sweep_new(FB_SWEEP_SPARSE);
-  int columns[2] = {0};
-  for (int row = (int)ceil(outside.radius_y) - 1; row >= 0; row--) {
-    const unsigned first_tap = sweep.taps->len;
-    const float weight = (float)((row == 0 ? 0.5 : 1) / area);
-    for (int k = 0; k < 2; k++) {
-      const FbAperture ellipse = k == 0 ? outside : inside;
-      const double width =
-          row < ellipse.radius_y ? ellipse.radius_x * sqrt(1 - pow(row / ellipse.radius_y, 2)) : 0;
-      for (; columns[k] < width; columns[k]++) {
-        // A pair would count the middle twice.
-        const float kept = (k == 0 ? 1.0F : -1.0F) * (columns[k] == 0 ? 0.5F : 1);
-        const FbTap tap = {-columns[k], columns[k], kept * weight, kept};
-        g_array_append_val(sweep.taps, tap);
-      }
-    }
-    end_step(&sweep, first_tap, -row, row, weight);
-  }
-  return sweep;
+  g_auto(FbSpans) outer = fb_hard_spans_of(outside);
+  g_auto(FbSpans) inner = fb_hard_spans_of(inside);
+  return outline_sweep(&(Shape){&outer, &inner}, area);
 }
 
 // ---- The grid
@@ -143,7 +205,7 @@ static double line_weight(const SampleGrid *grid, int line, int row) {
 static void merge_tap(GArray *taps, unsigned first, FbTap tap) {
   for (unsigned i = first; i < taps->len; i++) {
     FbTap *known = &g_array_index(taps, FbTap, i);
-    if (known->right == tap.right) {
+    if (known->column == tap.column) {
       known->weight += tap.weight;
       known->kept += tap.kept;
       return;
@@ -162,8 +224,7 @@ static void add_line_taps(GArray *taps, unsigned first, const SampleGrid *grid, 
       const double part = bilinear_weight(blur->aperture.radius_x, m, grid->n, x);
       const int column = fb_edge_fold(blur->edge, blur->size.width, x);
       if (part > 0)
-        merge_tap(taps, first,
-                  (FbTap){-column, column, (float)(part * weight), keep ? (float)part : 0});
+        merge_tap(taps, first, (FbTap){column, (float)(part * weight), keep ? (float)part : 0});
     }
   }
 }
@@ -201,7 +262,7 @@ FbSweep fb_grid_sweep(const FbBlur *blur) {
   const int n = blur->smoothness;
   // For odd n, no sample of the line at the very top is inside.
   SampleGrid grid = {blur, n, n / 2 + 1 - n % 2, 1.0F / (float)count_samples(n)};
-  FbSweep sweep = sweep_new(FB_SWEEP_SPARSE);
+  FbSweep sweep = sweep_new(FB_SWEEP_GRID);
   for (int line = 0, done = INT_MAX; line < grid.n_lines; line++) {
     const int below = (int)(blur->aperture.radius_y * line_height(&grid, line) / n);
     for (int row = MIN(below + 1, done - 1); row >= below; done = row--)

@@ -9,27 +9,29 @@ enum { MOST_REACH = 8, MOST_SIDE = 2 * MOST_REACH + 1 };
 
 // Adds the weights that a sweep stands for: by how far down the result is from the input, and then
 // by how far right the input is from the result.
-static void spell_out(const FbSweep *plan, double weights[MOST_SIDE][MOST_SIDE]) {
+static void spell_out(const FbSweep *plan, FbWalk walk, double weights[MOST_SIDE][MOST_SIDE]) {
   const bool nested = plan->kind == FB_SWEEP_NESTED;
-  const FbTap *tap = (const FbTap *)plan->taps->data;
-  double kept[MOST_SIDE] = {0};
-  for (int i = 0, outline = 0; i < (int)plan->steps->len; i++) {
-    const FbStep step = g_array_index(plan->steps, FbStep, i);
+  const FbTap *tap = &g_array_index(plan->taps, FbTap, walk.first_tap);
+  double kept[MOST_SIDE] = {0}, last[MOST_SIDE] = {[MOST_REACH] = nested};
+  for (int i = 0; i < walk.n_steps; i++) {
+    const FbStep step = g_array_index(plan->steps, FbStep, walk.first_step + i);
     double row[MOST_SIDE];
-    for (int x = 0; x < MOST_SIDE; x++) {
-      const int column = ABS(x - MOST_REACH);
-      row[x] = nested ? plan->scale * (column < outline) + step.weight * (column == outline)
-                      : kept[x] * step.weight;
-    }
-    for (int n = 0; n < step.n_taps; n++, tap++, outline++) {
-      row[MOST_REACH + tap->left] += tap->weight;
-      row[MOST_REACH + tap->right] += tap->weight;
-      kept[MOST_REACH + tap->left] += tap->kept;
-      kept[MOST_REACH + tap->right] += tap->kept;
-    }
+    for (int x = 0; x < MOST_SIDE; x++)
+      row[x] =
+          plan->kind == FB_SWEEP_GRID ? kept[x] * step.weight : kept[x] + last[x] * step.weight;
+    for (int n = 0; n < step.n_taps; n++, tap++)
+      for (int x = 0; x < MOST_SIDE; x++) {
+        const int times =
+            (x - MOST_REACH == tap->column) + (plan->paired && MOST_REACH - x == tap->column);
+        kept[x] += nested ? last[x] * plan->scale : times * (double)tap->kept;
+        row[x] += times * (double)tap->weight;
+        last[x] = times;
+      }
+    const bool has_below = step.below != FB_NO_ROW && !(nested && step.below == 0);
     for (int x = 0; x < MOST_SIDE; x++) {
       weights[MOST_REACH + step.above][x] += row[x];
-      weights[MOST_REACH + step.below][x] += nested && step.below == 0 ? 0 : row[x];
+      if (has_below)
+        weights[MOST_REACH + step.below][x] += row[x];
     }
   }
 }
@@ -40,7 +42,8 @@ static float *sum_at(const FbSums *sums, int y, int i) {
 
 static void sweep(const FbSweep *plan, const FbTile *rows, FbSums *sums) {
   double weights[MOST_SIDE][MOST_SIDE] = {0};
-  spell_out(plan, weights);
+  spell_out(plan, plan->walks[0], weights);
+  spell_out(plan, plan->walks[1], weights);
   const FbRect rect = sums->tile.rect;
   const FbSize reach = plan->reach;
   const int channels = sums->tile.channels, bottom = fb_rect_bottom(rows->rect);
@@ -58,17 +61,18 @@ static void sweep(const FbSweep *plan, const FbTile *rows, FbSums *sums) {
 
 static FbSweep some_sweep(Trial *t) {
   const FbAperture ellipse = {4.6, 3.7};
-  switch (choice(t, 4)) {
+  switch (choice(t, 5)) {
   case 0: return fb_aperture_sweep(ellipse);
   case 1: return fb_aperture_sweep((FbAperture){3.3, 3.3, 5, 20});
-  case 2: return fb_annulus_sweep(ellipse, (FbAperture){2.2, 1.6}, 40);
+  case 2: return fb_aperture_sweep((FbAperture){3.3, 3.3, 3});
+  case 3: return fb_annulus_sweep(ellipse, (FbAperture){2.2, 1.6}, 40);
   default: return fb_grid_sweep(&(FbBlur){ellipse, 5, FB_EDGE_MIRROR, {1000, 1000}});
   }
 }
 
-// A nested sweep sums into a tile, and a sparse one into columns of blocks.
+// A grid sums into columns of blocks, and other sweeps into a tile.
 static FbSums blank_sums(Trial *t, const FbSweep *plan, FbRect rect, int channels) {
-  if (plan->kind == FB_SWEEP_NESTED)
+  if (plan->kind != FB_SWEEP_GRID)
     return (FbSums){blank_tile(t, rect, channels), FB_SWEEP_BLOCK};
   const int floats = fb_round_up(channels * rect.width, FB_SWEEP_BLOCK) * rect.height;
   return (FbSums){{rect, ROOM(t, float, floats), FB_SWEEP_BLOCK, channels},
