@@ -6,10 +6,14 @@
 static const char introduction[] =
     "# Settings\n\n"
     "<!-- Made from the key tables by `ninja -C build/test settings-page-update`. -->\n\n"
-    "These are the keys of the `settings` argument; [Scripting](scripting.md) gives the syntax. A "
-    "*length* is\nmeasured in `units`, and its default in the default units. Presets hold the keys "
-    "of the *look*.\n*Picture* keys describe one picture, and *host* keys need layers, so GEGL "
-    "operations lack them.\nThe *label* is what the dialog calls the key.\n";
+    "This page lists every setting. The *label* is its name in the dialog, and the *key* its name "
+    "in a\n[script](scripting.md#settings) or a [folder run](folders.md). You can give a *length* "
+    "in any of the\nfilter's `units`; its default is shown in the default ones.\n\n"
+    "| Scope | The setting |\n|---|---|\n"
+    "| look | Is part of the look, so a preset can hold it |\n"
+    "| picture | Describes one picture, such as where its subject is. Presets leave it alone |\n"
+    "| host | Needs an image that is open in GIMP, so folder runs and "
+    "[layer effects](gegl.md) lack it |\n";
 
 static void append_key(GString *page, const FbKey *key) {
   static const char *const scopes[] = {"look", "picture", "host"};
@@ -30,9 +34,10 @@ static void append_filter(GString *page, const FbFilter *filter) {
   FB_FOR_EACH_KEY (key, filter) {
     append_key(page, key);
   }
-  g_string_append(page, "\n| Built-in `preset` | Stands for |\n|---|---|\n");
+  g_string_append(page, "\n| Built-in `preset` | Label | Stands for |\n|---|---|---|\n");
   for (const FbBuiltInPreset *preset = filter->presets; preset->name; preset++)
-    g_string_append_printf(page, "| `%s` | `%s` |\n", preset->name, preset->words);
+    g_string_append_printf(page, "| `%s` | %s | `%s` |\n", preset->name, preset->label,
+                           preset->words);
 }
 
 static char *make_page(void) {
