@@ -5,3 +5,6 @@ run_target('settings-page-update', command: [settings_page, '--write', settings_
   env: test_env)
 test('settings-page', settings_page, args: ['--check', settings_page_path],
   suite: 'docs', protocol: 'tap', env: test_env)
+
+test('readmes', find_program('readmes.py'), args: files('../../README.md', '../../README.zh-CN.md'),
+  suite: 'docs')
