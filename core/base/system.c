@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 // What GLib does not tell about the computer, and about where Frostbloom is installed on it.
+#define _GNU_SOURCE // for dladdr()
 #include "core/base/base.h"
 
 #include "build-config.h"
@@ -7,6 +8,7 @@
 #ifdef G_OS_WIN32
 #include <windows.h>
 #else
+#include <dlfcn.h>
 #include <unistd.h>
 #endif
 
@@ -33,23 +35,34 @@ char *fb_path_follow_links(const char *path) {
   return end;
 }
 
-// On Windows the folder is wherever the user has unpacked it. That is around the file that holds
-// this code, unless it is the copy of the GEGL module, which has a note beside it.
-char *fb_installed_file(const char *name) {
-#ifdef G_OS_WIN32
+// The program or module that holds this code.
+static char *own_file(void) {
   static const char marker = 0;
+#ifdef G_OS_WIN32
   HMODULE own = NULL;
   wchar_t wide[4096] = L"";
   GetModuleHandleExA(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS, &marker, &own);
   GetModuleFileNameW(own, wide, G_N_ELEMENTS(wide));
-  g_autofree char *file = g_utf16_to_utf8(wide, -1, NULL, NULL, NULL);
-  g_autofree char *around = g_path_get_dirname(file ? file : "");
+  char *file = g_utf16_to_utf8(wide, -1, NULL, NULL, NULL);
+  return file ? file : g_strdup("");
+#else
+  Dl_info own = {.dli_fname = ""};
+  dladdr(&marker, &own);
+  // Of a program, the loader knows only the name that started it.
+  g_autofree char *program = g_find_program_in_path(own.dli_fname);
+  return fb_path_follow_links(program ? program : own.dli_fname);
+#endif
+}
+
+// An install in one folder is wherever the user has put it. That is around the file that holds this
+// code, unless it is the copy of the GEGL module, which has a note beside it.
+char *fb_installed_file(const char *name) {
+  if (!FB_ONE_FOLDER)
+    return g_build_filename(FB_PLUG_IN_FOLDER, name, NULL);
+  g_autofree char *file = own_file(), *around = g_path_get_dirname(file);
   g_autofree char *note = g_build_filename(around, FB_FOLDER_NOTE, NULL), *noted = NULL;
   return g_build_filename(g_file_get_contents(note, &noted, NULL, NULL) ? noted : around, name,
                           NULL);
-#else
-  return g_build_filename(FB_PLUG_IN_FOLDER, name, NULL);
-#endif
 }
 
 void fb_translations_init(void) {

@@ -4,9 +4,13 @@
 // and the reason for a failure on its standard error.
 #include "core/model/model.h"
 
+#include "build-config.h"
+
 #include <string.h>
 
 uint64_t fb_model_download_size(void) {
+  if (!FB_WITH_MODEL) // no download would help
+    return 0;
   uint64_t bytes = 0;
   for (FbModelPart part = 0; part < FB_N_PARTS; part++) {
     g_autofree char *found = fb_model_find_part(part);
