@@ -75,8 +75,9 @@ static gboolean on_signal(void *data) {
 static int run_gimp(const char *const arguments[FB_N_BATCH_ARGUMENTS]) {
   g_autofree char *tag = g_uuid_string_random();
   g_autoptr(GString) others = g_string_new(NULL);
+  // On Windows GLib cannot merge the two streams. Our lines and GIMP's errors are on the second.
   g_autoptr(GSubprocessLauncher) launcher =
-      g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_MERGE);
+      g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_STDOUT_SILENCE | G_SUBPROCESS_FLAGS_STDERR_PIPE);
   for (int i = 0; i < FB_N_BATCH_ARGUMENTS; i++)
     g_subprocess_launcher_setenv(launcher, variables[i], arguments[i], TRUE);
   g_subprocess_launcher_setenv(launcher, FB_BATCH_TAG_VARIABLE, tag, TRUE);
@@ -89,7 +90,7 @@ static int run_gimp(const char *const arguments[FB_N_BATCH_ARGUMENTS]) {
     return STATUS_FAILED;
   }
   Session session = {gimp, tag, others};
-  g_autoptr(GDataInputStream) lines = g_data_input_stream_new(g_subprocess_get_stdout_pipe(gimp));
+  g_autoptr(GDataInputStream) lines = g_data_input_stream_new(g_subprocess_get_stderr_pipe(gimp));
   g_data_input_stream_set_newline_type(lines, G_DATA_STREAM_NEWLINE_TYPE_ANY);
   g_data_input_stream_read_line_async(lines, G_PRIORITY_DEFAULT, NULL, on_line, &session);
 #ifdef G_OS_UNIX
