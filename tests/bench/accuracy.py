@@ -2,12 +2,14 @@
 """What large radii give up for speed: every pixel against the disc in double precision."""
 
 import numpy as np
+import scipy.fft
 import scipy.signal
 
 from bridge import padded
+from report import at_most
 
 
-def exact_blur(picture, radius):
+def exact_kernel(radius):
     reach = int(radius) + 1
     x, y = np.meshgrid(*[(np.arange(-reach, reach + 2) - 0.5) / radius] * 2)
     width, height = np.minimum(abs(x), 1), np.minimum(abs(y), 1)
@@ -17,8 +19,12 @@ def exact_blur(picture, radius):
         return (to * np.sqrt(1 - to ** 2) + np.arcsin(to)) / 2
 
     corners = np.sign(x * y) * (level * height + under(width) - under(level))
-    kernel = np.diff(np.diff(corners, axis=0), axis=1) / np.pi
-    return scipy.signal.fftconvolve(np.pad(picture, reach, "symmetric"), kernel, "valid")
+    return np.diff(np.diff(corners, axis=0), axis=1) / np.pi
+
+
+def exact_blur(picture, kernel):
+    with scipy.fft.set_workers(-1):
+        return scipy.signal.fftconvolve(np.pad(picture, len(kernel) // 2, "symmetric"), kernel, "valid")
 
 
 def levels(linear):
@@ -50,20 +56,18 @@ def pictures(run, radius):
 
 def accuracy(run):
     worst = {}
-    for radius in run.radii(*np.geomspace(38, 400, 25)):
+    for radius in run.some(run.radii(*np.geomspace(38, 400, 25))):
+        kernel = exact_kernel(radius)
         for kind, picture in pictures(run, radius):
             picture = padded(picture.astype("float32"))
-            ours, exact = padded(picture), exact_blur(picture.astype(float), radius)
+            ours, exact = padded(picture), exact_blur(picture.astype(float), kernel)
             run.core.render("frosted-glass", f"radius={radius}", picture, ours)
-            errors = abs(ours - exact)
-            figures = (errors.max(), np.sqrt(np.mean((levels(ours) - levels(exact)) ** 2)),
-                       (errors > 0.004).sum())
+            figures = abs(ours - exact).max(), np.sqrt(np.mean((levels(ours) - levels(exact)) ** 2))
             worst[kind] = np.maximum(worst.get(kind, 0), figures)
-    run.report.section("Largest error, in thousandths of white, over 24 radii from 38 to 400")
-    for kind, (largest, rms, count) in worst.items():
-        run.report.row(kind, 1000 * largest, None,
-                       f"RMS {rms:.2f} levels; {count:.0f} pixels over 4",
-                       min(0.004 / largest, 0.5 / rms), "")
+    run.report.table("Error against the true disc, over 24 radii from 38 to 400",
+                     "largest, ‰", "RMS, levels")
+    for kind, (largest, rms) in worst.items():
+        run.report.row(kind, at_most(1000 * largest, 4), at_most(rms, 0.5))
 
 
 SECTIONS = {"accuracy": accuracy}

@@ -1,44 +1,60 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""A 12 MP photo with a phone's depth map, exported as a three-second 1080p loop."""
+"""A 12 MP photo with a phone's map, as a three-second 1080p loop: exported, and as a new image.
+
+The encoder's time is that of tests/animation/export-movie, and is taken off a call's.
+"""
 
 import shutil
 import subprocess
 
-import cv2
+import photos
+import targets
+from features import SPREAD
+from gimp import Gimp, Gimp3
+from report import at_most
 
-from gimp import Gimp
-from gimp_cases import call, load
-
-SIZE = (4608, 2592)
-# The most work that three seconds can hold at the usual rate: every frame is another.
-NO_HOLDS = "frames=75 hold-start=0 hold-end=0"
+CASES = [
+    ("gif", "frames=35"),
+    ("mp4", "frames=35"),
+    ("webp", "frames=35"),
+    ("gif", "frames=75 hold-start=0 hold-end=0"),  # the most that three seconds can hold
+    ("gif", "frames=35 preset=scanner-ring"),
+    ("gif", "frames=35 path=surface"),
+    ("gif", "frames=35 outside-blur=1"),
+]
 
 
 def export(run):
-    photo = run.core.picture(SIZE, "uint8", 3)
-    photo_file, depth_file = run.folder / "loop.tiff", run.folder / "loop-depth.png"
-    cv2.imwrite(str(photo_file), photo, [cv2.IMWRITE_TIFF_COMPRESSION, 1])
-    cv2.imwrite(str(depth_file), (255 / run.core.depth((768, 432))).clip(0, 255).astype("uint8"))
-    depth = f"depth-file={depth_file} depth-type=inverse"
+    photo = photos.scene(run, 12, aspect=16 / 9)
+    path, in_core = photo.save(run.folder / "loop.tiff"), {}
+    cases = [case for case in run.some(CASES) if case[0] != "mp4" or shutil.which("ffmpeg")]
 
-    def encoder_ms(words):
-        command = [run.build / "tests/animation/export-movie", photo_file, words]
-        return min(int(subprocess.check_output(command).split()[1]) for _ in range(2))
+    def time_exports(gimp, wanted):
+        gimp.use(photo, alpha=False)
+        run.report.table(f"Export from {gimp.title}, 12 MP to 1080p", "the core", "the encoder", "ms",
+                         "less the encoder")
+        for kind, case in wanted:
+            words = f"{case} depth-file={photo.map_file} export={run.folder}/loop.{kind}"
+            if words not in in_core:
+                command = [run.build / "tests/animation/export-movie", path, words]
+                in_core[words] = [int(ms) for ms in subprocess.check_output(command).split()]
+            (core_ms, encoder_ms), ms = in_core[words], gimp.time_ms(gimp.call(SPREAD, words))
+            run.report.row(f"{kind}, {case}", core_ms, encoder_ms, ms,
+                           at_most(ms - encoder_ms, targets.EXPORT_MS))
 
-    cases = [(kind, "frames=35") for kind in ("mp4", "webp", "gif")]
-    cases += [("gif", words) for words in (NO_HOLDS, "frames=35 preset=scanner-ring",
-                                           "frames=35 path=surface", "frames=35 outside-blur=1")]
-    run.report.section("Export from GIMP 2.10, 12 MP to three seconds of 1920 × 1080, less the encoder")
-    with Gimp.version_2(run) as gimp:
-        load(run, gimp, "photo", photo)
-        for kind, case in cases:
-            if kind == "mp4" and not shutil.which("ffmpeg"):
-                print("  Skipped MP4: there is no ffmpeg.")
-                continue
-            words = f"{depth} {case} export={run.folder}/loop.{kind}"
-            [whole], encoder = gimp.race_ms([call("color-spread", words)], 2), encoder_ms(words)
-            run.report.row(f"{kind}, {case}", whole - encoder, {"the encoder": encoder},
-                           "target 3000", 3000 / max(whole - encoder, 1))
+    with Gimp(run) as gimp:
+        time_exports(gimp, cases)
+
+        def frames_ms(count, words):
+            call = gimp.call(SPREAD, f"frames={count} frame-size=1080p depth-file={photo.map_file} {words}")
+            return gimp.time_ms(f"(gimp-image-delete (car (gimp-item-get-image (car {call}))))")
+
+        # At no intensity a frame is not rendered, which leaves the cost of writing it.
+        run.report.table("A new image in GIMP 2.10, 12 MP to 1080p", "ms", "writing its layer")
+        run.report.row("a further frame", *((frames_ms(26, words) - frames_ms(2, words)) / 24
+                                            for words in ("", "intensity=0")))
+    with Gimp3(run) as gimp:
+        time_exports(gimp, cases[:1])
 
 
 SECTIONS = {"export": export}

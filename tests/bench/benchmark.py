@@ -1,74 +1,158 @@
 #!/usr/bin/python3
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""Times Frostbloom beside its peers, on the same pixels in one run."""
+"""Times Frostbloom beside its peers, on the same pixels in one run, and ranks what misses its target.
+
+Most radii and shapes are drawn from the seed, so that no fixed list is tuned to. Frostbloom and its
+peers get all threads, and memory on huge pages as in the plug-in. Times are in milliseconds, and
+vary by about 10% between runs. A figure with a target shows it, and a miss is marked with "!".
+
+FROSTBLOOM_TEST_DATA names the folder of real pictures, and FROSTBLOOM_TEST_MODEL a depth model to
+use in place of the installed one. Each section's file says how it measures.
+"""
 
 import argparse
 import math
+import multiprocessing
+import os
 import pathlib
 import random
+import re
+import signal
+import sys
 import tempfile
+import time
+import traceback
 
 import accuracy
 import animation_cases
 import core_cases
+import dialog_cases
 import gegl_cases
-import gimp3_cases
 import gimp_cases
-import glass_cases
 import lens_cases
+import model_cases
 import outline_cases
+import page
+import report
 import serial_cases
-import spread_cases
+import timing
 from bridge import Core
-from report import Report
+
+SECTIONS = {name: section for module in (core_cases, serial_cases, gimp_cases, dialog_cases,
+                                         gegl_cases, animation_cases, model_cases, outline_cases,
+                                         lens_cases, accuracy)
+            for name, section in module.SECTIONS.items()}
 
 
 class Run:
     """What every section is given."""
 
-    def __init__(self, options, folder):
-        self.build = options.build
-        self.plot = options.plot
-        self.photo = options.photo
+    def __init__(self, options, folder, results):
+        self.build, self.seed, self.match = options.build, options.seed, options.match
+        self.quick, self.full, self.second_python = options.quick, options.full, options.peers
+        self.scale = 1 / 8 if self.quick else 1  # of a large picture's sides
         self.folder = pathlib.Path(folder)
-        self.core = Core(options.build)
-        self.report = Report()
-        self.seed = options.seed
-        self.scale = 1
+        self.core = Core(self.build)
+        self.report = report.Report(results)
+
+    def draw(self, *purpose):
+        return random.Random(f"{self.seed} {purpose}")
 
     def radii(self, *bounds):
-        """One radius drawn from between each pair of bounds, so that no fixed list is tuned to."""
+        """One radius drawn from between each pair of bounds."""
         draw = random.Random(f"{self.seed} {bounds}")
         return [round(math.exp(draw.uniform(math.log(low), math.log(high))), 1)
                 for low, high in zip(bounds, bounds[1:])]
 
     def size(self, pixels, aspect=1.5):
-        """About that many pixels, and about that many times as wide as tall."""
-        draw = random.Random(f"{self.seed} {pixels} {aspect}")
-        pixels, aspect = pixels * draw.uniform(0.9, 1.1), aspect * draw.uniform(0.8, 1.25)
-        return round(math.sqrt(pixels * aspect)), round(math.sqrt(pixels / aspect))
+        """That many pixels, and about that many times as wide as tall."""
+        aspect *= self.draw(pixels, aspect).uniform(0.85, 1.2)
+        return self.scaled(math.sqrt(pixels * aspect), math.sqrt(pixels / aspect))
+
+    def scaled(self, *sides):
+        return tuple(round(side * self.scale) for side in sides)
+
+    def some(self, cases):
+        """All of them, but in a quick run only the first two."""
+        return cases[:2] if self.quick else cases
+
+
+def run_section(name, options, results):
+    if options.quick:
+        timing.PATIENCE_MS = 0
+    with tempfile.TemporaryDirectory() as folder:
+        run = Run(options, folder, results)
+        try:
+            SECTIONS[name](run)
+        except report.Skipped as reason:
+            print(f"\nSkipped {name}: {reason}")
+        except Exception as error:
+            traceback.print_exc()
+            run.report.failure(f"the rest of {name}", repr(error))
+
+
+def run_apart(name, options, results):
+    """A section has a process of its own, so that a crash or a hang costs no other its results."""
+    results.unlink(missing_ok=True)
+    process = multiprocessing.get_context("fork").Process(target=run_section,
+                                                          args=(name, options, results))
+    process.start()
+    process.join(options.timeout)
+    if process.is_alive():
+        os.kill(process.pid, signal.SIGINT)  # which lets it close GIMP
+        process.join(10)
+        process.kill()
+        report.Report(results).failure(f"the rest of {name}", "it ran out of time")
+    elif process.exitcode:
+        report.Report(results).failure(f"the rest of {name}", f"exit status {process.exitcode}")
+
+
+def parse_options():
+    parser = argparse.ArgumentParser(description=__doc__,
+                                     formatter_class=argparse.RawDescriptionHelpFormatter)
+    add = parser.add_argument
+    add("sections", nargs="*", metavar="SECTION", help=", ".join(SECTIONS))
+    add("--build", type=lambda path: pathlib.Path(path).resolve(), required=True,
+        help="the build folder")
+    add("--seed", type=int, default=1, help="draws the radii, the pictures and the samples")
+    add("--match", type=re.compile, metavar="REGEX", help="only the features with such a name")
+    add("--full", action="store_true", help="every feature, also where a sample is the default")
+    add("--quick", action="store_true", help="tiny pictures, only to see that everything runs")
+    add("--peers", metavar="PYTHON", help="a second Python, with other versions of the peers")
+    add("--timeout", type=int, default=900, metavar="SECONDS", help="for each section")
+    add("--page", action="store_true", help="write the figures into docs/performance.md")
+    options = parser.parse_args()
+    for name in set(options.sections) - set(SECTIONS):
+        parser.error(f"there is no section {name}")
+    if options.page and (options.quick or options.match):
+        parser.error("--page needs whole sections at full size")
+    return options
 
 
 def main():
-    modules = (serial_cases, accuracy, outline_cases, core_cases, lens_cases, glass_cases, spread_cases,
-               animation_cases, gegl_cases, gimp_cases, gimp3_cases)
-    sections = {name: section for module in modules for name, section in module.SECTIONS.items()}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(sections))
-    parser.add_argument("--build", type=pathlib.Path, required=True, help="the build folder")
-    parser.add_argument("--seed", type=int, default=1, help="draws the radii and sizes")
-    parser.add_argument("--plot", help="where the blur section draws time against radius")
-    parser.add_argument("--photo", help="a photograph of 12 MP or so, for the pictures section")
-    options = parser.parse_args()
-    for name in set(options.sections) - set(sections):
-        parser.error(f"there is no section {name}")
-
-    with tempfile.TemporaryDirectory() as folder:
-        run = Run(options, folder)
-        for name in options.sections or sections:
-            sections[name](run)
-        run.report.summary()
+    options = parse_options()
+    os.environ["GIMP_TIMEOUT"] = str(options.timeout)
+    # The page is made from the last whole run of each section, so one can be run again by itself.
+    folder = options.build / ("trials" if options.quick or options.match else "results")
+    folder.mkdir(exist_ok=True)
+    seconds = {}
+    try:
+        for name in options.sections or SECTIONS:
+            began = time.monotonic()
+            try:
+                run_apart(name, options, folder / name)
+            finally:
+                seconds[name] = time.monotonic() - began
+    except KeyboardInterrupt:
+        print("\nInterrupted.")
+    records = [record for name in seconds for record in report.read(folder / name)]
+    report.summarize(records)
+    print(f"\n{sum(seconds.values()):.0f} seconds:",
+          ", ".join(f"{name} {taken:.0f}" for name, taken in seconds.items()))
+    if options.page:
+        page.write(folder)
+    return any("failure" in record for record in records)
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

@@ -113,7 +113,8 @@ static GeglNode *source_node(GeglNode *graph, const BridgeArray *array) {
   return gegl_node_new_child(graph, "operation", "gegl:buffer-source", "buffer", buffer, NULL);
 }
 
-double bridge_gegl(const char *chain, const BridgeArray *picture, const BridgeArray *aux) {
+const char *bridge_gegl(const char *chain, const BridgeArray *picture, const BridgeArray *aux,
+                        double *seconds) {
   g_autoptr(GError) error = NULL;
   g_autoptr(GeglNode) graph = gegl_node_new();
   g_autoptr(GeglBuffer) result = buffer_of(picture);
@@ -122,12 +123,18 @@ double bridge_gegl(const char *chain, const BridgeArray *picture, const BridgeAr
   gegl_node_link(start, end);
   gegl_create_chain(chain, start, end, 0, picture->height, NULL, &error);
   if (error)
-    g_error("%s", error->message);
+    return g_intern_string(error->message);
+  GeglNode *last = gegl_node_get_producer(end, "input", NULL);
   G_GNUC_BEGIN_IGNORE_DEPRECATIONS // its successor is newer than Debian 12
-      if (aux->pixels) gegl_node_connect_to(source_node(graph, aux), "output",
-                                            gegl_node_get_producer(end, "input", NULL), "aux");
+      if (aux->pixels) gegl_node_connect_to(source_node(graph, aux), "output", last, "aux");
   G_GNUC_END_IGNORE_DEPRECATIONS
   const gint64 began = g_get_monotonic_time();
   gegl_node_blit_buffer(end, result, NULL, 0, GEGL_ABYSS_NONE);
-  return (double)(g_get_monotonic_time() - began) / G_USEC_PER_SEC;
+  *seconds = (double)(g_get_monotonic_time() - began) / G_USEC_PER_SEC;
+
+  // An operation that cannot work passes the picture on, which would look very fast.
+  g_autofree char *complaint = NULL;
+  if (gegl_node_find_property(last, "error"))
+    gegl_node_get(last, "error", &complaint, NULL);
+  return complaint && *complaint ? g_intern_string(complaint) : NULL;
 }

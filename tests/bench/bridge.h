@@ -28,9 +28,10 @@ const char *bridge_preset(const char *filter, int index);
 const char *bridge_render(const char *filter, const char *words, const BridgeArray *picture,
                           const BridgeArray *depth, const BridgeArray *result);
 
-// Runs a chain of GEGL operations, as its command line would write it. Returns the seconds that
-// the graph took, without the copying into and out of GEGL's tiles.
-double bridge_gegl(const char *chain, const BridgeArray *picture, const BridgeArray *aux);
+// Runs a chain of GEGL operations, as its command line would write it. `seconds` is what the graph
+// took, without the copying into and out of GEGL's tiles. Returns NULL, or what is wrong.
+const char *bridge_gegl(const char *chain, const BridgeArray *picture, const BridgeArray *aux,
+                        double *seconds);
 
 // ---- trace.c
 

@@ -14,6 +14,10 @@ TYPES = {"uint8": "u8", "uint16": "u16", "float16": "half", "float32": "float"}
 TASK = np.dtype([("loop", "int64"), ("function", "uint64"), ("start", "double"), ("end", "double")])
 
 
+class Refused(ValueError):
+    """A call failed, and the next can go ahead."""
+
+
 class Array(ctypes.Structure):
     _fields_ = [("encoding", ctypes.c_char_p), ("width", ctypes.c_int), ("height", ctypes.c_int),
                 ("pixels", ctypes.c_void_p)]
@@ -42,8 +46,8 @@ class Core:
     def __init__(self, build):
         self.path = build / "tests/bench/libbridge.so"
         self.library = ctypes.CDLL(str(self.path), ctypes.RTLD_GLOBAL)
-        self.library.bridge_preset.restype = self.library.bridge_render.restype = ctypes.c_char_p
-        self.library.bridge_gegl.restype = ctypes.c_double
+        for function in self.library.bridge_preset, self.library.bridge_render, self.library.bridge_gegl:
+            function.restype = ctypes.c_char_p
         self.library.bridge_force_isa.restype = ctypes.c_bool
         self.library.bridge_init()
 
@@ -61,6 +65,8 @@ class Core:
         color = cv2.resize(self.scene[0] if source is None else source, size)
         color = cv2.cvtColor(color, {1: cv2.COLOR_RGB2GRAY, 4: cv2.COLOR_RGB2RGBA}[channels]) \
             if channels != 3 else color
+        if dtype == "uint8":
+            return padded(color)
         values = np.arange(256) / 255
         table = values ** 2.2 if "float" in dtype else values * np.iinfo(dtype).max + 0.5
         return padded(table.astype(dtype)[color])
@@ -74,7 +80,7 @@ class Core:
     def render(self, name, words, picture, result, depth=None):
         if error := self.library.bridge_render(name.encode(), words.encode(), describe(picture),
                                                describe(depth), describe(result)):
-            raise ValueError(f"{name} {words}: {error.decode()}")
+            raise Refused(f"{name} {words}: {error.decode()}")
 
     def presets(self, name):
         """The words of each built-in preset, by its name."""
@@ -103,4 +109,8 @@ class Core:
         return {base + offset: name for offset, name in symbols}
 
     def gegl_ms(self, chain, picture, aux=None):
-        return 1000 * self.library.bridge_gegl(chain.encode(), describe(picture), describe(aux))
+        seconds = ctypes.c_double()
+        if error := self.library.bridge_gegl(chain.encode(), describe(picture), describe(aux),
+                                             ctypes.byref(seconds)):
+            raise Refused(f"{chain}: {error.decode()}")
+        return 1000 * seconds.value

@@ -3,27 +3,44 @@
 
 import ctypes
 
-SIZE = (4000, 3000)
+import features
+import photos
+import targets
+from report import at_least
+from timing import best_of
 
 
-def best_ms(run, chain, picture, times=3):
-    return min(run.core.gegl_ms(chain, picture) for _ in range(times))
+def properties(core, feature, photo):
+    """An operation has no presets, and casts no shadow."""
+    words = feature.words_for(photo)
+    for name, look in core.presets(feature.filter).items():
+        words = f" {words} ".replace(f" preset={name} ", f" {look} ")
+    return " ".join(word for word in words.split() if not word.startswith("shadow"))
 
 
 def operations(run):
-    gegl = ctypes.CDLL("libgegl-0.4.so.0")
-    gegl.gegl_load_module_directory(bytes(run.build / "plug-in/gegl"))
-    picture = run.core.picture(SIZE, "uint8")
-    run.report.section("GEGL operation, 12 MP RGBA 8-bit")
-    # 16 is the peers' best radius, and 38 the dearest of ours.
-    for radius in sorted([16, 38] + run.radii(16, 60, 300)):
-        ours = best_ms(run, f"frostbloom:frosted-glass radius={radius}", picture, 5)
-        lens = best_ms(run, f"gegl:lens-blur radius={radius}", picture, 1 if radius > 32 else 2)
-        gaussian = best_ms(run, f"gegl:gaussian-blur std-dev-x={radius / 2} std-dev-y={radius / 2}",
-                           picture, 2)
-        run.report.faster(f"r = {radius}", ours, {"lens-blur": lens}, 5)
-        run.report.faster(f"r = {radius}", ours, {"gaussian-blur": gaussian}, 2)
-    run.report.row("Color Spread", best_ms(run, "frostbloom:color-spread", picture))
+    ctypes.CDLL("libgegl-0.4.so.0").gegl_load_module_directory(bytes(run.build / "plug-in/gegl"))
+
+    def best_ms(chain, photo):
+        return best_of(lambda: run.core.gegl_ms(chain, photo.rgba))
+
+    def measure(feature, photo):
+        return [best_ms(f"frostbloom:{feature.filter} {properties(run.core, feature, photo)}", photo)]
+
+    run.report.table("The GEGL operation beside GEGL's own, 12 MP RGBA 8-bit", "ms", "lens-blur",
+                     "× lens-blur", "gaussian-blur", "× gaussian-blur")
+    scene = photos.scene(run, 12)
+    for operation in "frostbloom:frosted-glass", "gegl:lens-blur", "gegl:gaussian-blur":
+        run.core.gegl_ms(operation, scene.rgba[:8])  # babl chooses its conversions on first use
+    # The targets hold from 16, which is lens-blur's best radius.
+    for radius in sorted([16, 30] + run.radii(30, 64, 200)):
+        ms = best_ms(f"frostbloom:frosted-glass radius={radius}", scene)
+        lens = best_ms(f"gegl:lens-blur radius={radius}", scene)
+        gaussian = best_ms(f"gegl:gaussian-blur std-dev-x={radius / 2} std-dev-y={radius / 2}", scene)
+        run.report.row(f"r = {radius}", ms, lens, at_least(lens / ms, targets.LENS_BLUR), gaussian,
+                       at_least(gaussian / ms, targets.GAUSSIAN_BLUR))
+    features.measure_each(run, "The GEGL operations, RGBA 8-bit", ["ms"], measure, 12,
+                          features.without_host(run), sample=12)
 
 
 SECTIONS = {"gegl": operations}

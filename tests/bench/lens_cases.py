@@ -1,8 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""The lens: how close lamps come to a path-traced lens, and what highlights, blades and grain cost."""
-
-import os
-import pathlib
+"""How close lamps come to a path-traced lens."""
 
 import cv2
 import numpy as np
@@ -10,7 +7,8 @@ import OpenImageIO
 
 from accuracy import levels
 from bridge import padded
-from core_cases import SIZE, Subject
+from photos import real_pictures
+from report import at_least
 
 # The scenes' lens is 50 mm at f/0.8, and blurs by APERTURE · |1/FOCUS − 1/z| pixels.
 APERTURE, FOCUS = 41.67, 1.9
@@ -47,11 +45,8 @@ def smoothed_psnr(ours, truth):
 
 
 def lights(run):
-    run.report.section("Lamps against a path-traced lens, smoothed PSNR")
-    if not os.environ.get("FROSTBLOOM_TEST_DATA"):
-        print("  skipped: FROSTBLOOM_TEST_DATA names no folder of real pictures")
-        return
-    folder = pathlib.Path(os.environ["FROSTBLOOM_TEST_DATA"]) / "lens"
+    folder = real_pictures() / "lens"
+    run.report.table("Lamps against a path-traced lens", "smoothed PSNR, dB")
     light, z = read_scene(folder / "lights-sharp.exr")
     truth = cv2.imread(str(folder / "lights-lens.png"))[..., ::-1]
     for case, picture, highlights, target in [
@@ -62,28 +57,7 @@ def lights(run):
         ("8-bit, highlights=70", as_bytes(light), 70, 32),
     ]:
         psnr = smoothed_psnr(through_lens(run.core, picture, z, f"highlights={highlights}"), truth)
-        run.report.row(case, psnr, None, f"target {target}" if target else "",
-                       target and psnr / target, "dB")
+        run.report.row(case, at_least(psnr, target))
 
 
-def lens_times(run):
-    subject = Subject(run, dtype="uint8", channels=3)
-    draw = np.random.default_rng(run.seed)
-    for x, y, radius in draw.integers((0, 0, 2), (*SIZE, 20), (500, 3)).tolist():
-        cv2.circle(subject.picture, (x, y), radius, (255, 255, 255), -1)
-    depth = run.core.depth(SIZE)
-    run.report.section("The lens beside the plain blur, 12 MP 8-bit RGB with 500 lamps")
-    for radius in run.radii(8, 38, 240):
-        for kind, words, source in [("", "", None),
-                                    (", by depth", "vary=depth depth-type=distance", depth)]:
-            words += f" radius={radius}"
-            plain = subject.frost_ms(words, source)
-            for lens in "blades=6", "blades=7", "highlights=70", "photo-grain=100":
-                case, ms = f"r = {radius}{kind}, {lens}", subject.frost_ms(f"{words} {lens}", source)
-                if lens.startswith("blades"):
-                    run.report.within(case, ms, "round", plain, 1.5)
-                else:
-                    run.report.row(case, ms, {"plain": plain})
-
-
-SECTIONS = {"lights": lights, "lens": lens_times}
+SECTIONS = {"lights": lights}

@@ -1,20 +1,16 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """Outlines: how close a matte comes to measured alpha and to a path-traced lens, and what it costs."""
 
-import os
-import pathlib
-
 import cv2
 import numpy as np
 
+import peers
+import targets
 from bridge import padded
 from lens_cases import APERTURE, FOCUS, as_bytes, read_scene, through_lens
-from report import best_ms
-
-
-def data_folder():
-    folder = os.environ.get("FROSTBLOOM_TEST_DATA")
-    return pathlib.Path(folder) if folder else None
+from photos import data_folder, real_pictures
+from report import at_least, at_most
+from timing import best_ms
 
 
 class HairPhoto:
@@ -38,10 +34,16 @@ class HairPhoto:
         self.render(core, words)
         return abs(self.mask[self.band] - self.alpha[self.band]).mean()
 
+    def trimap(self):
+        """Unknown for 6 px either side of the map's edge."""
+        near = (cv2.resize(self.depth, self.alpha.shape[::-1]) > 120).astype("uint8")
+        disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (13, 13))
+        return (cv2.erode(near, disc) + cv2.dilate(near, disc)) / 2
+
 
 def hair_photos():
     return [HairPhoto(str(path)[:-len("-photo.png")])
-            for path in sorted(data_folder().glob("hair/*-photo.png"))]
+            for path in sorted(real_pictures().glob("hair/*-photo.png"))]
 
 
 class Fur:
@@ -64,46 +66,23 @@ class Fur:
         return 10 * np.log10(255 ** 2 / np.mean((errors - self.truth[self.outlines]) ** 2))
 
 
-def closed_form_ms(photos):
-    """pymatting on a trimap 6 px either side of the map's edge, if it is installed."""
-    try:
-        from pymatting import estimate_alpha_cf
-    except ImportError:
-        return None
-    total = 0
-    for photo in photos:
-        near = (cv2.resize(photo.depth, photo.alpha.shape[::-1]) > 120).astype("uint8")
-        disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (13, 13))
-        trimap = (cv2.erode(near, disc) + cv2.dilate(near, disc)) / 2
-        total += min(best_ms(lambda: estimate_alpha_cf(photo.photo / 255, trimap), 0) for _ in "12")
-    return total / len(photos)
-
-
 def outlines(run):
-    report, core = run.report, run.core
-    report.section("Outlines")
-    if not data_folder():
-        print("  skipped: FROSTBLOOM_TEST_DATA names no folder of real pictures")
-        return
-    photos, fur = hair_photos(), Fur()
-    for words, target in ("depth-edges=hard", None), ("", 5.3):
-        error = 100 * np.mean([photo.error(core, words) for photo in photos])
-        report.row(f"hair, mean alpha error {words}", error, unit="%",
-                   goal=f"target {target}" if target else "", margin=target and target / error)
-    for case, z, words, target in [("exact map", fur.z, "", 30.1),
-                                   ("quarter-size map, hard", fur.small_map, "depth-edges=hard", None),
-                                   ("quarter-size map", fur.small_map, "", 28.5)]:
-        psnr = fur.psnr(core, z, words)
-        report.row(f"fur, {case}", psnr, unit="dB", goal=f"target {target}" if target else "",
-                   margin=target and psnr / target)
+    report, core, photos, fur = run.report, run.core, hair_photos(), Fur()
+    hard = "depth-edges=hard"
+    report.table("Outlines, from maps of a quarter the size", "hard", "matte", "exact map")
+    errors = [100 * np.mean([photo.error(core, words) for photo in photos]) for words in (hard, "")]
+    report.row("hair: mean error of alpha, %", errors[0], at_most(errors[1], 5.3))
+    report.row("fur through a lens: PSNR, dB", fur.psnr(core, fur.small_map, hard),
+               at_least(fur.psnr(core, fur.small_map), 28.5), at_least(fur.psnr(core, fur.z), 30.1))
 
-    hard, matted = (np.mean([best_ms(lambda: photo.render(core, words), 0.2)
-                             for photo in photos]) for words in ("depth-edges=hard", ""))
-    peer = closed_form_ms(photos)
-    if peer:
-        report.faster("hair, the time that a matte adds", matted - hard, {"closed form": peer}, 20)
-    else:
-        report.row("hair, the time that a matte adds", matted - hard, goal="pymatting is absent")
+    photos = run.some(photos)
+    added = np.mean([best_ms(lambda: photo.render(core)) - best_ms(lambda: photo.render(core, hard))
+                     for photo in photos])
+    times = peers.times(run, peers.closed_form, [photo.photo for photo in photos],
+                        [photo.trimap() for photo in photos])
+    report.table("Matting those photos of hair", "ms", *times, "× as fast")
+    report.row("the time that a matte adds", added, *times.values(),
+               at_least(min(times.values()) / added, targets.MATTE) if times else "pymatting is absent")
 
 
 SECTIONS = {"outlines": outlines}

@@ -1,14 +1,26 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""The same blur in OpenCV, GEGL and SciPy, each with all its threads."""
+"""The same work in OpenCV, SciPy and pymatting, each with all its threads.
 
+Each function gives times by the peer's name and version. Run as a program, this calls one of them
+for times(), so that a second Python's newer libraries are timed on the same pixels in the same run.
+"""
+
+import json
 import math
+import pickle
+import subprocess
+import sys
 
 import cv2
 import numpy as np
 import scipy.fft
 import scipy.signal
 
-from report import best_ms
+from timing import best_ms, once_ms
+
+
+def named(library, version):
+    return f"{library} {'.'.join(version.split('.')[:2])}"
 
 
 def disc_kernel(radius):
@@ -26,20 +38,43 @@ def grid_kernel(radius, n):
     return (kernel / kernel.sum()).astype("float32")
 
 
-def opencv_ms(picture, result, kernel):
-    return best_ms(lambda: cv2.filter2D(picture, -1, kernel, result, borderType=cv2.BORDER_REFLECT))
+def convolution(picture, blurs):
+    """filter2D and fftconvolve, for each radius and smoothness."""
+    picture, result = picture.copy(), picture.copy()  # on huge pages
+    kernels = [disc_kernel(radius) if smoothness == 100 else grid_kernel(radius, smoothness)
+               for radius, smoothness in blurs]
+
+    def opencv(kernel):
+        cv2.filter2D(picture, -1, kernel, result, borderType=cv2.BORDER_REFLECT)
+
+    def fourier(kernel):
+        with scipy.fft.set_workers(-1):
+            scipy.signal.fftconvolve(picture, kernel[:, :, None], "same", axes=(0, 1))
+
+    return {name: [best_ms(lambda: blur(kernel)) for kernel in kernels]
+            for name, blur in [(named("OpenCV", cv2.__version__), opencv),
+                               (named("SciPy", scipy.__version__), fourier)]}
 
 
-def scipy_ms(picture, kernel):
-    with scipy.fft.set_workers(-1):
-        return best_ms(
-            lambda: scipy.signal.fftconvolve(picture, kernel[:, :, None], "same", axes=(0, 1)))
+def closed_form(photos, trimaps):
+    """The mean time for a photo, if pymatting is installed."""
+    try:
+        import pymatting
+    except ImportError:
+        return {}
+    pymatting.estimate_alpha_cf(photos[0] / 255, trimaps[0])  # loads its compiled code
+    return {named("pymatting", pymatting.__version__): float(np.mean(
+        [once_ms(lambda: pymatting.estimate_alpha_cf(photo / 255, trimap))
+         for photo, trimap in zip(photos, trimaps)]))}
 
 
-def blur_times(core, picture, result, radius, smoothness=100):
-    kernel = disc_kernel(radius) if smoothness == 100 else grid_kernel(radius, smoothness)
-    times = {"OpenCV": opencv_ms(picture, result, kernel), "SciPy": scipy_ms(picture, kernel)}
-    # Its time grows with the radius, and past this it is far behind the other two.
-    if smoothness == 100 and radius <= 130:
-        times["lens-blur"] = core.gegl_ms(f"gegl:lens-blur radius={radius}", picture)
-    return times
+def times(run, function, *arguments):
+    results = function(*arguments)
+    if run.second_python:
+        results |= json.loads(subprocess.check_output(
+            [run.second_python, "-B", __file__, function.__name__], input=pickle.dumps(arguments)))
+    return results
+
+
+if __name__ == "__main__":
+    json.dump(globals()[sys.argv[1]](*pickle.load(sys.stdin.buffer)), sys.stdout)

@@ -1,54 +1,106 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""Times things, and prints each result beside its target."""
+"""Prints tables of figures beside their targets, keeps them in a file, and ranks the misses."""
 
-import time
+import json
+import math
+from typing import NamedTuple, Optional
 
-
-def once_ms(work):
-    began = time.perf_counter()
-    work()
-    return 1000 * (time.perf_counter() - began)
+CASE_WIDTH, CELL_WIDTH = 52, 13
 
 
-def best_ms(work, seconds=0.8):
-    """The least of as many runs as fit in the time, up to 15."""
-    times = [once_ms(work)]
-    while sum(times) < 1000 * seconds and len(times) < 15:
-        times.append(once_ms(work))
-    return min(times)
+class Figure(NamedTuple):
+    value: float
+    text: str
+    distance: Optional[float] = None  # from its target, as a factor: above 1 is a miss
+
+    @property
+    def missed(self):
+        return self.distance is not None and self.distance > 1
+
+
+def digits(value):
+    """Three of them, but every whole one."""
+    return f"{value:.{0 if abs(value) >= 100 else 1 if abs(value) >= 10 else 2}f}"
+
+
+def plain(value):
+    return Figure(float(value), digits(value))
+
+
+def at_most(value, limit):
+    """With no limit, it is a plain figure."""
+    if limit is None:
+        return plain(value)
+    sign = "≤" if value <= limit else ">"
+    return Figure(float(value), f"{digits(value)} {sign} {limit}", float(value / limit))
+
+
+def at_least(value, limit):
+    if limit is None:
+        return plain(value)
+    sign = "≥" if value >= limit else "<"
+    return Figure(float(value), f"{digits(value)} {sign} {limit}",
+                  float(limit / value) if value > 0 else math.inf)
 
 
 class Report:
-    def __init__(self):
-        self.margins = []  # (how far within its target, where 1 is just on it; the case)
-        self.title = ""
+    """Each row is added to the file at once, so that it outlives a crash."""
 
-    def section(self, title):
-        self.title = title
-        print(f"\n{title}", flush=True)
+    def __init__(self, path):
+        self.path = path
+        self.title, self.columns = "", []
 
-    def row(self, case, value, beside=None, goal="", margin=None, unit="ms"):
-        others = ", ".join(f"{name} {other:.0f}" for name, other in (beside or {}).items())
-        verdict = "" if margin is None else "met" if margin >= 1 else "MISSED"
-        print(f"  {case:46}{value:8.1f} {unit:3} {others:48} {goal:34} {verdict}".rstrip(),
-              flush=True)
-        if margin is not None:
-            self.margins.append((margin, f"{self.title}: {case}"))
+    def table(self, title, *columns):
+        self.title, self.columns = title, columns
+        print(f"\n{title}")
+        self.show("", [f"{column}  " for column in columns])
 
-    def faster(self, case, ms, peers, factor, copy_ms=None):
-        """`factor` times the fastest peer; or, given its time, within 1.5 times a copy."""
-        ratio = min(peers.values()) / ms
-        goal, margin = f"{ratio:.1f}× faster (target {factor})", ratio / factor
-        if copy_ms and 1.5 * copy_ms / ms > margin:
-            goal, margin = f"{ms / copy_ms:.2f}× a copy (target 1.5)", 1.5 * copy_ms / ms
-        self.row(case, ms, peers, goal, margin)
+    def row(self, case, *cells):
+        """A cell is a Figure, a number, or None. Text at the end is a note."""
+        note = cells[-1] if isinstance(cells[-1], str) else ""
+        figures = [cell if cell is None or isinstance(cell, Figure) else plain(cell)
+                   for cell in cells if not isinstance(cell, str)]
+        self.show(case, [cell.text + (" !" if cell.missed else "  ") if cell else ""
+                         for cell in figures], note)
+        self.keep(case=case, figures={column: cell for column, cell in zip(self.columns, figures)
+                                      if cell})
 
-    def within(self, case, ms, name, other_ms, factor):
-        self.row(case, ms, {name: other_ms}, f"{ms / other_ms:.2f}× as long (target {factor})",
-                 factor * other_ms / ms)
+    def failure(self, case, reason):
+        print(f"  {case}: FAILED: {reason}", flush=True)
+        self.keep(case=case, failure=str(reason))
 
-    def summary(self):
-        missed = sorted(entry for entry in self.margins if entry[0] < 1)
-        print(f"\n{len(self.margins) - len(missed)} targets met, {len(missed)} missed")
-        for margin, case in missed:
-            print(f"  {1 / margin:.2f}× over: {case}")
+    def show(self, case, texts, note=""):
+        cells = (text.rjust(max(len(column) + 2, CELL_WIDTH))
+                 for text, column in zip(texts, self.columns))
+        print(f"  {case:{CASE_WIDTH}}{' '.join(cells)} {note}".rstrip(), flush=True)
+
+    def keep(self, **record):
+        with self.path.open("a") as file:
+            print(json.dumps({"table": self.title, **record}), file=file)
+
+
+class Skipped(Exception):
+    """A section cannot run here. The message says why."""
+
+
+def read(path):
+    records = [json.loads(line) for line in path.read_text().splitlines()] if path.exists() else []
+    for record in records:
+        record["figures"] = {column: Figure(*cell)
+                             for column, cell in record.get("figures", {}).items()}
+    return records
+
+
+def summarize(records):
+    judged = [(figure, column, record) for record in records
+              for column, figure in record["figures"].items() if figure.distance is not None]
+    missed = sorted((entry for entry in judged if entry[0].missed),
+                    key=lambda entry: -entry[0].distance)
+    print(f"\n{len(judged) - len(missed)} targets met, {len(missed)} missed"
+          + ", the furthest first:" * bool(missed))
+    for figure, column, record in missed:
+        print(f"  {figure.distance:5.2f}×  {record['case']:{CASE_WIDTH}} "
+              f"{f'{column}: {figure.text}':32} {record['table']}")
+    for record in records:
+        if "failure" in record:
+            print(f"FAILED: {record['table']}: {record['case']}: {record['failure']}")
