@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """A 12 MP photo with a phone's map, as a three-second 1080p loop: exported, and as a new image.
 
-The encoder's time is that of tests/animation/export-movie, and is taken off a call's.
+The times of the core and of the encoder are those of tests/animation/export-movie. The encoder's is
+taken off a call's, but never so that less than the core's is left.
 """
 
 import shutil
@@ -40,7 +41,7 @@ def export(run):
                 in_core[words] = [int(ms) for ms in subprocess.check_output(command).split()]
             (core_ms, encoder_ms), ms = in_core[words], gimp.time_ms(gimp.call(SPREAD, words))
             run.report.row(f"{kind}, {case}", core_ms, encoder_ms, ms,
-                           at_most(ms - encoder_ms, targets.EXPORT_MS))
+                           at_most(max(ms - encoder_ms, core_ms), targets.EXPORT_MS))
 
     with Gimp(run) as gimp:
         time_exports(gimp, cases)
