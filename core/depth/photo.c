@@ -7,6 +7,7 @@
 // placement lines up clearly better. That follows flips, turns and scaling, and notices a crop.
 #include "core/depth/private.h"
 
+#include "build-config.h"
 #include "core/io/io.h"
 #include "core/model/model.h"
 
@@ -62,7 +63,10 @@ static FbDepthSource *read_embedded(const FbInputs *inputs, GError **error) {
     return NULL;
   }
   g_autofree char *name = g_filename_display_basename(path);
-  if (!fb_file_has_embedded_depth(path)) {
+  // Without libheif nothing is known of a HEIC photo's map, and reading it says so.
+  const bool unknown =
+      !FB_WITH_HEIF && g_regex_match_simple("\\.hei[cf]$", name, G_REGEX_CASELESS, 0);
+  if (!unknown && !fb_file_has_embedded_depth(path)) {
     fb_fail(error, FB_ERROR_INPUT,
             _("%s holds no depth map. Set “depth-source” to photo or estimate."), name);
     return NULL;
