@@ -49,6 +49,17 @@ void fb_depth_name_reading(const FbDepth *depth, FbSettings *settings);
 void fb_depth_read(const FbDepth *depth, FbScratch *scratch, FbView view, FbRect rect, float *z,
                    ptrdiff_t stride);
 
+// The same for a `rect` of up to 64 columns, and faster. Only pixels that have their bit set, in
+// their row of `wanted`, are sure to get that z. At an edge, the others may get a blend of its
+// sides.
+void fb_depth_read_some(const FbDepth *depth, FbScratch *scratch, FbView view, FbRect rect,
+                        const uint64_t *wanted, float *z, ptrdiff_t stride);
+
+// `count` bits, from 1 to 64, from the `first` up.
+static inline uint64_t fb_bit_run(int first, int count) {
+  return UINT64_MAX >> (64 - count) << first;
+}
+
 typedef struct {
   float nearest, farthest; // of the surfaces; nearest > farthest if there are none
   bool sky;
@@ -77,6 +88,9 @@ static inline FbDepthBounds fb_depth_stage_bounds(const FbStage *stage, FbRect r
 FbSize fb_depth_texels(const FbDepth *depth);
 // The scene's range of 1/z. It is never so small that rounding alone could fill it.
 float fb_depth_span(const FbDepth *depth);
+// The least part of that range by which two surfaces differ at an outline. Below it, their blur or
+// their color differ too little for a matte to show.
+#define FB_LOWEST_OUTLINE 0.05F
 // The mean 1/z of each texel. Rows have no gaps, and the caller frees them with g_free().
 float *fb_depth_read_texels(const FbDepth *depth, GCancellable *cancellable, GError **error);
 
@@ -93,6 +107,13 @@ static inline FbRect fb_samples_under(FbRect rect, FbSize from, FbSize to) {
   const int y = fb_nearest_sample(rect.y, from.height, to.height);
   return (FbRect){x, y, fb_nearest_sample(fb_rect_right(rect) - 1, from.width, to.width) + 1 - x,
                   fb_nearest_sample(fb_rect_bottom(rect) - 1, from.height, to.height) + 1 - y};
+}
+
+// The squares of 2^`shift` pixels that `rect` touches.
+static inline FbRect fb_squares_of(FbRect rect, int shift) {
+  const int x = rect.x >> shift, y = rect.y >> shift;
+  return (FbRect){x, y, ((fb_rect_right(rect) - 1) >> shift) - x + 1,
+                  ((fb_rect_bottom(rect) - 1) >> shift) - y + 1};
 }
 
 // Gray that is linear in 1/z: the nearest surface is 1, and the farthest and the sky are 0.
@@ -119,6 +140,32 @@ static inline double fb_focal_length(FbSize layer, double fov) {
 // For FB_USES_MAP: a plane of the stored values of the depth drawable or file, from 0 to 1, times
 // their alpha.
 FbStage *fb_stored_map_stage(const FbJob *job, GError **error);
+
+// ---- What is worked out in blocks, whenever a tile needs one (block-store.c)
+
+// A g_atomic_rc_box, so a memo can keep it. It holds the latest `budget` bytes of `count` blocks.
+typedef struct FbBlockStore FbBlockStore;
+
+FbBlockStore *fb_block_store_new(int count, size_t budget);
+void fb_block_store_unref(void *store);
+
+// A grid of blocks, numbered in reading order. Any thread may use it.
+typedef struct {
+  FbBlockStore *store;
+  int columns;
+  // Returns a g_atomic_rc_box, or NULL for a block that holds nothing. That is never forgotten, and
+  // nor are the `marks`, which start as 0 and may sum up a block that holds something.
+  void *(*make)(const void *data, int number, FbScratch *scratch, uint64_t *marks);
+  const void *data;
+} FbBlocks;
+
+// Makes those of the blocks that no other thread is making. Threads that need the same blocks call
+// this first, or they would all wait for one after the other.
+void fb_blocks_share_out(const FbBlocks *blocks, FbRect which, bool only_marks);
+
+// A new reference, or NULL.
+void *fb_blocks_get(const FbBlocks *blocks, int x, int y, FbScratch *scratch);
+uint64_t fb_blocks_marks(const FbBlocks *blocks, int x, int y, FbScratch *scratch);
 
 // ---- The subject (subject.c)
 

@@ -379,13 +379,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FbMinMaxGrid, fb_min_max_grid_clear)
 // Of all the squares that `rect` touches. It lies within the grid's area.
 FbDepthRange fb_min_max_grid_range(const FbMinMaxGrid *grid, FbRect rect);
 
-// The squares of 2^`shift` pixels that `rect` touches.
-static inline FbRect fb_squares_of(FbRect rect, int shift) {
-  const int x = rect.x >> shift, y = rect.y >> shift;
-  return (FbRect){x, y, ((fb_rect_right(rect) - 1) >> shift) - x + 1,
-                  ((fb_rect_bottom(rect) - 1) >> shift) - y + 1};
-}
-
 // The smallest shift, from `least` up, that cuts `rect` into at most `most` squares.
 int fb_shift_for_squares(FbRect rect, int least, int most);
 
@@ -475,10 +468,16 @@ typedef struct FbUpsampler FbUpsampler;
 FbUpsampler *fb_upsampler_new(const FbDepthField *field, FbDepthType type, const FbPicture *guide);
 void fb_upsampler_free(FbUpsampler *upsampler);
 
-// The values at each of the layer's `columns` in each of its `rows`; both lists ascend. Rows of
-// `values` have FB_ROW_SLACK. Any thread may call this.
-void fb_upsampler_read(FbUpsampler *upsampler, FbScratch *scratch, const int *columns,
-                       const int *rows, FbSize count, float *values, ptrdiff_t stride);
+// The layer's pixels at each of `columns` in each of `rows`. Both lists ascend.
+typedef struct {
+  const int *columns, *rows;
+  FbSize count;
+  const uint64_t *wanted; // NULL, or as for fb_depth_read_some()
+} FbLattice;
+
+// Rows of `values` have FB_ROW_SLACK. Any thread may call this.
+void fb_upsampler_read(const FbUpsampler *upsampler, FbScratch *scratch, const FbLattice *pixels,
+                       float *values, ptrdiff_t stride);
 
 // A range that has all the values that come of these texels, and maybe more.
 FbDepthRange fb_upsampler_bounds(const FbUpsampler *upsampler, FbRect texels);
@@ -580,8 +579,7 @@ void fb_depth_surface_unref(void *surface);
 
 // As fb_upsampler_read(), for a map of any size and pixels of `view`.
 void fb_depth_surface_read(const FbDepthSurface *surface, FbScratch *scratch, FbView view,
-                           const int *columns, const int *rows, FbSize count, float *values,
-                           ptrdiff_t stride);
+                           const FbLattice *pixels, float *values, ptrdiff_t stride);
 
 // A range that has all the values at these pixels of the layer, and maybe more.
 FbDepthRange fb_depth_surface_bounds(const FbDepthSurface *surface, FbRect pixels);
@@ -606,8 +604,8 @@ typedef struct {
 FbCorrections *fb_corrections_get(const FbJob *job, const FbDepth *depth, GError **error);
 
 // As fb_depth_surface_read(), over the z that is there.
-void fb_corrections_apply(const FbCorrections *self, FbSize layer, const int *columns,
-                          const int *rows, FbSize count, float *z, ptrdiff_t stride);
+void fb_corrections_apply(const FbCorrections *self, FbSize layer, const FbLattice *pixels,
+                          float *z, ptrdiff_t stride);
 FbDepthBounds fb_corrections_widen(const FbCorrections *self, FbSize layer, FbRect pixels,
                                    FbDepthBounds bounds);
 

@@ -18,16 +18,16 @@ static float slope_of_ray(const FbDepth *depth, int pixel, int length) {
   return (float)((pixel + 0.5 - length / 2.0) / depth->focal_length);
 }
 
-void fb_depth_read(const FbDepth *depth, FbScratch *scratch, FbView view, FbRect rect, float *z,
-                   ptrdiff_t stride) {
+void fb_depth_read_some(const FbDepth *depth, FbScratch *scratch, FbView view, FbRect rect,
+                        const uint64_t *wanted, float *z, ptrdiff_t stride) {
   if (fb_rect_is_empty(rect))
     return;
   const FbDepthKernels *kernels = fb_depth_kernels();
   const unsigned mark = fb_scratch_mark(scratch);
   const int *columns = layer_pixels(scratch, rect.x, rect.width, view.size.width, view.layer.width);
   const int *rows = layer_pixels(scratch, rect.y, rect.height, view.size.height, view.layer.height);
-  fb_depth_surface_read(depth->surface, scratch, view, columns, rows,
-                        (FbSize){rect.width, rect.height}, z, stride);
+  const FbLattice pixels = {columns, rows, {rect.width, rect.height}, wanted};
+  fb_depth_surface_read(depth->surface, scratch, view, &pixels, z, stride);
   for (int j = 0; j < rect.height; j++)
     kernels->to_z(&depth->formula, z + j * stride, rect.width);
   if (depth->focal_length > 0) {
@@ -39,9 +39,13 @@ void fb_depth_read(const FbDepth *depth, FbScratch *scratch, FbView view, FbRect
                          rect.width);
   }
   if (depth->corrections)
-    fb_corrections_apply(depth->corrections, view.layer, columns, rows,
-                         (FbSize){rect.width, rect.height}, z, stride);
+    fb_corrections_apply(depth->corrections, view.layer, &pixels, z, stride);
   fb_scratch_release(scratch, mark);
+}
+
+void fb_depth_read(const FbDepth *depth, FbScratch *scratch, FbView view, FbRect rect, float *z,
+                   ptrdiff_t stride) {
+  fb_depth_read_some(depth, scratch, view, rect, NULL, z, stride);
 }
 
 FbDepthBounds fb_depth_bounds_of_values(const FbDepth *depth, FbDepthRange range) {

@@ -245,13 +245,14 @@ FbCorrections *fb_corrections_get(const FbJob *job, const FbDepth *depth, GError
 
 // ---- Reading
 
-void fb_corrections_apply(const FbCorrections *self, FbSize layer, const int *columns,
-                          const int *rows, FbSize count, float *z, ptrdiff_t stride) {
-  for (int j = 0; j < count.height; j++, z += stride) {
-    const int y = fb_nearest_sample(rows[j], layer.height, self->size.height);
+void fb_corrections_apply(const FbCorrections *self, FbSize layer, const FbLattice *pixels,
+                          float *z, ptrdiff_t stride) {
+  for (int j = 0; j < pixels->count.height; j++, z += stride) {
+    const int y = fb_nearest_sample(pixels->rows[j], layer.height, self->size.height);
     const float *row = self->z + (ptrdiff_t)y * self->size.width;
-    for (int i = 0; fb_rect_has_row(self->changed, y) && i < count.width; i++) {
-      const float corrected = row[fb_nearest_sample(columns[i], layer.width, self->size.width)];
+    for (int i = 0; fb_rect_has_row(self->changed, y) && i < pixels->count.width; i++) {
+      const float corrected =
+          row[fb_nearest_sample(pixels->columns[i], layer.width, self->size.width)];
       z[i] = corrected > 0 ? corrected : z[i];
     }
   }

@@ -140,14 +140,15 @@ static int texel_at(int pixel, int start, int pixels, int texels) {
 }
 
 void fb_depth_surface_read(const FbDepthSurface *surface, FbScratch *scratch, FbView view,
-                           const int *columns, const int *rows, FbSize count, float *values,
-                           ptrdiff_t stride) {
+                           const FbLattice *pixels, float *values, ptrdiff_t stride) {
   const FbSize map = fb_depth_map_size(&surface->field.map);
   const FbRect place = surface->place;
   if (surface->upsampler && needs_upsampling(map, view.size)) {
-    fb_upsampler_read(surface->upsampler, scratch, columns, rows, count, values, stride);
+    fb_upsampler_read(surface->upsampler, scratch, pixels, values, stride);
     return;
   }
+  const int *columns = pixels->columns, *rows = pixels->rows;
+  const FbSize count = pixels->count;
   const bool in_step = place.width == map.width && !fb_view_is_scaled(view);
   int *texels = fb_scratch_new(scratch, int, count.width);
   for (int i = 0; !in_step && i < count.width; i++)

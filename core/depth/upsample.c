@@ -90,7 +90,7 @@ static int columns_of_blocks(const FbDepthField *field) {
   return field->map.area.width / FB_BLOCK_CELLS + 1;
 }
 
-static void *make_block(const void *data, int number, FbScratch *scratch) {
+static void *make_block(const void *data, int number, FbScratch *scratch, uint64_t *marks) {
   const FbBilateralKernels *kernels = fb_bilateral_kernels();
   const BlockMaker *maker = data;
   const FbDepthField *field = maker->field;
@@ -117,11 +117,11 @@ static void *make_block(const void *data, int number, FbScratch *scratch) {
 
 // ---- The upsampler
 
-enum { MOST_BLOCKS = 256, PATCH = 16 }; // the blocks kept take at most 25 MB
+enum { BUDGET = 25000000, PATCH = 16 };
 
 struct FbUpsampler {
   BlockMaker maker;
-  FbBlockCache *blocks;
+  FbBlocks blocks;
 };
 
 // Where the pixels of a row or column fall among the map's cells.
@@ -142,13 +142,14 @@ static FbDepthJump jump_of(const FbDepthField *field, FbDepthType type) {
 FbUpsampler *fb_upsampler_new(const FbDepthField *field, FbDepthType type, const FbPicture *guide) {
   FbUpsampler *upsampler = g_new0(FbUpsampler, 1);
   upsampler->maker = (BlockMaker){field, fb_picture_ref(guide), jump_of(field, type)};
-  upsampler->blocks = fb_block_cache_new(
-      columns_of_blocks(field) * (field->map.area.height / FB_BLOCK_CELLS + 1), MOST_BLOCKS);
+  const int columns = columns_of_blocks(field), rows = field->map.area.height / FB_BLOCK_CELLS + 1;
+  upsampler->blocks = (FbBlocks){fb_block_store_new(columns * rows, BUDGET), columns, make_block,
+                                 &upsampler->maker};
   return upsampler;
 }
 
 void fb_upsampler_free(FbUpsampler *upsampler) {
-  fb_block_cache_unref(upsampler->blocks);
+  fb_block_store_unref(upsampler->blocks.store);
   fb_picture_unref(upsampler->maker.guide);
   g_free(upsampler);
 }
@@ -192,6 +193,7 @@ static inline CellAxis cell_run_at(const CellAxis *axis, int start, int cells, i
 
 typedef struct {
   const BlockMaker *maker;
+  const FbLattice *pixels;
   const FbDepthBlock *block;
   float *stretched[2]; // the last even and the last odd row of texels
   FbEdgePixels *edge;
@@ -217,6 +219,15 @@ static void paint_edge(const BlockPainter *painter, CellAxis x, CellAxis y, floa
       values[j * painter->stride + i] = edge->values[p++];
 }
 
+static bool is_wanted(const FbLattice *pixels, CellAxis x, CellAxis y) {
+  if (!pixels->wanted)
+    return true;
+  uint64_t columns = 0;
+  for (int j = 0; j < y.count; j++)
+    columns |= pixels->wanted[y.pixels - pixels->rows + j];
+  return columns & fb_bit_run((int)(x.pixels - pixels->columns), x.count);
+}
+
 // `y` lies within one row of cells, whose two rows of texels have been stretched.
 static void paint_cells(const BlockPainter *painter, CellAxis x, CellAxis y, float *values) {
   const int row = y.cells[0] % FB_BLOCK_CELLS;
@@ -226,7 +237,7 @@ static void paint_cells(const BlockPainter *painter, CellAxis x, CellAxis y, flo
   const uint64_t edges = painter->block->edges[row];
   for (int i = 0; edges && i < x.count;) {
     const CellAxis cell = cell_run_at(&x, i, 1, PATCH);
-    if (edges >> (cell.cells[0] % FB_BLOCK_CELLS) & 1)
+    if (edges >> (cell.cells[0] % FB_BLOCK_CELLS) & 1 && is_wanted(painter->pixels, cell, y))
       paint_edge(painter, cell, y, values + i);
     i += cell.count;
   }
@@ -244,25 +255,27 @@ static void paint_block(const BlockPainter *painter, CellAxis x, CellAxis y, flo
   }
 }
 
-void fb_upsampler_read(FbUpsampler *upsampler, FbScratch *scratch, const int *columns,
-                       const int *rows, FbSize count, float *values, ptrdiff_t stride) {
+void fb_upsampler_read(const FbUpsampler *upsampler, FbScratch *scratch, const FbLattice *pixels,
+                       float *values, ptrdiff_t stride) {
+  const FbSize count = pixels->count;
   const FbSize map = fb_depth_map_size(&upsampler->maker.field->map);
   const FbSize layer = upsampler->maker.guide->size;
-  const CellAxis all_x = axis_new(scratch, columns, count.width, layer.width, map.width);
-  const CellAxis all_y = axis_new(scratch, rows, count.height, layer.height, map.height);
-  const int per_row = columns_of_blocks(upsampler->maker.field);
-  BlockPainter painter = {&upsampler->maker,
+  const CellAxis all_x = axis_new(scratch, pixels->columns, count.width, layer.width, map.width);
+  const CellAxis all_y = axis_new(scratch, pixels->rows, count.height, layer.height, map.height);
+  BlockPainter painter = {&upsampler->maker, pixels,
                           .stretched = {fb_scratch_new(scratch, float, count.width),
                                         fb_scratch_new(scratch, float, count.width)},
                           .edge = fb_scratch_new(scratch, FbEdgePixels, 1), .stride = stride};
   for (int j = 0; j < count.height;) {
     const CellAxis y = cell_run_at(&all_y, j, FB_BLOCK_CELLS, INT_MAX);
+    const int row = y.cells[0] / FB_BLOCK_CELLS, first = all_x.cells[0] / FB_BLOCK_CELLS;
+    const int last = all_x.cells[count.width - 1] / FB_BLOCK_CELLS;
+    fb_blocks_share_out(&upsampler->blocks, (FbRect){first, row, last + 1 - first, 1}, false);
     // From left to right, because each block's rows run over into the next one's.
     for (int i = 0; i < count.width;) {
       const CellAxis x = cell_run_at(&all_x, i, FB_BLOCK_CELLS, INT_MAX);
-      FbDepthBlock *block = fb_block_cache_get(
-          upsampler->blocks, y.cells[0] / FB_BLOCK_CELLS * per_row + x.cells[0] / FB_BLOCK_CELLS,
-          make_block, &upsampler->maker, scratch);
+      FbDepthBlock *block =
+          fb_blocks_get(&upsampler->blocks, x.cells[0] / FB_BLOCK_CELLS, row, scratch);
       painter.block = block;
       paint_block(&painter, x, y, values + j * stride + i);
       g_atomic_rc_box_release(block);

@@ -42,109 +42,68 @@ FbMatteConstants fb_matte_constants = {
     .snap = 0.016F,
 };
 
-static float *plane_new(FbScratch *scratch, const FbPatch *patch) {
-  return fb_scratch_new(scratch, float, patch->count + FB_ROW_SLACK);
-}
-
-// The samples of a grid on both sides of each of `count` pixels, from `first` on. Past its outer
-// samples the grid is level.
-static void locate_samples(int first, int count, double scale, int samples, int *before,
-                           float *fractions) {
-  for (int i = 0; i < count; i++) {
-    const double place = CLAMP((first + i + 0.5) * scale - 0.5, 0, samples - 1);
-    before[i] = MAX(MIN((int)place, samples - 2), 0);
-    fractions[i] = (float)(place - before[i]);
-  }
-}
-
-// Bilinear upsampling of `count` planes from `first` on. A sample of theirs is `span` texels
-// across.
-static void upsample_planes(FbScratch *scratch, const FbMatte *matte, FbPlanes planes, int span,
-                            int first, int count, FbSize size, const FbPatch *patch,
-                            float *results[]) {
-  const FbResampleKernels *kernels = fb_resample_kernels();
-  const FbSize grid = planes.size, texels = matte->sides.size;
-  const int width = patch->stride, height = patch->rect.height;
-  int *left = fb_scratch_new(scratch, int, width), *top = fb_scratch_new(scratch, int, height);
-  float *across = fb_scratch_new(scratch, float, width);
-  float *down = fb_scratch_new(scratch, float, height);
-  locate_samples(patch->rect.x, width, (double)texels.width / span / size.width, grid.width, left,
-                 across);
-  locate_samples(patch->rect.y, height, (double)texels.height / span / size.height, grid.height,
-                 top, down);
-  float *rows[2] = {fb_scratch_new(scratch, float, width), fb_scratch_new(scratch, float, width)};
-  for (int plane = first; plane < first + count; plane++) {
-    results[plane] = plane_new(scratch, patch);
-    for (int y = 0, next = 0; y < height; y++) {
-      for (next = MAX(next, top[y]); next <= top[y] + 1; next++)
-        kernels->upsample_row(fb_plane(planes, plane) +
-                                  (ptrdiff_t)MIN(next, grid.height - 1) * grid.width,
-                              1, left, across, rows[next & 1], width);
-      kernels->lerp_rows(rows[top[y] & 1], rows[(top[y] + 1) & 1], down[y],
-                         results[plane] + (ptrdiff_t)y * width, width);
-    }
-  }
-}
-
-FbPatch fb_patch_new(FbScratch *scratch, const FbMatte *matte, FbSize size, FbRect rect) {
-  const int stride = fb_round_up(rect.width, FB_ROW_SLACK);
-  FbPatch patch = {rect, stride, stride * rect.height};
-  for (int c = 0; c < 3; c++)
-    patch.colors[c] = plane_new(scratch, &patch);
-  upsample_planes(scratch, matte, matte->priors, 1, 0, FB_N_PRIORS, size, &patch, patch.priors);
+FbPatch *fb_patch_new(FbScratch *scratch, const FbMatte *matte, FbSize view, int x, int y) {
+  FbPatch *patch = fb_scratch_new(scratch, FbPatch, 1);
+  patch->matte = matte;
+  patch->view = view;
+  patch->x = x - FB_PATCH_MARGIN;
+  patch->y = y - FB_PATCH_MARGIN;
+  // Half a texel. Beyond a few pixels it would cost more than it gains.
+  patch->radius = (int)MIN(0.5 * view.width / matte->sides.size.width + 0.5, FB_MOST_RADIUS);
   return patch;
 }
 
-// Half a texel. Beyond 3 pixels it would cost more than it gains.
-static int filter_radius(const FbMatte *matte, FbSize size) {
-  return (int)MIN(0.5 * size.width / matte->sides.size.width + 0.5, 3);
+// Where `count` pixels, from `first` on, lie among the samples of a grid. Past its outer samples
+// the grid is level. The places are rounded, so that the weights of two samples add up to
+// exactly 1.
+static void locate_samples(int first, int count, double scale, int samples, float *places) {
+  for (int i = 0; i < count; i++) {
+    const double place = CLAMP((first + i + 0.5) * scale - 0.5, 0, samples - 1);
+    places[i] = (float)(int)(place * 1024 + 0.5) / 1024;
+  }
 }
 
-int fb_patch_margin(const FbMatte *matte, FbSize size) {
-  return 4 * filter_radius(matte, size);
+// This is the first half of bilinear upsampling. Kernels do the second as they read.
+void fb_patch_stretch(const FbPatch *patch, FbScratch *scratch, FbPlanes grid, int planes, int span,
+                      FbRect area, FbGridRow rows[]) {
+  const FbSize size = grid.size, texels = patch->matte->sides.size;
+  float across[FB_PATCH_STRIDE], down[FB_PATCH_ROWS] = {0};
+  locate_samples(patch->x + area.x, fb_round_up(area.width, FB_ROW_SLACK),
+                 (double)texels.width / span / patch->view.width, size.width, across);
+  locate_samples(patch->y + area.y, area.height, (double)texels.height / span / patch->view.height,
+                 size.height, down);
+  const int top = (int)down[0], last = MIN((int)down[area.height - 1] + 1, size.height - 1);
+  FbPatchRow *stretched = fb_scratch_new(scratch, FbPatchRow, (last + 1 - top) * planes);
+  fb_matte_kernels()->stretch(grid, planes, top, last + 1 - top, across, stretched, area.x,
+                              area.width);
+  for (int j = 0; j < area.height; j++) {
+    const int y = (int)down[j];
+    rows[area.y + j] =
+        (FbGridRow){stretched + (y - top) * planes, stretched + (MIN(y + 1, last) - top) * planes,
+                    down[j] - (float)y};
+  }
 }
 
-static void box_filter(const FbPatch *patch, FbBoxKind kind, const float *from, int radius,
-                       float *spare, float *to) {
-  fb_matte_kernels()->box(kind, from, radius, 1, spare, patch->count);
-  fb_matte_kernels()->box(kind, spare, radius, patch->stride, to, patch->count);
-}
-
-void fb_patch_estimate(FbPatch *patch, FbScratch *scratch, const FbMatte *matte, FbSize size) {
+void fb_patch_estimate(FbPatch *patch, FbScratch *scratch, FbRect area, bool bold) {
   const FbMatteKernels *kernels = fb_matte_kernels();
-  const int radius = filter_radius(matte, size);
-  upsample_planes(scratch, matte, matte->models, 2, 0, FB_N_CLASSIFIERS, size, patch,
-                  patch->models);
-  float *guide = plane_new(scratch, patch), *spare = plane_new(scratch, patch);
-  patch->alpha = plane_new(scratch, patch);
-  kernels->project(patch, guide);
+  const FbMatte *matte = patch->matte;
+  const int radius = patch->radius;
+  const FbRect seen = fb_patch_reads(patch, area), raw = fb_rect_grow(area, 2 * radius, 2 * radius);
+  fb_patch_stretch(patch, scratch, matte->models, FB_N_MODELS, 2, seen, patch->models);
+  fb_patch_stretch(patch, scratch, matte->priors, FB_N_PRIORS, 1, raw, patch->priors);
+  kernels->project(patch, seen);
 
   // Well outside the outline, a broad patch of the near side's color is still the background. A
   // morphological opening finds those patches, and leaves out what is as thin as hair.
-  float *opened = plane_new(scratch, patch);
-  box_filter(patch, FB_BOX_LOWEST, guide, radius, spare, opened);
-  box_filter(patch, FB_BOX_HIGHEST, opened, radius, spare, opened);
-  kernels->infer_alpha(&fb_matte_constants, patch, opened, guide);
+  kernels->open_guide(patch, raw);
+  const FbRect soft =
+      fb_rect_intersect(kernels->infer_alpha(&fb_matte_constants, patch, raw, bold), area);
+  if (fb_rect_is_empty(soft))
+    return;
 
   // The guided filter (He, Sun and Tang, 2010): within each small window, alpha is a linear
   // function of the place on the axis. That restores the soft edge of each hair, and evens out
   // noise.
-  float *const means[] = {plane_new(scratch, patch), plane_new(scratch, patch),
-                          plane_new(scratch, patch), plane_new(scratch, patch)};
-  kernels->multiply_planes(guide, guide, means[2], patch->count);
-  kernels->multiply_planes(guide, patch->alpha, means[3], patch->count);
-  const float *const terms[] = {guide, patch->alpha, means[2], means[3]};
-  for (int i = 0; i < 4; i++)
-    box_filter(patch, FB_BOX_MEAN, terms[i], radius, spare, means[i]);
-  kernels->fit_lines(&fb_matte_constants, patch, means);
-  for (int i = 0; i < 2; i++)
-    box_filter(patch, FB_BOX_MEAN, means[i], radius, spare, means[i]);
-  kernels->apply_lines(means[0], means[1], guide, fb_matte_constants.snap, patch->alpha,
-                       patch->count);
-}
-
-void fb_patch_split(FbPatch *patch, FbScratch *scratch, const FbMatte *matte, FbSize size) {
-  upsample_planes(scratch, matte, matte->models, 2, FB_N_CLASSIFIERS,
-                  FB_N_MODELS - FB_N_CLASSIFIERS, size, patch, patch->models);
-  fb_matte_kernels()->split(&fb_matte_constants, patch);
+  kernels->fit_lines(&fb_matte_constants, patch, fb_rect_grow(soft, radius, radius));
+  kernels->apply_lines(&fb_matte_constants, patch, soft);
 }

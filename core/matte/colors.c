@@ -8,18 +8,12 @@
 // surroundings, through a pyramid of the moments (pull-push interpolation).
 #include "core/matte/private.h"
 
-enum { ROUNDS = 3, LEVELS = 5, CELL_SAMPLES = 4, TILE_CELLS = 16 };
-
-// A spread so wide that every color suits both sides.
-static const float no_evidence = 100;
-
-typedef struct {
-  float of[2][FB_MOMENTS]; // by side
-} Moments;
+enum { ROUNDS = 3, LEVELS = 5, TILE_CELLS = FB_PATCH_SIDE / FB_CELL_SAMPLES };
 
 typedef struct {
   FbSize size;
-  Moments *cells;
+  FbMoments *cells;
+  FbMoments *smoothed; // with all the coarser levels added; the first has none
 } Level;
 
 typedef struct {
@@ -28,8 +22,7 @@ typedef struct {
   FbSize lattice;
   bool has_models;
   Level levels[LEVELS];
-  int level;            // the one being worked on
-  Moments *smoothed[2]; // the last even and odd level, with all the coarser ones added
+  int level; // the one being worked on
 } Fitting;
 
 // ---- Expectation: the samples' alpha, and their moments
@@ -41,211 +34,148 @@ static int pixel_of_sample(int sample, int samples, int pixels) {
   return CLAMP((int)((sample + jitter) * pixels / samples), 0, pixels - 1);
 }
 
-static void read_lattice(const Fitting *self, FbScratch *scratch, const FbPatch *patch) {
+static void read_lattice(const Fitting *self, FbPatch *patch, FbRect area) {
   const FbPicture *picture = self->picture;
-  const int width = patch->stride;
-  int *columns = fb_scratch_new(scratch, int, width);
-  uint8_t *native = fb_scratch_new(scratch, uint8_t, picture->format->bytes_per_pixel * width);
-  float *rgba = fb_scratch_new(scratch, float, 4 * (width + FB_ROW_SLACK));
-  for (int x = 0; x < width; x++)
-    columns[x] = pixel_of_sample(patch->rect.x + x, self->lattice.width, picture->size.width);
-  for (int y = 0; y < patch->rect.height; y++) {
-    const int row = pixel_of_sample(patch->rect.y + y, self->lattice.height, picture->size.height);
-    fb_gather_pixels(picture->format, fb_picture_at(picture, 0, row), columns, width, native);
-    fb_decode_row(picture->format, native, rgba, width, FB_PREMULTIPLIED);
-    fb_matte_kernels()->take_colors(rgba, patch, y * width, width);
+  int columns[FB_PATCH_STRIDE];
+  _Alignas(double) uint8_t native[FB_PATCH_STRIDE][sizeof(double[4])];
+  float rgba[4 * FB_PATCH_STRIDE];
+  for (int i = 0; i < area.width; i++)
+    columns[i] = pixel_of_sample(patch->x + area.x + i, self->lattice.width, picture->size.width);
+  for (int y = area.y; y < fb_rect_bottom(area); y++) {
+    const int row = pixel_of_sample(patch->y + y, self->lattice.height, picture->size.height);
+    fb_gather_pixels(picture->format, fb_picture_at(picture, 0, row), columns, area.width,
+                     native[0]);
+    fb_decode_row(picture->format, native[0], rgba, area.width, FB_PREMULTIPLIED);
+    fb_matte_kernels()->take_colors(rgba, patch, area.x, y, area.width);
   }
 }
 
-// 1 for the samples in the unknown band. Those outside it may show some third surface.
-static float *mark_unknown(const Fitting *self, FbScratch *scratch, const FbPatch *patch) {
-  const FbPlanes sides = self->matte->sides;
-  float *unknown = fb_scratch_new(scratch, float, patch->count);
-  for (int j = 0, i = 0; j < patch->rect.height; j++) {
-    const int y = CLAMP((patch->rect.y + j) / 2, 0, sides.size.height - 1);
-    const float *near = fb_plane(sides, FB_SIDE_NEAR) + (ptrdiff_t)y * sides.size.width;
-    for (int x = patch->rect.x; x < patch->rect.x + patch->stride; x++)
-      unknown[i++] = near[CLAMP(x / 2, 0, sides.size.width - 1)] > 0;
-  }
-  return unknown;
+// 1 for the samples of row `y` that are in the unknown band. Those outside it may show some third
+// surface.
+static void mark_unknown(const FbPatch *patch, FbRect area, int y, FbPatchRow unknown) {
+  const FbPlanes sides = patch->matte->sides;
+  const float *near = fb_plane(sides, FB_SIDE_NEAR) +
+                      (ptrdiff_t)MIN((patch->y + y) / 2, sides.size.height - 1) * sides.size.width;
+  for (int x = area.x; x < fb_rect_right(area); x += 2)
+    unknown[x] = unknown[x + 1] = near[MIN((patch->x + x) / 2, sides.size.width - 1)] > 0;
 }
 
-static FbRect samples_of(FbRect cells) {
-  return (FbRect){cells.x * CELL_SAMPLES, cells.y * CELL_SAMPLES, cells.width * CELL_SAMPLES,
-                  cells.height * CELL_SAMPLES};
+// The bounds of those of `cells` that have a texel in the unknown band.
+static FbRect unknown_cells(const FbMatte *matte, FbRect cells) {
+  const FbRect texels = fb_trimap_unknown(
+      matte, (FbRect){2 * cells.x, 2 * cells.y, 2 * cells.width, 2 * cells.height});
+  return fb_rect_is_empty(texels) ? texels : fb_squares_of(texels, 1);
 }
 
-static bool touches_band(const Fitting *self, FbRect samples) {
-  return fb_trimap_is_unknown(self->matte, self->lattice, samples);
+static FbMoments *row_of_moments(FbMoments *cells, FbSize size, int y) {
+  return cells + (ptrdiff_t)CLAMP(y, 0, size.height - 1) * size.width;
 }
 
-static void sum_cells(FbRect cells, FbScratch *scratch, void *data) {
+static void sum_cells(FbRect tile, FbScratch *scratch, void *data) {
   const Fitting *self = data;
-  if (!touches_band(self, samples_of(cells)))
+  const Level level = self->levels[0];
+  for (int y = tile.y; !self->has_models && y < fb_rect_bottom(tile); y++)
+    memset(row_of_moments(level.cells, level.size, y) + tile.x, 0,
+           sizeof(FbMoments) * (size_t)tile.width);
+  const FbRect cells = unknown_cells(self->matte, tile);
+  if (fb_rect_is_empty(cells))
     return;
-  const int margin = self->has_models ? fb_patch_margin(self->matte, self->lattice) : 0;
-  FbPatch patch = fb_patch_new(scratch, self->matte, self->lattice,
-                               fb_rect_grow(samples_of(cells), margin, margin));
-  read_lattice(self, scratch, &patch);
+  FbPatch *patch = fb_patch_new(scratch, self->matte, self->lattice, FB_CELL_SAMPLES * cells.x,
+                                FB_CELL_SAMPLES * cells.y);
+  const int count = fb_round_up(cells.width, 2);
+  const FbRect area = {FB_PATCH_MARGIN, FB_PATCH_MARGIN, FB_CELL_SAMPLES * count,
+                       FB_CELL_SAMPLES * cells.height};
+  read_lattice(self, patch, self->has_models ? fb_patch_reads(patch, area) : area);
   // Until the hair has been taken out of the far side's model, that always looks busy.
-  memset(patch.priors[FB_PRIOR_OUTSIDE], 0, sizeof(float) * (size_t)patch.count);
   if (self->has_models)
-    fb_patch_estimate(&patch, scratch, self->matte, self->lattice);
+    fb_patch_estimate(patch, scratch, area, true);
   else
-    patch.alpha = patch.priors[FB_PRIOR_NEAR];
-
-  const float *unknown = mark_unknown(self, scratch, &patch);
-  const int width = fb_round_up(cells.width * CELL_SAMPLES, FB_ROW_SLACK);
-  float *sums = fb_scratch_new(scratch, float, 2 * FB_MOMENTS * width);
-  for (int y = 0; y < cells.height; y++) {
-    fb_matte_kernels()->sum_moments(&fb_matte_constants, &patch, unknown,
-                                    (margin + y * CELL_SAMPLES) * patch.stride + margin, sums,
-                                    width);
-    Moments *row = self->levels[0].cells + (ptrdiff_t)(cells.y + y) * self->levels[0].size.width;
-    for (int x = 0; x < cells.width; x++)
-      for (int m = 0; m < 2 * FB_MOMENTS; m++) {
-        const float *columns = sums + (ptrdiff_t)m * width + (ptrdiff_t)x * CELL_SAMPLES;
-        row[cells.x + x].of[m / FB_MOMENTS][m % FB_MOMENTS] =
-            columns[0] + columns[1] + columns[2] + columns[3];
-      }
+    fb_patch_stretch(patch, scratch, self->matte->priors, FB_N_PRIORS, 1, area, patch->priors);
+  for (int j = 0, y = area.y; j < cells.height; j++, y += FB_CELL_SAMPLES) {
+    FbPatchRow unknown[2];
+    FbMoments sums[TILE_CELLS];
+    for (int half = 0; half < 2; half++)
+      mark_unknown(patch, area, y + 2 * half, unknown[half]);
+    fb_matte_kernels()->sum_moments(&fb_matte_constants, patch, self->has_models, unknown, area.x,
+                                    y, sums, count);
+    memcpy(row_of_moments(level.cells, level.size, cells.y + j) + cells.x, sums,
+           sizeof *sums * (size_t)cells.width);
   }
 }
 
 // ---- The pyramid
 
-static inline void add_moments(Moments *restrict sum, const Moments *cells, FbSize size, int x,
-                               int y, float weight) {
-  const Moments *cell =
-      &cells[CLAMP(y, 0, size.height - 1) * size.width + CLAMP(x, 0, size.width - 1)];
-  for (int side = 0; side < 2; side++)
-    for (int m = 0; m < FB_MOMENTS; m++)
-      sum->of[side][m] += weight * cell->of[side][m];
-}
-
-static void pull_level(FbRect rect, FbScratch *scratch, void *data) {
+// A tile is a whole number of cells on every level, so it is taken up all of them at once.
+static void sum_and_pull(FbRect tile, FbScratch *scratch, void *data) {
+  G_STATIC_ASSERT(TILE_CELLS % (1 << (LEVELS - 1)) == 0);
   const Fitting *self = data;
-  const Level fine = self->levels[self->level - 1], coarse = self->levels[self->level];
-  for (int y = rect.y; y < fb_rect_bottom(rect); y++)
-    for (int x = rect.x; x < fb_rect_right(rect); x++) {
-      Moments sum = {0};
-      for (int i = 0; i < 4; i++)
-        add_moments(&sum, fine.cells, fine.size, 2 * x + i % 2, 2 * y + i / 2, 0.25F);
-      coarse.cells[y * coarse.size.width + x] = sum;
-    }
+  if (self->has_models && fb_rect_is_empty(unknown_cells(self->matte, tile)))
+    return;
+  sum_cells(tile, scratch, data);
+  for (int level = 1; level < LEVELS; level++) {
+    const Level fine = self->levels[level - 1], coarse = self->levels[level];
+    const FbRect from = fb_squares_of(tile, level - 1), to = fb_squares_of(tile, level);
+    for (int y = to.y; y < fb_rect_bottom(to); y++)
+      fb_color_model_kernels()->pull(row_of_moments(fine.cells, fine.size, 2 * y) + from.x,
+                                     row_of_moments(fine.cells, fine.size, 2 * y + 1) + from.x,
+                                     from.width,
+                                     row_of_moments(coarse.cells, coarse.size, y) + to.x);
+  }
 }
 
-// A 1-2-1 mean of the level itself, plus a little of the coarser ones, upsampled.
-static Moments moments_around(const Fitting *self, int x, int y) {
-  static const float tent[] = {0.25F, 0.5F, 0.25F};
-  const Level own = self->levels[self->level];
-  Moments sum = {0};
-  for (int i = 0; i < 9; i++)
-    add_moments(&sum, own.cells, own.size, x + i % 3 - 1, y + i / 3 - 1, tent[i % 3] * tent[i / 3]);
-  for (int i = 0; i < 4 && self->level + 1 < LEVELS; i++)
-    add_moments(&sum, self->smoothed[(self->level + 1) % 2], self->levels[self->level + 1].size,
-                x / 2 + (i % 2) * (x % 2 ? 1 : -1), y / 2 + (i / 2) * (y % 2 ? 1 : -1),
-                fb_matte_constants.falloff * (i % 2 ? 0.25F : 0.75F) * (i / 2 ? 0.25F : 0.75F));
-  return sum;
+static void smooth_moments(const Fitting *self, FbRect row, FbMoments *sums) {
+  const bool is_last = self->level == LEVELS - 1;
+  const Level own = self->levels[self->level], coarse = self->levels[self->level + !is_last];
+  FbMomentRows rows = {.width = own.size.width, is_last ? 0 : fb_matte_constants.falloff};
+  for (int i = 0; i < 3; i++)
+    rows.own[i] = row_of_moments(own.cells, own.size, row.y + i - 1);
+  for (int i = 0; i < 2; i++)
+    rows.coarse[i] =
+        is_last ? rows.own[i]
+                : row_of_moments(coarse.smoothed, coarse.size, row.y / 2 + i * (row.y % 2 * 2 - 1));
+  fb_color_model_kernels()->push(&rows, row.x, sums, row.width);
 }
 
 static void push_level(FbRect rect, FbScratch *scratch, void *data) {
   const Fitting *self = data;
+  const Level level = self->levels[self->level];
   for (int y = rect.y; y < fb_rect_bottom(rect); y++)
-    for (int x = rect.x; x < fb_rect_right(rect); x++)
-      self->smoothed[self->level % 2][y * self->levels[self->level].size.width + x] =
-          moments_around(self, x, y);
+    smooth_moments(self, (FbRect){rect.x, y, rect.width, 1},
+                   row_of_moments(level.smoothed, level.size, y) + rect.x);
 }
 
-// ---- Maximization: Fisher's linear discriminant between the two Gaussians
+// ---- Maximization
 
-typedef struct {
-  double mean[3], covariance[3][3];
-  double light[3]; // the mean in linear light
-} Gaussian;
-
-static Gaussian gaussian_of(const float moments[FB_MOMENTS]) {
-  const double share = 1 / (moments[0] + 1e-30);
-  Gaussian g;
-  for (int i = 0; i < 3; i++)
-    g.mean[i] = moments[1 + i] * share;
-  for (int i = 0, m = 4; i < 3; i++)
-    for (int j = i; j < 3; j++, m++)
-      g.covariance[i][j] = g.covariance[j][i] =
-          moments[m] * share - g.mean[i] * g.mean[j] + fb_matte_constants.noise * (i == j) +
-          fb_matte_constants.chroma_noise * ((i == j) - 1.0 / 3);
-  g.light[0] = moments[4] * share;
-  g.light[1] = moments[7] * share;
-  g.light[2] = moments[9] * share;
-  return g;
-}
-
-static double dot_of_colors(const double a[3], const double b[3]) {
-  return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-}
-
-static float spread_along(const Gaussian *g, const double axis[3], float doubt) {
-  double variance = 0;
-  for (int i = 0; i < 3; i++)
-    variance += axis[i] * dot_of_colors(g->covariance[i], axis);
-  return (float)sqrt(CLAMP(doubt * variance, 1e-5, 1e4));
-}
-
-static void fit_model(const Moments *moments, float model[FB_N_MODELS]) {
-  const FbMatteConstants *k = &fb_matte_constants;
-  const Gaussian near = gaussian_of(moments->of[FB_SIDE_NEAR]);
-  const Gaussian far = gaussian_of(moments->of[FB_SIDE_FAR]);
-  double pooled[3][3], apart[3], axis[3];
-  for (int i = 0; i < 3; i++) {
-    apart[i] = near.mean[i] - far.mean[i];
-    for (int j = 0; j < 3; j++)
-      pooled[i][j] =
-          near.covariance[i][j] * (1 - k->far_weight) + far.covariance[i][j] * k->far_weight;
+static void clear_models(const FbMatte *matte, FbRect tile) {
+  for (int plane = 0; plane < FB_N_MODELS + FB_N_MEANS; plane++) {
+    const bool is_spread = plane == FB_MODEL_NEAR_SPREAD || plane == FB_MODEL_FAR_SPREAD;
+    float *values = plane < FB_N_MODELS ? fb_plane(matte->models, plane)
+                                        : fb_plane(matte->means, plane - FB_N_MODELS);
+    for (int y = tile.y; y < fb_rect_bottom(tile); y++)
+      for (int i = y * matte->models.size.width + tile.x, end = i + tile.width; i < end; i++)
+        values[i] = is_spread ? FB_NO_EVIDENCE : 0;
   }
-  // The adjugate will do for the inverse, since the axis is scaled afterwards.
-  for (int i = 0; i < 3; i++) {
-    const double *a = pooled[(i + 1) % 3], *b = pooled[(i + 2) % 3];
-    const double cross[3] = {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2],
-                             a[0] * b[1] - a[1] * b[0]};
-    axis[i] = dot_of_colors(cross, apart);
-  }
-  // Sides of one color have no axis.
-  const double length = dot_of_colors(axis, apart);
-  const bool alike = !(length > 1e-4 * sqrt(dot_of_colors(axis, axis)));
-  double near_light = 0, far_light = 0;
-  for (int i = 0; i < 3; i++) {
-    axis[i] = alike ? 0 : axis[i] / length;
-    model[FB_MODEL_AXIS + i] = (float)axis[i];
-    model[FB_MODEL_NEAR + i] = (float)near.light[i];
-    model[FB_MODEL_FAR + i] = (float)far.light[i];
-    // Each channel counts by how much it tells the two apart.
-    near_light += fabs(axis[i] * apart[i]) * near.mean[i];
-    far_light += fabs(axis[i] * apart[i]) * far.mean[i];
-  }
-  model[FB_MODEL_OFFSET] = (float)dot_of_colors(axis, far.mean);
-  model[FB_MODEL_NEAR_SPREAD] = alike ? no_evidence : spread_along(&near, axis, k->near_doubt);
-  model[FB_MODEL_FAR_SPREAD] = alike ? no_evidence : spread_along(&far, axis, k->far_doubt);
-  // A place x between the roots f and b is the light (x·f + (1 − x)·b)², which is an alpha of
-  // x + x·(1 − x)·(b − f) / (b + f) between f² and b².
-  model[FB_MODEL_BEND] =
-      (float)(k->linearity * (far_light - near_light) / (far_light + near_light + 1e-6));
 }
 
-static void fit_models(FbRect cells, FbScratch *scratch, void *data) {
+static void fit_cells(FbRect tile, FbScratch *scratch, void *data) {
   const Fitting *self = data;
-  const FbPlanes models = self->matte->models;
-  if (!touches_band(self, samples_of(fb_rect_grow(cells, 1, 1))))
+  const FbMatte *matte = self->matte;
+  const FbSize size = matte->models.size;
+  if (!self->has_models)
+    clear_models(matte, tile);
+  // Pixels in the band, and the guided filter around them, interpolate up to a cell away.
+  const FbRect unknown = unknown_cells(matte, fb_rect_grow(tile, 1, 1));
+  if (fb_rect_is_empty(unknown))
     return;
-  for (int y = cells.y; y < fb_rect_bottom(cells); y++)
-    for (int x = cells.x; x < fb_rect_right(cells); x++) {
-      // Pixels in the band, and the guided filter around them, interpolate up to a cell away.
-      if (!touches_band(self, samples_of((FbRect){x - 1, y - 1, 3, 3})))
-        continue;
-      const Moments moments = moments_around(self, x, y);
-      float model[FB_N_MODELS];
-      fit_model(&moments, model);
-      for (int plane = 0; plane < FB_N_MODELS; plane++)
-        fb_plane(models, plane)[y * models.size.width + x] = model[plane];
-    }
+  const FbRect cells = fb_rect_intersect(fb_rect_grow(unknown, 1, 1), tile);
+  FbMoments moments[TILE_CELLS + FB_ROW_SLACK] = {0};
+  for (int y = cells.y; y < fb_rect_bottom(cells); y++) {
+    const ptrdiff_t at = (ptrdiff_t)y * size.width + cells.x;
+    smooth_moments(self, (FbRect){cells.x, y, cells.width, 1}, moments);
+    fb_color_model_kernels()->fit_models(&fb_matte_constants, moments, matte->models.values + at,
+                                         matte->means.values + at,
+                                         (ptrdiff_t)size.width * size.height, cells.width);
+  }
 }
 
 // ---- The rounds
@@ -266,26 +196,25 @@ bool fb_color_models_init(FbMatte *matte, const FbJob *job, GError **error) {
     self.levels[level].size = size = (FbSize){(size.width + 1) / 2, (size.height + 1) / 2};
     starts[level + 1] = starts[level] + (size_t)size.width * (size_t)size.height;
   }
-  // Levels 1 and 2 are the largest that are smoothed.
-  g_autofree Moments *cells = g_new0(Moments, starts[LEVELS] + starts[3] - starts[1]);
-  for (int level = 0; level < LEVELS; level++)
+  FbMoments *cells = fb_alloc(sizeof *cells * (2 * starts[LEVELS] - starts[1]), error);
+  if (!cells)
+    return false;
+  for (int level = 0; level < LEVELS; level++) {
     self.levels[level].cells = cells + starts[level];
-  self.smoothed[1] = cells + starts[LEVELS];
-  self.smoothed[0] = self.smoothed[1] + (starts[2] - starts[1]);
+    self.levels[level].smoothed =
+        level > 0 ? cells + starts[LEVELS] + starts[level] - starts[1] : NULL;
+  }
 
   fb_picture_await(self.picture, self.picture->size.height);
-  bool done = fb_planes_init(&matte->models, self.levels[0].size, FB_N_MODELS, error);
-  for (size_t i = 0; done && i < starts[1]; i++)
-    fb_plane(matte->models, FB_MODEL_NEAR_SPREAD)[i] =
-        fb_plane(matte->models, FB_MODEL_FAR_SPREAD)[i] = no_evidence;
+  bool done = fb_planes_init(&matte->models, self.levels[0].size, FB_N_MODELS, error) &&
+              fb_planes_init(&matte->means, self.levels[0].size, FB_N_MEANS, error);
   for (int round = 0; done && round < ROUNDS; round++) {
-    done = over_level(&self, 0, sum_cells, job, error);
-    for (int level = 1; done && level < LEVELS; level++)
-      done = over_level(&self, level, pull_level, job, error);
+    done = over_level(&self, 0, sum_and_pull, job, error);
     for (int level = LEVELS - 1; done && level > 0; level--)
       done = over_level(&self, level, push_level, job, error);
-    done = done && over_level(&self, 0, fit_models, job, error);
+    done = done && over_level(&self, 0, fit_cells, job, error);
     self.has_models = true;
   }
+  fb_free(cells);
   return done;
 }

@@ -1,2 +1,2 @@
 core_sources += files('alpha.c', 'colors.c', 'matte.c', 'trimap.c')
-kernel_sources += files('alpha-kernels.c')
+kernel_sources += files('alpha-kernels.c', 'colors-kernels.c')

@@ -52,12 +52,12 @@ enum {
   FB_MODEL_OFFSET = FB_MODEL_AXIS + 3,
   FB_MODEL_NEAR_SPREAD, // the standard deviations along that axis
   FB_MODEL_FAR_SPREAD,
-  FB_MODEL_BEND,                    // turns a mix of roots into one of linear light
-  FB_N_CLASSIFIERS,                 // the rest is needed only to split a pixel's color
-  FB_MODEL_NEAR = FB_N_CLASSIFIERS, // three each: the means, in linear light
-  FB_MODEL_FAR = FB_MODEL_NEAR + 3,
-  FB_N_MODELS = FB_MODEL_FAR + 3,
+  FB_MODEL_BEND, // turns a mix of roots into one of linear light
+  FB_N_MODELS,
 };
+
+// And their means in linear light, which are needed only to split a pixel's color. Three each.
+enum { FB_MEAN_NEAR = 0, FB_MEAN_FAR = 3, FB_N_MEANS = 6 };
 
 // Planes that follow one another, and have no gaps between their rows.
 typedef struct {
@@ -69,7 +69,7 @@ static inline float *fb_plane(FbPlanes planes, int index) {
   return planes.values + (size_t)index * (size_t)planes.size.width * (size_t)planes.size.height;
 }
 
-// Each plane starts as zeros.
+// The values are not cleared.
 bool fb_planes_init(FbPlanes *planes, FbSize size, int count, GError **error);
 
 enum { FB_SIDE_NEAR, FB_SIDE_FAR };
@@ -78,18 +78,17 @@ enum { FB_SIDE_NEAR, FB_SIDE_FAR };
 typedef struct {
   FbPlanes sides;  // for each texel, 1/z of the two surfaces; both are 0 outside the unknown band
   FbPlanes priors; // for each texel
-  FbPlanes models; // for each cell
+  FbPlanes models, means; // for each cell
   float tolerance; // a pixel whose own 1/z is this close to a side's is on it, and knows it better
 } FbMatte;
 
 // ---- The trimap (trimap.c)
 
-// Fills `sides` and `priors`, and says whether there is any outline.
-bool fb_trimap_init(FbMatte *matte, const FbJob *job, const FbDepth *depth, bool *found,
-                    GError **error);
+// Fills `sides` and `priors`, unless there is no outline.
+bool fb_trimap_init(FbMatte *matte, const FbJob *job, const FbDepth *depth, GError **error);
 
-// Is any of `rect`, in a view of `size`, in the unknown band?
-bool fb_trimap_is_unknown(const FbMatte *matte, FbSize size, FbRect rect);
+// The bounds of those of `texels` that are in the unknown band.
+FbRect fb_trimap_unknown(const FbMatte *matte, FbRect texels);
 
 // ---- The color models (colors.c)
 
@@ -97,52 +96,132 @@ bool fb_color_models_init(FbMatte *matte, const FbJob *job, GError **error);
 
 // ---- Alpha (alpha.c)
 
-// A rectangle of a view, as planes of `count` floats whose rows are `stride` apart. Kernels run
-// over a whole plane as if it were one row.
+enum {
+  FB_PATCH_SIDE = 64,
+  FB_MOST_RADIUS = 3,   // of its filters, four of which follow one another
+  FB_PATCH_MARGIN = 16, // for those, in whole vectors
+  FB_PATCH_ROWS = FB_PATCH_SIDE + 2 * FB_PATCH_MARGIN,
+  FB_PATCH_STRIDE = FB_PATCH_ROWS + FB_ROW_SLACK,
+};
+
+typedef float FbPatchRow[FB_PATCH_STRIDE];
+typedef FbPatchRow FbPatchPlane[FB_PATCH_ROWS];
+
+// A row of pixels lies between two rows of a grid, whose planes have been stretched across.
 typedef struct {
-  FbRect rect;
-  int stride, count;
-  float *colors[3];
-  float *priors[FB_N_PRIORS];
-  float *models[FB_N_MODELS];
-  float *alpha;
+  FbPatchRow *above, *below;
+  float down;
+} FbGridRow;
+
+// A square of a view, with a margin. Places in a patch count from the margin's corner, and each
+// step fills in only the rectangle that the next one reads.
+typedef struct {
+  FbPatchPlane colors[3];
+  FbPatchPlane guide; // each color's place on the axis
+  FbPatchPlane raw;   // alpha before it is smoothed
+  FbPatchPlane alpha;
+  FbPatchPlane spare[2];
+  FbGridRow priors[FB_PATCH_ROWS], models[FB_PATCH_ROWS], means[FB_PATCH_ROWS];
+  const FbMatte *matte;
+  FbSize view;
+  int x, y; // of the margin's corner, in the view
+  int radius;
 } FbPatch;
 
-// For a view of `size`. The caller fills in the colors, and the rest is read on the way.
-FbPatch fb_patch_new(FbScratch *scratch, const FbMatte *matte, FbSize size, FbRect rect);
+// The square starts at (x, y).
+FbPatch *fb_patch_new(FbScratch *scratch, const FbMatte *matte, FbSize view, int x, int y);
 
-// Alpha is good from this far within the patch.
-int fb_patch_margin(const FbMatte *matte, FbSize size);
-void fb_patch_estimate(FbPatch *patch, FbScratch *scratch, const FbMatte *matte, FbSize size);
+// Sets the `rows` of `area` to a grid, a sample of which is `span` texels across.
+void fb_patch_stretch(const FbPatch *patch, FbScratch *scratch, FbPlanes grid, int planes, int span,
+                      FbRect area, FbGridRow rows[]);
 
-// After that: the near part's share of each pixel's light replaces its colors.
-void fb_patch_split(FbPatch *patch, FbScratch *scratch, const FbMatte *matte, FbSize size);
+// The colors that the caller must fill in before alpha is estimated in `area`.
+static inline FbRect fb_patch_reads(const FbPatch *patch, FbRect area) {
+  return fb_rect_grow(area, 4 * patch->radius, 4 * patch->radius);
+}
 
-typedef enum { FB_BOX_MEAN, FB_BOX_LOWEST, FB_BOX_HIGHEST } FbBoxKind;
+// It also sets the priors and the models there. `bold` looks for hair before a busy background too.
+void fb_patch_estimate(FbPatch *patch, FbScratch *scratch, FbRect area, bool bold);
 
-enum { FB_MOMENTS = 10 }; // 1, the three colors, and their six products
+// ---- Kernels
 
-// Counts are multiples of FB_ROW_SLACK.
+// Mixed pixels are kept in pieces of a row.
+enum { FB_PIECE = 8 };
+
+enum {
+  FB_CELL_SAMPLES = 4, // across a cell
+  FB_MOMENTS = 10,     // 1, the three colors, and their six products
+  FB_CELL_MOMENTS = 2 * FB_MOMENTS,
+};
+
 typedef struct {
-  // From a row of working pixels to the patch's planes, from `at` on.
-  void (*take_colors)(const float *rgba, const FbPatch *patch, int at, int count);
-  // Each color's place on the axis.
-  void (*project)(const FbPatch *patch, float *places);
-  // The posterior mean of alpha. Where only thin things count, the places lose their `bases`.
-  void (*infer_alpha)(const FbMatteConstants *constants, const FbPatch *patch, const float *bases,
-                      float *places);
-  // Over 2 · `radius` + 1 values that are `apart`. Those that lack neighbors are copied.
-  void (*box)(FbBoxKind kind, const float *from, int radius, int apart, float *to, int count);
-  void (*multiply_planes)(const float *a, const float *b, float *product, int count);
-  // From the local means of guide, alpha, guide² and guide · alpha, to a line's slope and offset in
-  // the first two.
-  void (*fit_lines)(const FbMatteConstants *constants, const FbPatch *patch, float *const means[4]);
-  void (*apply_lines)(const float *slopes, const float *offsets, const float *guide, float snap,
-                      float *alpha, int count);
-  void (*split)(const FbMatteConstants *constants, const FbPatch *patch);
-  // For each side, the weighted moments of each column of four rows, from `at` on.
-  void (*sum_moments)(const FbMatteConstants *constants, const FbPatch *patch, const float *unknown,
-                      int at, float *sums, int count);
+  float of[2][FB_MOMENTS]; // by side
+} FbMoments;
+
+// The surfaces under a row of a patch's square, as 1/z. Where `near` is 0, the map's own holds.
+typedef struct {
+  const float *near, *far;    // of each pixel's own texel
+  const float *corners[2][2]; // the near side at the four texels around it, by row and column
+  const float *across;        // its place between those
+  float down, tolerance;
+} FbSideRow;
+
+// An `area` lies within the square and the reach of the filters that are still to come. These
+// kernels may overwrite FB_ROW_SLACK values to its right.
+typedef struct {
+  // Linear interpolation of rows of a grid, for columns `x` and on of the patch. Each
+  // gives a row for each of up to FB_N_MODELS planes. `places` is in samples, never descends, and
+  // is given for whole vectors.
+  void (*stretch)(FbPlanes grid, int planes, int top, int height, const float *places,
+                  FbPatchRow *results, int x, int count);
+  // From a row of working pixels.
+  void (*take_colors)(const float *rgba, FbPatch *patch, int x, int y, int count);
+  void (*project)(FbPatch *patch, FbRect area);
+  // The guide's morphological opening goes to the first spare plane, by way of the second.
+  void (*open_guide)(FbPatch *patch, FbRect area);
+  // The posterior mean goes to `raw`, and rounded to `alpha`. Where only thin things count, the
+  // guide loses its opening. Returns the bounds of where smoothing could make alpha other than 0
+  // or 1.
+  FbRect (*infer_alpha)(const FbMatteConstants *constants, FbPatch *patch, FbRect area, bool bold);
+  // The guided filter. Each window's line has its slope and its offset in the spare planes.
+  void (*fit_lines)(const FbMatteConstants *constants, FbPatch *patch, FbRect area);
+  void (*apply_lines)(const FbMatteConstants *constants, FbPatch *patch, FbRect area);
+  // For a row of the square. `far_z` starts as the map's own z. Alpha becomes 0 unless a pixel is
+  // mixed. Returns a bit for each piece that has such a pixel, and above those one for any change.
+  unsigned (*assign_depths)(FbPatch *patch, const FbSideRow *sides, int y, float *far_z,
+                            float *near_z);
+  // The near part's share of a piece's red, green, blue and area, as bytes.
+  void (*split)(const FbMatteConstants *constants, const FbPatch *patch, int x, int y,
+                uint8_t *shares);
+  // The weighted moments of a row of cells, which starts at (x, y) of the patch and has an even
+  // `count`. `unknown` has two rows, with 1 for the samples that count. Without `has_alpha`, the
+  // prior stands in for that.
+  void (*sum_moments)(const FbMatteConstants *constants, const FbPatch *patch, bool has_alpha,
+                      FbPatchRow unknown[2], int x, int y, FbMoments *sums, int count);
 } FbMatteKernels;
 
 FB_DECLARE_KERNELS(FbMatteKernels, fb_matte_kernels)
+
+// Three rows of one level of the pyramid, and the closer and the further row of the next.
+typedef struct {
+  const FbMoments *own[3], *coarse[2];
+  int width;
+  float falloff; // the weight of the next level
+} FbMomentRows;
+
+// A spread so wide that every color suits both sides.
+#define FB_NO_EVIDENCE 100.0F
+
+// Counts are in cells.
+typedef struct {
+  // The means of two by two cells, from two rows of `width`.
+  void (*pull)(const FbMoments *upper, const FbMoments *lower, int width, FbMoments *means);
+  // A 1-2-1 mean of the level itself plus the next, upsampled, from column `x` on.
+  void (*push)(const FbMomentRows *rows, int x, FbMoments *sums, int count);
+  // Fisher's linear discriminant between the two sides' Gaussians. `moments` has FB_ROW_SLACK. The
+  // results go to planes that are `apart`.
+  void (*fit_models)(const FbMatteConstants *constants, const FbMoments *moments, float *models,
+                     float *means, ptrdiff_t apart, int count);
+} FbColorModelKernels;
+
+FB_DECLARE_KERNELS(FbColorModelKernels, fb_color_model_kernels)
