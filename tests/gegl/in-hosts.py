@@ -38,7 +38,8 @@ def run(*words):
 def gimp(*scripts, language="--", window=False):
     program = TESTS / "gimp" / "run-gimp"
     log = run(*(["xvfb-run", "-a", program, "--gui"] if window else [program]), PLUG_IN, language, *scripts)
-    assert not re.search("Error|XCF Warning|no property named|CRITICAL|type unsupported", log), log
+    # GIMP 3.2's window prints a critical warning about its input device as it quits, also without Frostbloom.
+    assert not re.search("Error|XCF Warning|no property named|CRITICAL(?!: gimp_device_info)|type unsupported", log), log
     return log
 
 
