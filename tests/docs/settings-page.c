@@ -8,7 +8,7 @@ static const char introduction[] =
     "<!-- Made from the key tables by `ninja -C build/test settings-page-update`. -->\n\n"
     "This page lists every setting. The *label* is its name in the dialog, and the *key* its name "
     "in a\n[script](scripting.md#settings) or a [folder run](folders.md). You can give a *length* "
-    "in any of the\nfilter's `units`; its default is shown in the default ones.\n\n"
+    "in any of the\nfilter's `units`; the Default column is in its default units.\n\n"
     "| Scope | The setting |\n|---|---|\n"
     "| look | Is part of the look, so a preset can hold it |\n"
     "| picture | Describes one picture, such as where its subject is. Presets leave it alone |\n"
