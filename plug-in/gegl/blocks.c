@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-struct FbBlocks {
+struct FbBlockMap {
   FbSize layer, block;
   int columns, rows;
   bool done[];
@@ -17,22 +17,23 @@ static int side_for(int length, int reach, int least) {
   return fb_round_up(MAX(1, (length + count - 1) / count), FB_HOST_TILE);
 }
 
-FbBlocks *fb_blocks_new(FbSize layer, FbSize reach) {
+FbBlockMap *fb_block_map_new(FbSize layer, FbSize reach) {
   const FbSize block = {side_for(layer.width, reach.width, 896),
                         side_for(layer.height, reach.height, 384)};
   const int columns = (layer.width + block.width - 1) / block.width;
   const int rows = (layer.height + block.height - 1) / block.height;
-  FbBlocks *blocks = g_malloc0(sizeof(FbBlocks) + sizeof(bool) * (size_t)columns * (size_t)rows);
-  *blocks = (FbBlocks){layer, block, columns, rows};
+  FbBlockMap *blocks =
+      g_malloc0(sizeof(FbBlockMap) + sizeof(bool) * (size_t)columns * (size_t)rows);
+  *blocks = (FbBlockMap){layer, block, columns, rows};
   return blocks;
 }
 
-void fb_blocks_free(FbBlocks *blocks) {
+void fb_block_map_free(FbBlockMap *blocks) {
   g_free(blocks);
 }
 
 // In columns and rows.
-static FbRect touched(const FbBlocks *blocks, FbRect rect) {
+static FbRect touched(const FbBlockMap *blocks, FbRect rect) {
   if (fb_rect_is_empty(rect))
     return (FbRect){0};
   const FbSize block = blocks->block;
@@ -41,18 +42,18 @@ static FbRect touched(const FbBlocks *blocks, FbRect rect) {
                   (fb_rect_bottom(rect) - 1) / block.height - row + 1};
 }
 
-void fb_blocks_mark(FbBlocks *blocks, FbRect rect, bool done) {
+void fb_block_map_mark(FbBlockMap *blocks, FbRect rect, bool done) {
   const FbRect span = touched(blocks, rect);
   for (int row = span.y; row < fb_rect_bottom(span); row++)
     for (int column = span.x; column < fb_rect_right(span); column++)
       blocks->done[row * blocks->columns + column] = done;
 }
 
-bool fb_blocks_all_done(const FbBlocks *blocks) {
+bool fb_block_map_all_done(const FbBlockMap *blocks) {
   return !memchr(blocks->done, false, (size_t)blocks->columns * (size_t)blocks->rows);
 }
 
-GArray *fb_blocks_missing(const FbBlocks *blocks, FbRect rect) {
+GArray *fb_block_map_missing(const FbBlockMap *blocks, FbRect rect) {
   GArray *runs = g_array_new(FALSE, FALSE, sizeof(FbRect));
   const FbSize block = blocks->block;
   const FbRect span = touched(blocks, rect);

@@ -5,15 +5,15 @@
 
 #include "core/base/base.h"
 
-typedef struct FbBlocks FbBlocks;
+typedef struct FbBlockMap FbBlockMap;
 
 // None is done.
-FbBlocks *fb_blocks_new(FbSize layer, FbSize reach);
-void fb_blocks_free(FbBlocks *blocks);
+FbBlockMap *fb_block_map_new(FbSize layer, FbSize reach);
+void fb_block_map_free(FbBlockMap *blocks);
 
 // Marks each block that `rect` touches.
-void fb_blocks_mark(FbBlocks *blocks, FbRect rect, bool done);
-bool fb_blocks_all_done(const FbBlocks *blocks);
+void fb_block_map_mark(FbBlockMap *blocks, FbRect rect, bool done);
+bool fb_block_map_all_done(const FbBlockMap *blocks);
 
 // Of FbRect: the blocks that `rect` touches and that are not done, joined along each row.
-GArray *fb_blocks_missing(const FbBlocks *blocks, FbRect rect);
+GArray *fb_block_map_missing(const FbBlockMap *blocks, FbRect rect);

@@ -16,7 +16,7 @@ struct FbRenderer {
   FbRect extent;
   GError *refusal; // why the setup is not usable
   FbPainter painter;
-  FbBlocks *blocks;
+  FbBlockMap *blocks;
   GeglBuffer *result;
 
   GMutex news_lock;
@@ -30,14 +30,14 @@ FbRenderer *fb_renderer_new(const FbFilter *filter) {
   self->filter = filter;
   g_mutex_init(&self->lock);
   g_mutex_init(&self->news_lock);
-  self->blocks = fb_blocks_new((FbSize){0}, (FbSize){0});
+  self->blocks = fb_block_map_new((FbSize){0}, (FbSize){0});
   return self;
 }
 
 static void discard_result(FbRenderer *self) {
   g_clear_pointer(&self->words, g_free);
   g_clear_error(&self->refusal);
-  g_clear_pointer(&self->blocks, fb_blocks_free);
+  g_clear_pointer(&self->blocks, fb_block_map_free);
   g_clear_object(&self->result);
   fb_painter_forget_graph(&self->painter);
 }
@@ -62,7 +62,7 @@ void fb_renderer_set_up(FbRenderer *self, const char *words, FbRect extent,
   self->words = g_strdup(words);
   self->extent = extent;
   const FbSetup setup = fb_setup_new(self->filter, words, extent, format, &self->refusal);
-  self->blocks = fb_blocks_new(fb_setup_size(&setup), fb_setup_reach(&setup));
+  self->blocks = fb_block_map_new(fb_setup_size(&setup), fb_setup_reach(&setup));
   g_mutex_lock(&self->news_lock);
   self->setup = setup;
   g_mutex_unlock(&self->news_lock);
@@ -92,7 +92,7 @@ static void hear_news(FbRenderer *self) {
     fb_painter_forget_input(&self->painter);
   for (int i = 0; i < self->n_spoiled; i++) {
     const FbRect rect = fb_setup_locate(&self->setup, self->spoiled[i]);
-    fb_blocks_mark(self->blocks, rect, false);
+    fb_block_map_mark(self->blocks, rect, false);
     // The depth file is looked at again only now, so that no result mixes two versions of it.
     if (fb_rect_equal(rect, fb_rect_of_size(fb_setup_size(&self->setup))))
       fb_painter_forget_graph(&self->painter);
@@ -105,7 +105,7 @@ FbRect fb_renderer_needs(FbRenderer *self, FbRect rect) {
   g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
   const FbSetup *setup = &self->setup;
   hear_news(self);
-  g_autoptr(GArray) runs = fb_blocks_missing(self->blocks, fb_setup_locate(setup, rect));
+  g_autoptr(GArray) runs = fb_block_map_missing(self->blocks, fb_setup_locate(setup, rect));
   FbRect needed = {0};
   for (unsigned i = 0; i < runs->len && !self->painter.whole; i++)
     needed = fb_rect_union(needed, fb_setup_reads(setup, g_array_index(runs, FbRect, i)));
@@ -114,14 +114,14 @@ FbRect fb_renderer_needs(FbRenderer *self, FbRect rect) {
 
 // What comes from a downsampled input is not good enough to keep.
 static void render_missing(FbRenderer *self, GeglBuffer *input, FbRect rect, int level) {
-  g_autoptr(GArray) runs = fb_blocks_missing(self->blocks, rect);
+  g_autoptr(GArray) runs = fb_block_map_missing(self->blocks, rect);
   for (unsigned i = 0; i < runs->len; i++) {
     const FbRect run = g_array_index(runs, FbRect, i);
     fb_painter_paint(&self->painter, &self->setup, input, run, level, self->result);
-    fb_blocks_mark(self->blocks, run, level == 0);
+    fb_block_map_mark(self->blocks, run, level == 0);
   }
   // With depth, the memo's slow pieces belong to this copy of the input, and sliders need them.
-  if (runs->len > 0 && fb_blocks_all_done(self->blocks) && !fb_setup_has_depth(&self->setup))
+  if (runs->len > 0 && fb_block_map_all_done(self->blocks) && !fb_setup_has_depth(&self->setup))
     fb_painter_forget_input(&self->painter);
 }
 
