@@ -4,9 +4,16 @@
 // The CoC is cut into bands, mostly an octave wide. Neighboring bands overlap a little: there both
 // give a pixel an aperture of the same size, and it belongs partly to each. Under a signed CoC the
 // bands are also the layers that hide each other, so small radii get several.
-#include "core/blur/private.h"
+#include "core/blur/layers.h"
 
-enum { FIRST_DOWNSAMPLED_LAYER = 32 }; // a radius, in pixels
+// Radii, in pixels.
+enum {
+  FIRST_COARSE_LAYER = 16,
+  FIRST_DOWNSAMPLED_LAYER = 32,
+  LEAST_COARSE_REACH = 28, // below this, a coarse level would reach past fb_layer_reach()
+};
+
+static const float sharpening = 0.38F; // see fb_sharpen_stage()
 
 // Where two bands overlap, as CoC.
 typedef struct {
@@ -17,7 +24,10 @@ static int seams_behind_focus(double radius, bool is_signed, Seam seams[]) {
   int count = 0;
   if (is_signed && radius > 1.5)
     seams[count++] = (Seam){0.75 / radius, 1.5 / radius};
-  for (int at = is_signed ? FIRST_DOWNSAMPLED_LAYER / 8 : FIRST_DOWNSAMPLED_LAYER;; at *= 2) {
+  const int first = is_signed                      ? 4
+                    : radius >= LEAST_COARSE_REACH ? FIRST_COARSE_LAYER
+                                                   : FIRST_DOWNSAMPLED_LAYER;
+  for (int at = first;; at *= 2) {
     // Layers that meet on a slope need a wide seam, or it would show.
     const double end = is_signed ? 1.12 * at + 0.75 : 1.04 * at;
     // A narrow last band would cost more than it saves, but for the sky, which fills it.
@@ -62,20 +72,43 @@ static FbFactor layer_factor(double rx, double ry) {
   return rows_only ? (FbFactor){1, 2} : factor;
 }
 
+// Rounding, or a view's uneven scale, must not leave the smallest radius just short of a step.
+static double least_coc(const FbBand *band) {
+  return 1.005 * band->least;
+}
+
 static FbLevel plan_layer(const FbBlur *blur, const FbBand *band) {
-  // Rounding, or a view's uneven scale, must not leave the smallest radius just short of a step.
-  const double least = 1.005 * band->least;
-  const FbFactor factor =
-      layer_factor(least * blur->aperture.radius_x, least * blur->aperture.radius_y);
-  // A level with many pixels would take much memory, and is soon worked out again for each tile,
-  // unless its aperture is large beside the picture.
+  const FbFactor factor = layer_factor(least_coc(band) * blur->aperture.radius_x,
+                                       least_coc(band) * blur->aperture.radius_y);
+  // A level is cached in blocks, unless those would be too few to share among the threads, or its
+  // aperture is so large beside the picture that the edge mode is best applied to its own pixels.
   const FbSize reach = fb_layer_reach(blur, band->most);
   const bool large = MAX(factor.x, factor.y) > 2 &&
                      (4 * reach.width > blur->size.width || 4 * reach.height > blur->size.height);
-  FbLevel level = fb_plan_level(blur, factor, 0.38F, band->most, large);
-  level.caches_colors = large || factor.x * factor.y > 4.5;
-  level.caches_weights = large || MAX(factor.x, factor.y) >= 8;
+  FbLevel level = fb_plan_level(blur, factor, sharpening, band->most, large);
+  level.caches_colors = large || factor.x * factor.y > 10;
   return level;
+}
+
+// Along one axis: 2 from a radius of 16, 3 from 32 and 4 from 64. The level reaches 4.5
+// of its own pixels past the radius, which must fit in fb_layer_reach().
+static double coarse_layer_factor(const FbBand *band, double radius) {
+  return floor(fmin(log2(least_coc(band) * radius) - 2, (band->most * radius / 4 + 2) / 4.5));
+}
+
+// From a radius of 128 it would save little, and lose patterns that are wider than a cell.
+FbCoarseLevel fb_plan_coarse_level(const FbBlur *blur, const FbBand *band) {
+  const double rx = blur->aperture.radius_x, ry = blur->aperture.radius_y;
+  if (least_coc(band) * MIN(rx, ry) < FIRST_COARSE_LAYER || least_coc(band) * MAX(rx, ry) >= 128)
+    return (FbCoarseLevel){0};
+  const FbFactor factor = {coarse_layer_factor(band, rx), coarse_layer_factor(band, ry)};
+  FbLevel level = fb_plan_level(blur, factor, sharpening, band->most, false);
+  level.caches_colors = false;
+  if (MIN(factor.x, factor.y) < 2 || plan_layer(blur, band).caches_colors)
+    return (FbCoarseLevel){0};
+  // In the middle of rings of contrast c, its error is at most about c · (f − 1) ÷ 2r.
+  const double radii = band->least * fmin(rx / (factor.x - 1), ry / (factor.y - 1));
+  return (FbCoarseLevel){level, (float)(2 * radii * 0.008)};
 }
 
 void fb_plan_layers(FbBlurPlan *plan) {

@@ -16,6 +16,10 @@
 // A signed CoC is slow to read and each layer reads it, so it is cached this far around.
 enum { COC_CACHE_REACH = 256 };
 
+// For the blocks of all levels: enough for a piece of 24 MP, and its reach, in which several bands
+// are everywhere. With less, blocks are worked out again.
+enum { LEVEL_BYTES = 16 << 20 };
+
 enum { CACHED_COC, OCCUPANCY, COC }; // the first inputs; the layers follow
 
 typedef struct {
@@ -47,7 +51,10 @@ static FbTile read_layer(const Canvas *canvas, int band, FbLayerPart part, FbRec
 static void join_layers(const FbStage *stage, FbScratch *scratch, const FbTile *tile) {
   const Layered *self = (const Layered *)stage;
   const FbStage *occupancy = stage->inputs[OCCUPANCY];
-  const uint32_t bands = self->bands.count == 1 ? 1 : fb_occupancy_bands(occupancy, tile->rect);
+  const uint32_t bands =
+      self->bands.count == 1
+          ? 1
+          : (uint32_t)(fb_occupancy_bands(occupancy, tile->rect) & (FB_NOT_OPAQUE - 1));
   if ((bands & (bands - 1)) == 0) {
     fb_stage_fill(stage->inputs[self->parts[g_bit_nth_lsf(bands, -1)][FB_LAYER_MEAN]], scratch,
                   tile);
@@ -72,8 +79,7 @@ static void join_layers(const FbStage *stage, FbScratch *scratch, const FbTile *
 
 // ---- A signed CoC
 
-// The part of `rect` around the values of `plane` that lie between `low` and `high`.
-static FbRect extent_between(const FbTile *plane, FbRect rect, float low, float high) {
+FbRect fb_extent_between(const FbTile *plane, FbRect rect, float low, float high) {
   if (fb_rect_is_empty(rect))
     return rect;
   return fb_layer_kernels()->find_extent(fb_tile_at(plane, rect.x, rect.y), plane->stride, rect,
@@ -97,7 +103,7 @@ static void add_layer(const Canvas *canvas, int band, FbRect rect) {
                            : (FbTile){0};
   const FbBand *own = &canvas->self->bands.at[band];
   const FbRect behind = canvas->spilt.pixels && !own->in_front
-                            ? extent_between(&canvas->coc, rect, own->fall.from, INFINITY)
+                            ? fb_extent_between(&canvas->coc, rect, own->fall.from, INFINITY)
                             : (FbRect){0};
   for (int x = behind.x, y = behind.y; y < fb_rect_bottom(behind); y++)
     kernels->add_spilt(own, fb_tile_at(&canvas->coc, x, y), fb_tile_at(&members, x, y),
@@ -126,9 +132,9 @@ static void lay_in_front(const Canvas *canvas, int band, FbRect rect) {
   for (int y = rect.y; y < fb_rect_bottom(rect); y++)
     kernels->mark_hidden(own, fb_tile_at(&canvas->coc, rect.x, y),
                          fb_tile_at(&canvas->covered, rect.x, y), rect.width);
-  add_layer(canvas, band, extent_between(&canvas->coc, rect, own->fall.from, INFINITY));
+  add_layer(canvas, band, fb_extent_between(&canvas->coc, rect, own->fall.from, INFINITY));
 
-  const FbRect hidden = extent_between(&canvas->covered, rect, 0, INFINITY);
+  const FbRect hidden = fb_extent_between(&canvas->covered, rect, 0, INFINITY);
   if (fb_rect_is_empty(hidden))
     return;
   const unsigned mark = fb_scratch_mark(canvas->scratch);
@@ -167,8 +173,8 @@ static void stack_layers(const FbStage *stage, FbScratch *scratch, const FbTile 
                          fb_tile_row(&canvas.covered, y), rect.width);
   for (int band = focus; band < self->bands.count; band++)
     add_layer(&canvas, band,
-              extent_between(&canvas.covered, fb_occupancy_extent(occupancy, band, rect), -1,
-                             FB_ALL_COVERED));
+              fb_extent_between(&canvas.covered, fb_occupancy_extent(occupancy, band, rect), -1,
+                                FB_ALL_COVERED));
   for (int y = rect.y; y < fb_rect_bottom(rect); y++) {
     if (canvas.spilt.pixels)
       kernels->fill_behind(fb_tile_row(&canvas.spilt, y), fb_tile_row(&canvas.spilt_over, y),
@@ -185,11 +191,11 @@ static void stack_layers(const FbStage *stage, FbScratch *scratch, const FbTile 
 
 static FbRect layered_needs(const FbStage *stage, int input, FbRect rect) {
   const FbBlur *blur = &((const Layered *)stage)->blur;
+  const FbSize reach = blur->coc == FB_COC_SIGNED ? fb_layer_reach(blur, 1) : (FbSize){0};
+  if (input == OCCUPANCY)
+    return fb_cells_of(fb_rect_grow(rect, reach.width, reach.height));
   if (blur->coc != FB_COC_SIGNED || input > OCCUPANCY)
     return rect;
-  const FbSize reach = fb_layer_reach(blur, 1);
-  if (input == OCCUPANCY)
-    return fb_rect_grow(rect, reach.width, reach.height);
   // A layer's CoC is smeared by one reach, and gathered over another.
   const FbRect around = fb_rect_grow(rect, MIN(2 * reach.width + 64, COC_CACHE_REACH),
                                      MIN(2 * reach.height + 64, COC_CACHE_REACH));
@@ -205,10 +211,12 @@ static bool layered_prepare(FbStage *stage, FbRect rect, GCancellable *cancellab
       (!one_flat_band && !fb_stage_prepare_input(stage, OCCUPANCY, rect, cancellable, error)))
     return false;
   for (int band = 0; band < self->bands.count; band++) {
-    if (!one_flat_band && !(fb_occupancy_near(stage->inputs[OCCUPANCY], band, rect) >> band & 1))
+    const uint64_t near =
+        one_flat_band ? 1 : fb_occupancy_near(stage->inputs[OCCUPANCY], band, rect);
+    if (!(near >> band & 1))
       continue;
     for (int part = FB_N_LAYER_PARTS - 1; part >= 0; part--)
-      if (self->parts[band][part] &&
+      if (self->parts[band][part] && (part != FB_LAYER_COVERAGE || near & FB_NOT_OPAQUE) &&
           !fb_stage_prepare_input(stage, self->parts[band][part], rect, cancellable, error))
         return false;
   }
@@ -233,11 +241,15 @@ FbStage *fb_layered_stage(FbStage *source, FbStage *coc, FbFringe fringe, const 
   self->blur = *blur;
   self->bands = plan->bands;
   self->has_fringe = fringe.where;
+  const FbLayerInputs inputs = {plan,   source,
+                                coc,    occupancy,
+                                fringe, fb_block_cache_new(0, LEVEL_BYTES / FB_STAGE_BLOCK_BYTES)};
   for (int band = 0; band < plan->bands.count; band++) {
     FbStage *parts[FB_N_LAYER_PARTS];
-    fb_layer_stages(plan, band, source, coc, fringe, occupancy, parts);
+    fb_layer_stages(&inputs, band, parts);
     for (int part = 0; part < FB_N_LAYER_PARTS; part++)
       self->parts[band][part] = parts[part] ? fb_stage_add_input(&self->stage, parts[part]) : 0;
   }
+  fb_block_cache_unref(inputs.blocks);
   return &self->stage;
 }

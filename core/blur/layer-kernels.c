@@ -43,11 +43,55 @@ static uint32_t find_bands(const FbBands *bands, const float *cocs, ptrdiff_t st
   return found;
 }
 
-static bool is_opaque(const float *rgba, int count) {
+static bool measure_cells(const float *rgba, ptrdiff_t stride, uint8_t *contrast, int count) {
   FbInts clear = {0};
-  for (int i = 0; i < 4 * count; i += FB_LANES)
-    clear |= (vec_load(rgba + i) != 1) & lanes_before(4 * count - i);
+  for (int i = 0; i < count; i += FB_VEC_PIXELS) {
+    const float *first = rgba + 4 * FB_CELL * i;
+    const float *second = rgba + 4 * FB_CELL * MIN(i + 1, count - 1);
+    FbVec low = vec_of_pixels(first, second), high = low;
+    for (int y = 0; y <= FB_CELL; y++, first += stride, second += stride) {
+      FbVec row_low = vec_of_pixels(first, second), row_high = row_low;
+      FB_UNROLL
+      for (int x = 1; x <= FB_CELL; x++) {
+        const FbVec pixel = vec_of_pixels(first + 4 * x, second + 4 * x);
+        row_low = vec_min(row_low, pixel);
+        row_high = vec_max(row_high, pixel);
+      }
+      low = vec_min(low, row_low);
+      high = vec_max(high, row_high);
+    }
+    clear |= (low != 1) | (high != 1);
+    FbVec range = high - low;
+    range = vec_max(range, FB_SHUFFLE_TWO(range, range, 1, 0, 3, 2));
+    range = vec_max(range, FB_SHUFFLE_TWO(range, range, 2, 3, 0, 1));
+    const FbInts steps = -vec_floor(-vec_clamp(range * FB_CONTRAST_STEPS, 0, UINT8_MAX));
+    for (int k = 0; k < FB_VEC_PIXELS; k++)
+      contrast[MIN(i + k, count - 1)] = (uint8_t)steps[4 * k];
+  }
   return !vec_any(clear & FB_ALPHA_LANES);
+}
+
+// The two channels of as many pixels' weights as there are lanes.
+typedef struct {
+  FbVec member, coc;
+} VecWeights;
+
+FB_INLINE VecWeights weights_load(const float *from) {
+  const FbVec low = vec_of_pixels(from, from + 8), high = vec_of_pixels(from + 4, from + 12);
+  return (VecWeights){FB_SHUFFLE_TWO(low, high, 0, 2, 0, 2), FB_SHUFFLE_TWO(low, high, 1, 3, 1, 3)};
+}
+
+FB_INLINE void weights_store(float *to, FbVec member, FbVec coc) {
+  float low[FB_LANES], high[FB_LANES];
+  vec_store(low,
+            __builtin_shufflevector(member, coc, FB_SHUFFLE_PIXELS(0, FB_LANES, 1, FB_LANES + 1)));
+  vec_store(high, __builtin_shufflevector(member, coc,
+                                          FB_SHUFFLE_PIXELS(2, FB_LANES + 2, 3, FB_LANES + 3)));
+  FB_UNROLL
+  for (int k = 0; k < FB_LANES; k += 4) {
+    pixel_store(to + 2 * k, pixel_load(low + k));
+    pixel_store(to + 2 * k + 4, pixel_load(high + k));
+  }
 }
 
 static void drop_others(const void *given, FbRect row, float *cocs) {
@@ -69,12 +113,9 @@ static void keep_members(const FbBand *given, const float *cocs, float *rgba, in
 
 static void weigh_members(const FbBand *given, const float *cocs, float *weights, int count) {
   const FbBand band = *given;
-  for (int i = 0; i < count; i += FB_LANES, weights += 4 * FB_LANES) {
+  for (int i = 0; i < count; i += FB_LANES) {
     const FbVec coc = vec_load(cocs + i), member = membership(band, coc);
-    const FbVec part = vec_abs(coc) * member;
-    EACH_VECTOR (k)
-      vec_store(weights + k * FB_LANES,
-                vec_select(FB_ALPHA_LANES, block_spread(member, k), block_spread(part, k)));
+    weights_store(weights + 2 * i, member, vec_abs(coc) * member);
   }
 }
 
@@ -96,14 +137,12 @@ static void keep_parts(const FbBand *given, const float *cocs, const float *near
 static void weigh_parts(const FbBand *given, const float *cocs, const float *nears,
                         const float *shares, float *weights, int count) {
   const FbBand band = *given;
-  for (int i = 0; i < count; i += FB_LANES, weights += 4 * FB_LANES) {
+  for (int i = 0; i < count; i += FB_LANES) {
     const FbVec far_coc = vec_load(cocs + i), near_coc = vec_load(nears + i);
     const FbVec far = membership(band, far_coc), near = membership(band, near_coc);
-    const FbVec alpha = block_channels(shares + 4 * i).a, member = vec_lerp(far, near, alpha);
-    const FbVec part = vec_lerp(vec_abs(far_coc) * far, vec_abs(near_coc) * near, alpha);
-    EACH_VECTOR (k)
-      vec_store(weights + k * FB_LANES,
-                vec_select(FB_ALPHA_LANES, block_spread(member, k), block_spread(part, k)));
+    const FbVec alpha = block_channels(shares + 4 * i).a;
+    weights_store(weights + 2 * i, vec_lerp(far, near, alpha),
+                  vec_lerp(vec_abs(far_coc) * far, vec_abs(near_coc) * near, alpha));
   }
 }
 
@@ -123,9 +162,9 @@ static void add_members(const FbBand *given, const float *cocs, const float *mea
 
 static void mean_coc(const float *weights, const float *around, float *cocs, int count) {
   for (int i = 0; i < count; i += FB_LANES) {
-    const VecChannels own = block_channels(weights + 4 * i), near = block_channels(around + 4 * i);
-    const FbVec mean = vec_abs(own.r + (1 - own.a) * (near.r / near.a));
-    vec_store(cocs + i, vec_select(near.a > 0, mean, vec_splat(-1)));
+    const VecWeights own = weights_load(weights + 2 * i), near = weights_load(around + 2 * i);
+    const FbVec mean = vec_abs(own.coc + (1 - own.member) * (near.coc / near.member));
+    vec_store(cocs + i, vec_select(near.member > 0, mean, vec_splat(-1)));
   }
 }
 
@@ -221,7 +260,7 @@ static void spill(const float *layer, const float *coverage, const float *close,
     const FbVec own = vec_clamp(block_channels(coverage + 4 * i).a, 0, 1);
     blend_block(layer + 4 * i, vec_splat(1), sum + 4 * i, 1 - own);
     const FbVec before = vec_load(hidden + i), earlier = vec_load(spilt_over + i);
-    const FbVec near = close ? vec_max(own, 1.35F * block_channels(close + 4 * i).a) : own;
+    const FbVec near = close ? vec_max(own, 1.35F * weights_load(close + 2 * i).member) : own;
     const FbVec share = close ? vec_clamp(3 * near / (earlier + near), 0, 1) : vec_splat(0);
     const FbVec together = ease_to_outline(earlier + near) * share;
     vec_store(hidden + i, vec_max(vec_max(ease_to_outline(near), together), before));
@@ -244,7 +283,7 @@ static void foremost(const float *before, const float *own, const float *after, 
 }
 
 const FbLayerKernels FB_KERNELS(fb_layer_kernels) = {
-    find_bands, is_opaque,   drop_others, keep_members, weigh_members, keep_parts, weigh_parts,
-    mean_coc,   add_members, find_extent, mark_nearer,  add_behind,    add_spilt,  fill_behind,
-    fill_out,   mark_hidden, spill,       stand_in,     foremost,
+    find_bands, measure_cells, drop_others, keep_members, weigh_members, keep_parts, weigh_parts,
+    mean_coc,   add_members,   find_extent, mark_nearer,  add_behind,    add_spilt,  fill_behind,
+    fill_out,   mark_hidden,   spill,       stand_in,     foremost,
 };

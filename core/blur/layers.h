@@ -4,6 +4,16 @@
 
 #include "core/blur/private.h"
 
+// ---- Coarse levels (bands.c)
+
+// A coarser level for a band, which is as accurate as its own where contrast is low.
+typedef struct {
+  FbLevel level;
+  float contrast; // the most that it bears along the band's smallest outline; 0 for no level
+} FbCoarseLevel;
+
+FbCoarseLevel fb_plan_coarse_level(const FbBlur *blur, const FbBand *band);
+
 // ---- Gathering (gather.c)
 
 enum { FB_GATHER_CHUNK = 256 }; // the pixels of a row whose runs are summed at a time
@@ -63,17 +73,44 @@ FB_DECLARE_KERNELS(FbGatherKernels, fb_gather_kernels)
 
 // ---- Which bands occur where (occupancy.c)
 
-#define FB_NOT_OPAQUE (1U << FB_MAX_BANDS)
+// What a square holds, beside a bit for each band.
+#define FB_NOT_OPAQUE (UINT64_C(1) << FB_MAX_BANDS) // known only under a signed CoC
+#define FB_HAS_FRINGE (FB_NOT_OPAQUE << 1)
 
-// It fills no tiles. The functions below answer for rectangles that it has prepared, which may
-// reach past the picture.
+// A cell's contrast is the range of the values in it and in the row and the column after it, in
+// whichever channel that is greatest. It is kept in a byte, rounded up.
+enum { FB_CELL = 4, FB_CONTRAST_STEPS = 32 };
+
+// Its tiles are the contrast of the picture's cells, in steps. The functions below answer for
+// rectangles of the picture that it has prepared, which may reach past the picture.
 FbStage *fb_occupancy_stage(FbStage *coc, FbStage *source, FbFringe fringe, const FbBlurPlan *plan);
 
-// A bit for each band that may occur in `rect` and, under a signed CoC, FB_NOT_OPAQUE.
-uint32_t fb_occupancy_bands(const FbStage *occupancy, FbRect rect);
+// The cells that hold a rectangle of the picture, which is how the occupancy is asked for it.
+FbRect fb_cells_of(FbRect rect);
+
+// A bit for each band that may occur in `rect`, and the two above.
+uint64_t fb_occupancy_bands(const FbStage *occupancy, FbRect rect);
 
 // The same, as far around `rect` as `band` can show from.
-uint32_t fb_occupancy_near(const FbStage *occupancy, int band, FbRect rect);
+uint64_t fb_occupancy_near(const FbStage *occupancy, int band, FbRect rect);
+
+// No cell in `rect` has more contrast than this.
+int fb_occupancy_contrast(const FbStage *occupancy, FbRect rect);
+
+typedef enum {
+  FB_NO_MEMBERS,
+  FB_ONLY_MEMBERS,
+  FB_SOME_MEMBERS,
+  FB_FRINGED_MEMBERS,
+} FbMembership;
+
+typedef struct {
+  FbRect rect;
+  FbMembership membership;
+} FbMemberRun;
+
+// Steps through `rect`, which is within the picture, in reading order and starting from zeros.
+bool fb_occupancy_next_run(const FbStage *occupancy, int band, FbRect rect, FbMemberRun *run);
 
 // The part of `rect` in which the band may show. Its sides are those of `rect`, or a multiple of
 // FB_ROW_SLACK from its left, so kernels that work on it do not spill into the rest.
@@ -90,27 +127,46 @@ typedef enum {
   FB_LAYER_MEAN,     // of all pixels; under a signed CoC, only in front of the focus
   FB_LAYER_MEMBERS,  // under a signed CoC: the part of that mean which is the band's own
   FB_LAYER_COVERAGE, // under a signed CoC: its alpha is the weight of that part
-  // With a fringe, in front of the focus and at all but small radii: its alpha is the coverage
-  // within 0.4 of the radius.
+  // With a fringe, in front of the focus and at all but small radii: the weights within 0.4 of the
+  // radius.
   FB_LAYER_CLOSE,
   FB_N_LAYER_PARTS,
 } FbLayerPart;
 
+// What all the layers of a blur are made from.
+typedef struct {
+  const FbBlurPlan *plan;
+  FbStage *source, *coc, *occupancy;
+  FbFringe fringe;
+  FbBlockCache *blocks;
+} FbLayerInputs;
+
 // Takes references of its own. Parts that the band does not have are NULL.
-void fb_layer_stages(const FbBlurPlan *plan, int band, FbStage *source, FbStage *coc,
-                     FbFringe fringe, FbStage *occupancy, FbStage *parts[FB_N_LAYER_PARTS]);
+void fb_layer_stages(const FbLayerInputs *inputs, int band, FbStage *parts[FB_N_LAYER_PARTS]);
+
+// The error estimate of a band's coarse level, whose CoC is `coc`.
+FbStage *fb_layer_estimate_stage(FbStage *coc, const FbLayerInputs *inputs, int band);
+
+// A part of a layer from its `coarse` level, or from its `fine` one where `estimate` asks for that.
+// It takes a reference of its own to the estimate.
+FbStage *fb_refined_layer_stage(FbStage *coarse, FbStage *fine, FbStage *estimate);
 
 // The CoC, with what is in front of the focus grown by a pixel.
 FbStage *fb_dilate_foreground_stage(FbStage *coc, FbSize size);
 
+// The part of `rect` around the values of `plane` that lie between `low` and `high`. Its sides are
+// those of `rect`, or whole vectors from its left.
+FbRect fb_extent_between(const FbTile *plane, FbRect rect, float low, float high);
+
 #define FB_ALL_COVERED 0.99999F // but for rounding
 
-// `weights` are working pixels whose alpha says how much of each belongs to a band, and whose
-// color is that times its CoC, without the sign. Counts are in pixels.
+// `weights` have two channels: how much of each pixel belongs to a band, and that times its CoC,
+// without the sign. Counts are in pixels.
 typedef struct {
   // A bit for each band that some pixel of a block belongs to.
   uint32_t (*find_bands)(const FbBands *bands, const float *coc, ptrdiff_t stride, FbSize size);
-  bool (*is_opaque)(const float *rgba, int count);
+  // The contrast of a row of `count` cells. Returns whether they are opaque.
+  bool (*measure_cells)(const float *rgba, ptrdiff_t stride, uint8_t *contrast, int count);
 
   // In place: makes the CoC of other bands negative.
   FbPointFunc drop_others; // of an FbBand

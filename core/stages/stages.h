@@ -154,6 +154,12 @@ void fb_block_cache_unref(void *cache);
 void *fb_block_cache_get(FbBlockCache *cache, int number, FbBlockFunc make, const void *data,
                          FbScratch *scratch);
 
+// Works out `input` a block at a time, when a tile first asks for it, and keeps the blocks in
+// `cache`, which may serve many such stages. Blocks in which `input` is blank take no memory, and
+// nothing is kept of what lies outside `bounds`.
+FbStage *fb_block_cache_stage(FbStage *input, FbRect bounds, FbBlockCache *cache);
+enum { FB_STAGE_BLOCK_BYTES = 32768 };
+
 // The one memory budget. Sets `strip`, so that all the caches of a finished graph fit in it while a
 // picture of `size` is rendered. Returns the bytes that they will take.
 size_t fb_stage_fit_budget(FbStage *graph, FbSize size);

@@ -156,22 +156,41 @@ static void check_find_bands(Trial *t) {
   expect_number(t, found);
 }
 
-static bool is_opaque(const float *rgba, int count) {
-  for (int i = 0; i < count; i++)
-    if (rgba[4 * i + 3] != 1)
-      return false;
-  return true;
+static bool measure_cells(const float *rgba, ptrdiff_t stride, uint8_t *contrast, int count) {
+  bool opaque = true;
+  for (int i = 0; i < count; i++) {
+    double range = 0;
+    for (int c = 0; c < 4; c++) {
+      double low = INFINITY, high = -INFINITY;
+      for (int y = 0; y <= FB_CELL; y++)
+        for (int x = FB_CELL * i; x <= FB_CELL * (i + 1); x++) {
+          low = fmin(low, rgba[y * stride + 4 * x + c]);
+          high = fmax(high, rgba[y * stride + 4 * x + c]);
+        }
+      range = fmax(range, high - low);
+      opaque = opaque && (c < 3 || (low == 1 && high == 1));
+    }
+    contrast[i] = (uint8_t)fmin(ceil(range * FB_CONTRAST_STEPS), UINT8_MAX);
+  }
+  return opaque;
 }
 
-static void check_is_opaque(Trial *t) {
-  float *rgba = random_pixels(t);
-  const int at = ONE_OF(t, int, 0, t->width - 1, whole(t, 0, t->width - 1));
-  const float odd = ONE_OF(t, float, 1, 0.9999F, 1.0001F, NAN);
-  for (int i = 0; i < t->width; i++)
-    rgba[4 * i + 3] = i == at && !t->timed ? odd : 1;
+// Values are multiples of a power of two, so their differences are exact.
+static void check_measure_cells(Trial *t) {
+  const int count = t->width / FB_CELL + 1;
+  const FbTile tile = blank_tile(t, (FbRect){0, 0, FB_CELL * count + 1, FB_CELL + 1}, 4);
+  const float step = ONE_OF(t, float, 0, 1 / 256.0F, 1 / 16.0F);
+  for (int y = 0; y < tile.rect.height; y++)
+    for (int i = 0; i < 4 * tile.rect.width; i++)
+      fb_tile_row(&tile, y)[i] = i % 4 == 3 ? 1 : step * (float)whole(t, -70, 70);
+  const int x = whole(t, 0, tile.rect.width - 1), y = whole(t, 0, FB_CELL);
+  fb_tile_at(&tile, x, y)[3] = ONE_OF(t, float, 1, 1 - 0x1p-12F, 1 + 0x1p-12F);
+  uint8_t *contrast = ROOM(t, uint8_t, count);
+  t->pixels = FB_CELL * FB_CELL * count;
   bool opaque = false;
-  RUN_FOR(opaque, t, fb_layer_kernels, is_opaque, rgba, t->width);
+  RUN_FOR(opaque, t, fb_layer_kernels, measure_cells, tile.pixels, tile.stride, contrast, count);
   expect_number(t, opaque);
+  expect_bytes(t, contrast, (size_t)count);
 }
 
 static void drop_others(const void *band, FbRect row, float *coc) {
@@ -197,16 +216,20 @@ static void check_keep_members(Trial *t) {
   expect_pixels(t, rgba, EXACT);
 }
 
+static double weight_of(const FbBand *band, double coc, int channel) {
+  return membership(band, coc) * (channel == 0 ? 1 : fabs(coc));
+}
+
 static void weigh_members(const FbBand *band, const float *coc, float *weights, int count) {
-  for (int i = 0; i < 4 * count; i++)
-    weights[i] = membership(band, coc[i / 4]) * (i % 4 == 3 ? 1 : fabs(coc[i / 4]));
+  for (int i = 0; i < 2 * count; i++)
+    weights[i] = weight_of(band, coc[i / 2], i % 2);
 }
 
 static void check_weigh_members(Trial *t) {
   const float *coc = random_coc(t);
-  float *weights = ROOM(t, float, 4 * t->width);
+  float *weights = ROOM(t, float, 2 * t->width);
   RUN(t, fb_layer_kernels, weigh_members, &some_band, coc, weights, t->width);
-  expect_pixels(t, weights, EXACT);
+  expect_floats(t, weights, 2 * t->width, 2 * FB_ROW_SLACK, EXACT);
 }
 
 static void keep_parts(const FbBand *band, const float *coc, const float *near, const float *shares,
@@ -224,28 +247,27 @@ static void check_keep_parts(Trial *t) {
 
 static void weigh_parts(const FbBand *band, const float *coc, const float *near,
                         const float *shares, float *weights, int count) {
-  for (int i = 0; i < 4 * count; i++)
-    weights[i] =
-        lerp(membership(band, coc[i / 4]) * (i % 4 == 3 ? 1 : fabs(coc[i / 4])),
-             membership(band, near[i / 4]) * (i % 4 == 3 ? 1 : fabs(near[i / 4])), shares[i | 3]);
+  for (int i = 0; i < 2 * count; i++)
+    weights[i] = lerp(weight_of(band, coc[i / 2], i % 2), weight_of(band, near[i / 2], i % 2),
+                      shares[i / 2 * 4 + 3]);
 }
 
 static void check_weigh_parts(Trial *t) {
   const float *coc = random_coc(t), *near = random_coc(t), *shares = random_pixels(t);
-  float *weights = ROOM(t, float, 4 * t->width);
+  float *weights = ROOM(t, float, 2 * t->width);
   RUN(t, fb_layer_kernels, weigh_parts, &some_band, coc, near, shares, weights, t->width);
-  expect_pixels(t, weights, ROUNDING);
+  expect_floats(t, weights, 2 * t->width, 2 * FB_ROW_SLACK, ROUNDING);
 }
 
 static void mean_coc(const float *weights, const float *around, float *coc, int count) {
-  for (int i = 0; i < count; i++, weights += 4, around += 4)
-    coc[i] = around[3] > 0 ? fabs(weights[0] + (1.0 - weights[3]) * around[0] / around[3]) : -1;
+  for (int i = 0; i < count; i++, weights += 2, around += 2)
+    coc[i] = around[0] > 0 ? fabs(weights[1] + (1.0 - weights[0]) * around[1] / around[0]) : -1;
 }
 
 static void check_mean_coc(Trial *t) {
   const float *weights = random_pixels(t);
   float *around = random_pixels(t), *coc = ROOM(t, float, t->width);
-  SPRINKLE(t, around + 3, t->width, 4, 0, -1e-6F);
+  SPRINKLE(t, around, t->width, 2, 0, -1e-6F);
   RUN(t, fb_layer_kernels, mean_coc, weights, around, coc, t->width);
   expect_values(t, coc, 2 * ROUNDING);
 }
@@ -397,7 +419,7 @@ static void spill(const float *layer, const float *coverage, const float *close,
                   float *hidden, float *spilt_over, int count) {
   for (int i = 0; i < count; i++) {
     const double own = unit(coverage[4 * i + 3]);
-    const double near = fmax(own, close ? 1.35 * close[4 * i + 3] : 0), all = spilt_over[i] + near;
+    const double near = fmax(own, close ? 1.35 * close[2 * i] : 0), all = spilt_over[i] + near;
     for (int c = 0; c < 4; c++)
       sum[4 * i + c] = layer[4 * i + c] + sum[4 * i + c] * (1 - own);
     spilt_over[i] = all * (1.0 - hidden[i]);
@@ -454,7 +476,7 @@ static const Check gather_checks[] = {
 };
 
 static const Check layer_checks[] = {
-    CHECK(FbLayerKernels, find_bands),    CHECK(FbLayerKernels, is_opaque),
+    CHECK(FbLayerKernels, find_bands),    CHECK(FbLayerKernels, measure_cells),
     CHECK(FbLayerKernels, drop_others),   CHECK(FbLayerKernels, keep_members),
     CHECK(FbLayerKernels, weigh_members), CHECK(FbLayerKernels, mean_coc),
     CHECK(FbLayerKernels, add_members),   CHECK(FbLayerKernels, find_extent),

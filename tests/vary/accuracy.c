@@ -30,8 +30,8 @@ static void test_level_maps(void) {
 
 typedef struct {
   double middle, radius;
-  double width; // of a ring inside the radius; negative for rings of this width all over
-  bool black;   // on white
+  double width;    // of a ring inside the radius; negative for rings of this width all over
+  double contrast; // negative for dark rings
 } Rings;
 
 static void paint_rings(int x, int y, float rgba[4], const void *data) {
@@ -39,7 +39,7 @@ static void paint_rings(int x, int y, float rgba[4], const void *data) {
   const double inside = rings->radius - hypot(x - rings->middle, y - rings->middle);
   const bool hit = rings->width < 0 ? sin(G_PI * inside / rings->width) < 0
                                     : inside > 0 && inside < rings->width;
-  paint_grey(rgba, hit != rings->black);
+  paint_grey(rgba, (rings->contrast < 0) + hit * rings->contrast);
 }
 
 // The top row is sharp. The middle, which is far from it, gets a quarter of the full radius.
@@ -48,10 +48,10 @@ static void paint_quarter(int x, int y, float rgba[4], const void *data) {
   paint_grey(rgba, *(const bool *)data ? 1 / (2 - share) : share);
 }
 
-static double error_in_middle(double radius, const char *words, double width, bool black) {
+static double error_in_middle(double radius, const char *words, double width, double contrast) {
   const int side = 2 * (int)radius + 24;
   const bool by_depth = g_str_has_prefix(words, "vary=depth");
-  const Rings rings = {(side + g_test_rand_int_range(0, 4)) / 2.0, radius, width, black};
+  const Rings rings = {(side + g_test_rand_int_range(0, 4)) / 2.0, radius, width, contrast};
   g_autoptr(FbPicture) picture = test_picture("RGB float", side, side, paint_rings, &rings);
   g_autoptr(FbPicture) map = test_picture("Y float", side, side, paint_quarter, &by_depth);
   g_autoptr(RefImage) source = ref_image_of(picture);
@@ -60,16 +60,33 @@ static double error_in_middle(double radius, const char *words, double width, bo
   return error_in(result, source, middle, 12, "radius=%f", radius);
 }
 
-// The worst cases for a reduced picture: the mean comes to a point in the middle.
+static const char *const modes[] = {"vary=map",
+                                    "vary=depth depth-type=distance focus-y=0 focus-range=0"};
+
+// The worst cases for a downsampled picture: the mean comes to a point in the middle.
 static void test_rings_of_the_same_size(void) {
-  static const char *const modes[] = {"vary=map",
-                                      "vary=depth depth-type=distance focus-y=0 focus-range=0"};
   static const double radii[] = {9, 31, 33.5, 37, 67, 73, 134};
   static const double widths[] = {1000, 1000, 2, -1.5, -2.2, -3, -4.5};
   for (size_t i = 0; i < 2 * G_N_ELEMENTS(radii); i++)
     for (size_t k = 0; k < G_N_ELEMENTS(widths); k++) {
-      const double error = error_in_middle(radii[i / 2], modes[i % 2], widths[k], k == 1);
+      const double error = error_in_middle(radii[i / 2], modes[i % 2], widths[k], k == 1 ? -1 : 1);
       g_test_message("%.10s, radius %g, width %g: %.4f", modes[i % 2], radii[i / 2], widths[k],
+                     error);
+      g_assert_cmpfloat(error, <, tolerance);
+    }
+}
+
+// Fainter rings are summed at a coarser level. These have about the most contrast that it takes.
+static void test_faint_rings_of_the_same_size(void) {
+  static const double radii[] = {16.7, 19, 31, 33.5, 50, 67, 100};
+  static const double widths[] = {1000, 2, -1.5, -2.2, -3, -4.5, -6};
+  for (size_t i = 0; i < G_N_ELEMENTS(radii); i++)
+    for (size_t k = 0; k < G_N_ELEMENTS(widths); k++) {
+      const double radius = radii[i] * g_test_rand_double_range(1, 1.05);
+      const double borne = 0.016 * radius / (floor(log2(radius)) - 3);
+      const double contrast = MIN(g_test_rand_double_range(0.7, 1.3) * borne, 1);
+      const double error = error_in_middle(radius, modes[g_test_rand_bit()], widths[k], contrast);
+      g_test_message("radius %g, width %g, contrast %.2f: %.4f", radius, widths[k], contrast,
                      error);
       g_assert_cmpfloat(error, <, tolerance);
     }
@@ -148,6 +165,7 @@ int main(int argc, char **argv) {
   test_init(&argc, &argv);
   test_add_for_each_isa("/vary/level-maps", test_level_maps);
   g_test_add_func("/vary/rings-of-the-same-size", test_rings_of_the_same_size);
+  g_test_add_func("/vary/faint-rings-of-the-same-size", test_faint_rings_of_the_same_size);
   test_add_for_each_isa("/vary/bright-point-has-no-rings", test_bright_point_has_no_rings);
   test_add_for_each_isa("/vary/step-in-map", test_step_in_map);
   test_add_for_each_isa("/vary/gradient", test_gradient);
