@@ -107,7 +107,8 @@ const FbKey fb_depth_keys[] = {
    FB_KEY_NUMBER, FB_FIELD(depth.sky), "auto", {0, INFINITY, true}, {0.1, 65535},
    .active = with_distances, .scope = FB_SCOPE_PICTURE},
   {"depth-radial", N_("Along the ray"),
-   N_("The map holds distance from the camera, not distance along its axis."),
+   N_("The map holds the straight-line distance to the camera, and not how far ahead of it each "
+      "point is."),
    FB_KEY_BOOLEAN, FB_FIELD(depth.radial), "false",
    .active = with_distances, .scope = FB_SCOPE_PICTURE},
   {"depth-fit", N_("Line up the map"),
@@ -118,7 +119,8 @@ const FbKey fb_depth_keys[] = {
   {"fov", N_("Field of view"), N_("The camera's angle across the longer side of the picture."),
    FB_KEY_NUMBER, FB_FIELD(depth.fov), "65", {1, 170}, .unit = "°",
    .active = with_camera, .scope = FB_SCOPE_PICTURE},
-  {"depth-curve", N_("Undo a curve"), N_("Undoes a display curve that was baked into the map."),
+  {"depth-curve", N_("Undo a curve"),
+   N_("Removes the gamma curve from a map that was saved as an ordinary picture."),
    FB_KEY_CHOICE, FB_FIELD(depth.curve), "none", .choices = curves,
    .active = with_distances, .scope = FB_SCOPE_PICTURE},
   {"depth-source", N_("Depth source"),
@@ -129,14 +131,13 @@ const FbKey fb_depth_keys[] = {
   {"depth-model", N_("Depth model"), N_("An ONNX file to estimate with, in place of the installed one."),
    FB_KEY_FILE, FB_FIELD(depth.model), "", .active = with_model, .scope = FB_SCOPE_PICTURE},
   {"aim", N_("Aim"),
-   N_("Fits the filter to the whole of the main subject, or of the object at the given point. It "
-      "chooses those of the center, radius and fade, or of the focus and its range, that are not "
-      "given."),
+   N_("Fits the filter to the main subject, or to the object at the given point. Any center, "
+      "radius, soft edge, focus or sharp range that you give is kept."),
    FB_KEY_CHOICE, FB_FIELD(depth.aim), "point", .choices = aims,
    .active = with_distances, .scope = FB_SCOPE_PICTURE},
   {"depth-edges", N_("Outlines"),
-   N_("A matte takes each pixel on an outline as part near and part far, which keeps hair. Hard "
-      "gives each pixel one depth. Automatic mattes unless the map is as sharp as the picture."),
+   N_("Follows hair and fur by treating each pixel on an outline as part near and part far, or "
+      "keeps outlines hard. Automatic follows hair unless the map is as sharp as the picture."),
    FB_KEY_CHOICE, FB_FIELD(depth.edges), "auto", .choices = edges,
    .active = with_distances, .scope = FB_SCOPE_PICTURE},
   {"depth-strokes", N_("Corrections"),

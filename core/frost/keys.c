@@ -103,12 +103,14 @@ static const FbChoice patterns[] = {
 
 // clang-format off
 const FbKey fb_frost_keys[] = {
-  {"radius", N_("Blur radius"), N_("Each pixel becomes the mean of a disc this large."),
+  {"radius", N_("Blur radius"),
+   N_("How strong the blur is: each point spreads into a disc of this radius."),
    FB_KEY_LENGTH, FROST_FIELD(radius), "30", {0, FB_MAX_BLUR_RADIUS}, {0, 500}},
   {"units", N_("Units"),
    N_("What lengths are measured in: pixels, or percent of the layer's longer side."),
    FB_KEY_CHOICE, FB_FIELD(units), "pixels", .choices = frost_units},
-  {"aspect", N_("Vertical stretch"), N_("The vertical radius is the radius times this."),
+  {"aspect", N_("Vertical stretch"),
+   N_("Above 1 makes the blur taller than it is wide, and below 1 makes it flatter."),
    FB_KEY_NUMBER, FROST_FIELD(aspect), "1", {0.01, 100}, {0.1, 10}},
   {"smoothness", N_("Copies across"),
    N_("How many copies of the picture lie across the blur. A few show as ghosts, and 100 is a "
@@ -124,8 +126,8 @@ const FbKey fb_frost_keys[] = {
    FB_KEY_CHOICE, FROST_FIELD(light), "linear", .choices = lights},
 
   {"source", N_("What to frost"),
-   N_("Frosts this layer, or takes it as a card or text, and frosts what is visible below it into "
-      "a new layer of the same shape."),
+   N_("Frosts this layer, or turns its shape or text into glass by frosting what is below it "
+      "into a new layer."),
    FB_KEY_CHOICE, FB_FIELD(source), "layer", .choices = sources, .scope = FB_SCOPE_HOST},
   {"card-opacity", N_("Card opacity"),
    N_("Lowers the opacity of the card to this, so that the frost shows through it."),
@@ -149,7 +151,8 @@ const FbKey fb_frost_keys[] = {
 
   {"grain", N_("Grain"), N_("Fine, colorless noise on the surface."),
    FB_KEY_NUMBER, FROST_FIELD(grain), "0", {0, 100}, .unit = "%"},
-  {"scatter", N_("Roughness"), N_("How far a rough surface throws each ray aside."),
+  {"scatter", N_("Roughness"),
+   N_("Shifts each pixel at random by up to this distance, like sandblasted glass."),
    FB_KEY_LENGTH, FROST_FIELD(scatter), "0", {0, MAX_SHIFT}, {0, 100}},
   {"scatter-size", N_("Bump size"),
    N_("The size of a bump in the surface: 1 pixel is sandblasted, and more is rippled."),
@@ -179,8 +182,8 @@ const FbKey fb_frost_keys[] = {
    FB_KEY_NUMBER, FROST_FIELD(dispersion), "0", {0, 100}, .unit = "%",
    .active = with_refraction},
   {"vary", N_("Vary the blur"),
-   N_("Gives each pixel a radius of its own: along a gradient, from a map in which white is the "
-      "full radius, or by depth, as a lens does."),
+   N_("Blurs some parts more than others: along a gradient, by a map in which white is the full "
+      "blur, or by depth, as a lens does."),
    FB_KEY_CHOICE, FROST_FIELD(vary.mode), "none", .choices = vary_modes},
   {"start-x", N_("Start X"), N_("Where the gradient is still sharp, in percent of the width."),
    FB_KEY_NUMBER, FROST_FIELD(vary.start_x), "50", {-500, 600}, {0, 100}, "%",
@@ -202,7 +205,7 @@ const FbKey fb_frost_keys[] = {
    FB_KEY_NUMBER, FROST_FIELD(vary.focus_y), "50", {0, 100}, .unit = "%",
    .active = with_focus, .scope = FB_SCOPE_PICTURE},
   {"focus-range", N_("Sharp range"),
-   N_("How much stays sharp before and behind the focus, in percent of the way to the depth that "
+   N_("How much stays sharp in front of the focus and behind it. 50 reaches halfway to whatever "
       "is furthest out of focus."),
    FB_KEY_NUMBER, FROST_FIELD(vary.focus_range), "10", {0, 99}, .unit = "%",
    .active = with_focus},
@@ -211,9 +214,10 @@ const FbKey fb_frost_keys[] = {
 
 const FbKey fb_surface_keys[] = {
   {"pattern", N_("Pattern"),
-   N_("A relief in the face of the glass, which bends the picture behind it."),
+   N_("Ribs, dents or waves in the glass, which bend the picture behind it."),
    FB_KEY_CHOICE, FROST_FIELD(pattern.kind), "none", .choices = patterns},
-  {"pattern-layer", N_("Height map"), N_("The layer that gives the relief: white is high."),
+  {"pattern-layer", N_("Height map"),
+   N_("The layer that holds your own pattern. White is where the glass is high."),
    FB_KEY_LAYER, FROST_FIELD(pattern.layer), "", .active = with_height_map,
    .scope = FB_SCOPE_HOST},
   {"pattern-size", N_("Pattern size"),
@@ -223,10 +227,11 @@ const FbKey fb_surface_keys[] = {
   {"pattern-angle", N_("Pattern angle"), N_("Turns the pattern. At 0, ribs are upright."),
    FB_KEY_NUMBER, FROST_FIELD(pattern.angle), "0", {-360, 360}, {-90, 90}, "°",
    .active = with_pattern},
-  {"pattern-depth", N_("Distortion"), N_("How far the relief bends the picture."),
+  {"pattern-depth", N_("Distortion"), N_("How far the pattern bends the picture."),
    FB_KEY_NUMBER, FROST_FIELD(pattern.depth), "50", {0, 400}, {0, 200}, "%",
    .active = with_pattern},
-  {"pattern-gloss", N_("Gloss"), N_("How strongly the relief shows glints and shade."),
+  {"pattern-gloss", N_("Gloss"),
+   N_("How strongly the pattern shows glints and shade."),
    FB_KEY_NUMBER, FROST_FIELD(pattern.gloss), "40", {0, 100}, .unit = "%",
    .active = with_pattern},
 

@@ -17,14 +17,15 @@ static bool with_focus_by_depth(const FbSettings *settings, bool has_depth) {
 // clang-format off
 const FbKey fb_lens_keys[] = {
   {"highlights", N_("Highlights"),
-   N_("How much light a clipped highlight is taken to have had. More makes lamps into bright discs."),
+   N_("Turns blurred lamps and glints into bright discs. More makes them brighter."),
    FB_KEY_NUMBER, FROST_FIELD(lens.highlights), "0", {0, 100}},
   {"blades", N_("Blades"), N_("0 makes lights round, and 3 to 16 makes them polygons."),
    FB_KEY_WHOLE, FROST_FIELD(lens.blades), "0", {0, 16}, .active = with_true_disc},
   {"blade-angle", N_("Blade angle"), N_("Turns the polygon. At 0, a corner is up."),
    FB_KEY_NUMBER, FROST_FIELD(lens.blade_angle), "0", {-360, 360}, {0, 120}, "°",
    .active = with_blades},
-  {"near-blur", N_("Foreground blur"), N_("How much of its blur the foreground keeps."),
+  {"near-blur", N_("Foreground blur"),
+   N_("How strongly things in front of the focus are blurred. At 0 they stay sharp."),
    FB_KEY_NUMBER, FROST_FIELD(lens.near_blur), "100", {0, 100}, .unit = "%",
    .active = with_focus_by_depth},
   {"photo-grain", N_("Restore grain"),
