@@ -68,6 +68,3 @@ def accuracy(run):
                      "largest, ‰", "RMS, levels")
     for kind, (largest, rms) in worst.items():
         run.report.row(kind, at_most(1000 * largest, 4), at_most(rms, 0.5))
-
-
-SECTIONS = {"accuracy": accuracy}

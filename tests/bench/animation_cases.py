@@ -56,6 +56,3 @@ def export(run):
                                             for words in ("", "intensity=0")))
     with Gimp3(run) as gimp:
         time_exports(gimp, cases[:1])
-
-
-SECTIONS = {"export": export}

@@ -17,7 +17,6 @@ import os
 import pathlib
 import random
 import re
-import signal
 import sys
 import tempfile
 import time
@@ -37,11 +36,32 @@ import report
 import serial_cases
 import timing
 from bridge import Core
+from gimp import kill_descendants
 
-SECTIONS = {name: section for module in (core_cases, serial_cases, gimp_cases, dialog_cases,
-                                         gegl_cases, animation_cases, model_cases, outline_cases,
-                                         lens_cases, accuracy)
-            for name, section in module.SECTIONS.items()}
+# The page's sections come first, and those that need no idle machine come last.
+SECTIONS = {
+    "blur": core_cases.blur,
+    "script-fu": gimp_cases.script_fu_2,
+    "script-fu-3": gimp_cases.script_fu_3,
+    "job": model_cases.job,
+    "dialog": dialog_cases.dialog,
+    "gegl": gegl_cases.operations,
+    "folder": gimp_cases.folder,
+    "export": animation_cases.export,
+    "estimate": model_cases.estimate,
+    "huge": gimp_cases.huge,
+    "core": core_cases.each_feature,
+    "grid": core_cases.grid,
+    "blades": core_cases.blades,
+    "vary": core_cases.varying,
+    "spread": core_cases.spread,
+    "variants": core_cases.variants,
+    "sizes": core_cases.sizes,
+    "outlines": outline_cases.outlines,
+    "serial": serial_cases.serial,
+    "lights": lens_cases.lights,
+    "accuracy": accuracy.accuracy,
+}
 
 
 class Run:
@@ -77,34 +97,36 @@ class Run:
         return cases[:2] if self.quick else cases
 
 
-def run_section(name, options, results):
+def run_section(name, options, folder, results):
     if options.quick:
         timing.PATIENCE_MS = 0
-    with tempfile.TemporaryDirectory() as folder:
-        run = Run(options, folder, results)
-        try:
-            SECTIONS[name](run)
-        except report.Skipped as reason:
-            print(f"\nSkipped {name}: {reason}")
-        except Exception as error:
-            traceback.print_exc()
-            run.report.failure(f"the rest of {name}", repr(error))
+    run = Run(options, folder, results)
+    try:
+        SECTIONS[name](run)
+    except report.Skipped as reason:
+        print(f"\nSkipped {name}: {reason}")
+    except Exception as error:
+        traceback.print_exc()
+        run.report.failure(f"the rest of {name}", repr(error))
 
 
 def run_apart(name, options, results):
     """A section has a process of its own, so that a crash or a hang costs no other its results."""
     results.unlink(missing_ok=True)
-    process = multiprocessing.get_context("fork").Process(target=run_section,
-                                                          args=(name, options, results))
-    process.start()
-    process.join(options.timeout)
-    if process.is_alive():
-        os.kill(process.pid, signal.SIGINT)  # which lets it close GIMP
-        process.join(10)
-        process.kill()
-        report.Report(results).failure(f"the rest of {name}", "it ran out of time")
-    elif process.exitcode:
-        report.Report(results).failure(f"the rest of {name}", f"exit status {process.exitcode}")
+    with tempfile.TemporaryDirectory() as folder:
+        process = multiprocessing.get_context("fork").Process(
+            target=run_section, args=(name, options, folder, results))
+        process.start()
+        try:
+            process.join(options.timeout)
+        finally:
+            if (status := process.exitcode) is None:
+                kill_descendants(process)
+                process.kill()
+                process.join()
+    if status != 0:
+        report.Report(results).failure(f"the rest of {name}",
+                                       f"exit status {status}" if status else "it ran out of time")
 
 
 def parse_options():
@@ -144,7 +166,7 @@ def main():
             finally:
                 seconds[name] = time.monotonic() - began
     except KeyboardInterrupt:
-        print("\nInterrupted.")
+        print("\nInterrupted. These are the results so far.")
     records = [record for name in seconds for record in report.read(folder / name)]
     report.summarize(records)
     print(f"\n{sum(seconds.values()):.0f} seconds:",

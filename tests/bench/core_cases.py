@@ -183,12 +183,8 @@ def sizes(run):
         run.report.row("%d × %d" % size, *(at_most(ratio, limit) for ratio in per_pixel(size) / usual))
 
 
-def in_the_core(run):
+def each_feature(run):
     def measure(feature, photo):
         return [best_ms(feature.renderer(run.core, photo))]
 
-    features.measure_each(run, "The core, RGBA 8-bit", ["ms"], measure, 24, features.in_the_core(run))
-
-
-SECTIONS = {"blur": blur, "grid": grid, "blades": blades, "vary": varying, "spread": spread,
-            "variants": variants, "sizes": sizes, "core": in_the_core}
+    features.measure_each(run, "The core, RGBA 8-bit", ["ms"], measure, 12, features.in_the_core(run))

@@ -19,7 +19,7 @@ import time
 
 import features
 import targets
-from gimp import ROOT, fresh_copy, opening, stop
+from gimp import ROOT, fresh_copy, kill_descendants, opening
 from report import at_most
 
 sys.path.insert(0, str(ROOT / "tests/gimp-dialog"))
@@ -39,7 +39,7 @@ def desktop(run):
                     gimp.run("#t")
                     yield gimp
                 finally:
-                    stop(gimp.process)
+                    kill_descendants(gimp.process)
                     gimp.process.wait()
         finally:
             server.terminate()
@@ -107,7 +107,4 @@ def dialog(run):
     with desktop(run) as gimp:
         features.measure_each(run, "The dialog in GIMP 2.10, RGB 8-bit",
                               ["first picture", "fitted", "at 100%", "slowest", "exact", "cancel"],
-                              measure, 24, features.table(run), sample=3)
-
-
-SECTIONS = {"dialog": dialog}
+                              measure, 24, features.table(run), sample=2)

@@ -41,6 +41,3 @@ def operations(run):
                        at_least(gaussian / ms, targets.GAUSSIAN_BLUR))
     features.measure_each(run, "The GEGL operations, RGBA 8-bit", ["ms"], measure, 12,
                           features.without_host(run), sample=12)
-
-
-SECTIONS = {"gegl": operations}

@@ -80,7 +80,7 @@ class Gimp:
 
     def __exit__(self, failure, *details):
         if failure:
-            stop(self.process)
+            kill_descendants(self.process)
         else:
             self.send("(gimp-quit 1)")
         self.process.communicate()
@@ -88,7 +88,15 @@ class Gimp:
     def send(self, code):
         self.count += 1
         os.mkfifo(self.folder / str(self.count))
-        (self.folder / str(self.count - 1)).write_text(f"(begin {code})")
+        while self.process.poll() is None:
+            try:
+                pipe = os.open(self.folder / str(self.count - 1), os.O_WRONLY | os.O_NONBLOCK)
+            except OSError:  # GIMP is not yet waiting on it
+                time.sleep(0.001)
+                continue
+            with open(pipe, "w") as file:
+                file.write(f"(begin {code})")
+            return
 
     def run(self, code):
         self.send(code)
@@ -184,7 +192,7 @@ def peak_mb(gimp_process):
                 for kb in re.findall(r"VmHWM:\s+(\d+)", status)), default=0)
 
 
-def stop(gimp_process):
-    for pid in list(descendants(gimp_process.pid)):
+def kill_descendants(process):
+    for pid in list(descendants(process.pid)):
         with contextlib.suppress(OSError):
             os.kill(pid, signal.SIGKILL)

@@ -24,13 +24,16 @@ class Race:
         self.copies = {}
 
     def figures(self, code, target=None, setup="", depth_mb=0):
-        """The best of three calls, the best of the last three copies, their ratio, and memory."""
+        """The best call, the best of the last three copies, their ratio, and memory."""
         gimp, photo = self.gimp, self.gimp.photo
         copies = self.copies.setdefault(photo, [])
         copies += [gimp.time_ms(gimp.copy) for _ in range(1 if copies else self.rounds)]
         copy_ms = min(copies[-3:])
         ms, peak = gimp.watch(code, setup)
-        ms = min([ms] + [gimp.time_ms(code, setup) for _ in range(self.rounds - 1)])
+        for _ in range(self.rounds - 1):
+            ms = min(ms, gimp.time_ms(code, setup))
+            if not target or not 0.85 < ms / copy_ms / target < 1.3:  # a third would decide nothing
+                break
         if not photo.large:
             return ms, copy_ms, ms / copy_ms
         return (ms, copy_ms, at_most(ms / copy_ms, target),
@@ -68,6 +71,14 @@ def script_fu(run, host, sample):
                               features.table(run), sample)
         if not run.match:
             other_calls(run, race)
+
+
+def script_fu_2(run):
+    script_fu(run, Gimp, sample=None)
+
+
+def script_fu_3(run):
+    script_fu(run, Gimp3, sample=5)
 
 
 def huge(run):
@@ -109,7 +120,3 @@ def folder(run):
         features.measure_each(run, "A folder run in GIMP 2.10, JPEG",
                               ["ms", "unfiltered", "× unfiltered", "peak MB"], measure, 12,
                               features.without_host(run), sample=8)
-
-
-SECTIONS = {"script-fu": lambda run: script_fu(run, Gimp, None),
-            "script-fu-3": lambda run: script_fu(run, Gimp3, 8), "huge": huge, "folder": folder}

@@ -58,6 +58,3 @@ def lights(run):
     ]:
         psnr = smoothed_psnr(through_lens(run.core, picture, z, f"highlights={highlights}"), truth)
         run.report.row(case, at_least(psnr, target))
-
-
-SECTIONS = {"lights": lights}

@@ -96,6 +96,3 @@ def job(run):
     ms = once_ms(lambda: subprocess.run(command, capture_output=True, check=True))
     assert len(list(model.cache.iterdir())) >= previews + count, "some photos shared an estimate"
     run.report.row(f"a folder of {count}", ms / 1000)
-
-
-SECTIONS = {"estimate": estimate, "job": job}

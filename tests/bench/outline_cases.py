@@ -83,6 +83,3 @@ def outlines(run):
     report.table("Matting those photos of hair", "ms", *times, "× as fast")
     report.row("the time that a matte adds", added, *times.values(),
                at_least(min(times.values()) / added, targets.MATTE) if times else "pymatting is absent")
-
-
-SECTIONS = {"outlines": outlines}

@@ -103,4 +103,4 @@ def summarize(records):
               f"{f'{column}: {figure.text}':32} {record['table']}")
     for record in records:
         if "failure" in record:
-            print(f"FAILED: {record['table']}: {record['case']}: {record['failure']}")
+            print("FAILED", *filter(None, map(record.get, ("table", "case", "failure"))), sep=": ")

@@ -71,6 +71,3 @@ def serial(run):
     features.measure_each(run, "Serial work in the core, RGBA 8-bit",
                           ["CPU ms", "serial %", f"× on {THREADS} cores"], measure, 12,
                           features.in_the_core(run), small=False)
-
-
-SECTIONS = {"serial": serial}

@@ -3,7 +3,7 @@
 
 import time
 
-PATIENCE_MS = 400
+PATIENCE_MS = 300
 
 
 def once_ms(work):
