@@ -26,6 +26,7 @@ import accuracy
 import animation_cases
 import core_cases
 import dialog_cases
+import extreme_cases
 import gegl_cases
 import gimp_cases
 import lens_cases
@@ -61,6 +62,7 @@ SECTIONS = {
     "serial": serial_cases.serial,
     "lights": lens_cases.lights,
     "accuracy": accuracy.accuracy,
+    "extremes": extreme_cases.extremes,
 }
 
 

@@ -28,7 +28,7 @@ class Feature(NamedTuple):
         name = self.title or self.words
         if self.filter == FROST:
             return name
-        return ", ".join(filter(None, ["Color Spread", name, "" if self.depth else "no depth"]))
+        return f"Color Spread, {name}" + ("" if self.depth else ", no depth")
 
     def words_for(self, photo):
         return f"{self.words} depth-file={photo.map_file}" if self.depth else self.words
@@ -77,8 +77,8 @@ def table(run):
         Feature(FROST, f"vary=depth radius={lens} highlights=70 blades=7", heavy, True),
         Feature(FROST, f"vary=depth radius={wide_lens} photo-grain=100 aim=subject", heavy, True),
         Feature(FROST, "vary=depth radius=30 aspect=100", heavy, True),
-        Feature(SPREAD, "", look),
-        Feature(SPREAD, "", look, True, main=True),
+        Feature(SPREAD, "radius=25", look),  # with no words, a dialog would take the last look
+        Feature(SPREAD, "radius=25", look, True, main=True),
         Feature(SPREAD, "depth-edges=hard", look, True),
         Feature(SPREAD, "aim=subject", look, True),
         Feature(SPREAD, SPHERES, look, True, "five spheres"),

@@ -13,7 +13,7 @@ DOCS = pathlib.Path(__file__).resolve().parent.parent.parent / "docs"
 CALLS = {
     "Frosted Glass, radius 30": "radius=30",
     "Reeded glass": "preset=reeded",
-    "Color Spread, with depth": "Color Spread",
+    "Color Spread, with depth": "Color Spread, radius=25",
     "The same, with `outside-blur=1.2`": "Color Spread, outside-blur=1.2",
     "Depth of field, `preset=portrait`": "preset=portrait",
 }

@@ -20,6 +20,7 @@ SPREAD = 3  # copying the pixels, with depth and noise but no matte
 HUGE = 1.3  # for each pixel of 240 MP, a pixel of 24 MP
 
 SERIAL_PERCENT = 10
+EXTREME = 10  # settings at their extremes, beside their neighbors
 
 # ---- Script-Fu on 24 MP RGBA 8-bit: how many times as long as the plug-in that only copies.
 
