@@ -142,19 +142,28 @@ static bool is_mixed(const OutlinePatch *patch, int i, int j, int side) {
   return false;
 }
 
+// The last squares overlap those before them.
 static bool is_mixed_all_over(const OutlinePatch *patch, FbRect rect, int side) {
+  if (rect.width < side || rect.height < side)
+    return false;
   for (int j = rect.y; j < fb_rect_bottom(rect); j += side)
     for (int i = rect.x; i < fb_rect_right(rect); i += side)
-      if (!is_mixed(patch, i, j, side))
+      if (!is_mixed(patch, MIN(i, fb_rect_right(rect) - side), MIN(j, fb_rect_bottom(rect) - side),
+                    side))
         return false;
   return true;
 }
 
-// In a speckled pane no point is far from the outline, and pieces further away need no look.
-static int range_needed(const OutlinePatch *patch, FbRect rect, int range) {
-  for (int side = 2; 3 * side / 2 < range; side += 2)
-    if (is_mixed_all_over(patch, rect, side))
-      return 3 * side / 2; // more than the square's diagonal
+// How far from `squares` their pieces can be the nearest. Amid specks that is not far: the way
+// from a piece to any point further off leads through a square that holds a nearer one.
+static int range_needed(const OutlinePatch *patch, FbRect squares, int range) {
+  for (int side = 2; 3 * side / 2 < range; side *= 2) {
+    const int reach = 3 * side / 2; // more than the square's diagonal
+    if (is_mixed_all_over(
+            patch, fb_rect_intersect(fb_rect_grow(squares, reach + 1, reach + 1), patch->rect),
+            side))
+      return reach;
+  }
   return range;
 }
 
@@ -162,14 +171,17 @@ static int range_needed(const OutlinePatch *patch, FbRect rect, int range) {
 typedef struct {
   FbRect rect;
   float *values;
-  int stride, range;
+  int stride;
 } SquaredDistances;
 
-static void add_square(const SquaredDistances *field, const OutlinePatch *patch, int i, int j) {
+static void add_square(const SquaredDistances *field, const OutlinePatch *patch, int i, int j,
+                       int range) {
+  const FbRect near =
+      fb_rect_intersect(fb_rect_grow((FbRect){i, j, 2, 2}, range - 1, range - 1), field->rect);
+  if (fb_rect_is_empty(near))
+    return;
   float ends[4][2];
   const int count = trace_square(patch, i, j, ends);
-  const FbRect near = fb_rect_intersect(
-      fb_rect_grow((FbRect){i, j, 2, 2}, field->range - 1, field->range - 1), field->rect);
   float *first = field->values + (near.y - field->rect.y) * field->stride + near.x - field->rect.x;
   for (int k = 0; k < count; k += 2)
     fb_bevel_kernels()->approach(ends[k], ends[k + 1],
@@ -177,17 +189,28 @@ static void add_square(const SquaredDistances *field, const OutlinePatch *patch,
                                  field->stride);
 }
 
-static bool add_outline(const SquaredDistances *field, const OutlinePatch *patch) {
-  const FbRect rect = fb_rect_grow(field->rect, field->range, field->range);
-  bool found = false;
-  for (int j = rect.y; j + 1 < fb_rect_bottom(rect); j++) {
-    const uint8_t *upper = inside_at(patch, rect.x, j), *lower = upper + patch->rect.width;
-    for (int i = 0; i + 1 < rect.width; i++)
+static bool add_squares_of(const SquaredDistances *field, const OutlinePatch *patch, FbRect squares,
+                           int range) {
+  int needed = 0;
+  for (int j = squares.y; j < fb_rect_bottom(squares); j++) {
+    const uint8_t *upper = inside_at(patch, squares.x, j), *lower = upper + patch->rect.width;
+    for (int i = 0; i < squares.width; i++)
       if ((upper[i] + upper[i + 1] + lower[i] + lower[i + 1]) % 4 != 0) {
-        add_square(field, patch, rect.x + i, j);
-        found = true;
+        needed = needed ? needed : range_needed(patch, squares, range);
+        add_square(field, patch, squares.x + i, j, needed);
       }
   }
+  return needed > 0;
+}
+
+static bool add_outline(const SquaredDistances *field, const OutlinePatch *patch, int range) {
+  enum { GROUP = 12 }; // squares each way that share a range
+  const FbRect all = {patch->rect.x, patch->rect.y, patch->rect.width - 1, patch->rect.height - 1};
+  bool found = false;
+  for (int j = all.y; j < fb_rect_bottom(all); j += GROUP)
+    for (int i = all.x; i < fb_rect_right(all); i += GROUP)
+      found |=
+          add_squares_of(field, patch, fb_rect_intersect((FbRect){i, j, GROUP, GROUP}, all), range);
   return found;
 }
 
@@ -199,8 +222,7 @@ static bool measure_distances_to(const Outline *outline, FbRect rect, int range,
   const OutlinePatch patch = read_patch(outline, fb_rect_grow(rect, range, range), scratch);
   for (int i = 0; i < stride * rect.height; i++)
     distances[i] = (float)(range * range);
-  if (!add_outline(&(SquaredDistances){rect, distances, stride, range_needed(&patch, rect, range)},
-                   &patch))
+  if (!add_outline(&(SquaredDistances){rect, distances, stride}, &patch, range))
     return false;
   for (int j = 0; j < rect.height; j++)
     fb_bevel_kernels()->signed_roots(inside_at(&patch, rect.x, rect.y + j), distances + j * stride,
@@ -211,6 +233,9 @@ static bool measure_distances_to(const Outline *outline, FbRect rect, int range,
 // ---- The field
 
 enum { MOST_CELLS = 16, BLOCK = FB_DISTANCE_BLOCK, SIDE = FB_DISTANCE_SIDE };
+
+// A bevel reads nearly a block's width around it, so this many blocks each way are made together.
+enum { BEVEL_GROUP = 3 };
 
 struct FbDistanceField {
   double cells_per_x, cells_per_y; // across a pixel of the view
@@ -316,9 +341,15 @@ static void fit_to_strokes(Lattice lattice, float width, int radius, int passes,
     lattice.values[i] = CLAMP(lattice.values[i] * (width / deepest.values[i - moved]), -most, most);
 }
 
+// The points that `blocks` keep.
+static FbRect points_of(FbRect blocks) {
+  return (FbRect){blocks.x * BLOCK - 1, blocks.y * BLOCK - 1, (blocks.width - 1) * BLOCK + SIDE,
+                  (blocks.height - 1) * BLOCK + SIDE};
+}
+
 // Softening leaves the distance from a straight edge as it is. It evens out the steps of pixels in
 // the outline, which a lens would magnify.
-static void build_block(FbRect block, FbScratch *scratch, void *data) {
+static void build_blocks(FbRect group, FbScratch *scratch, void *data) {
   FieldBuilder *builder = data;
   const float width = builder->field->width;
   const int passes = 1 + (int)(width / 4), range = (int)ceilf(width) + passes + 3;
@@ -327,24 +358,36 @@ static void build_block(FbRect block, FbScratch *scratch, void *data) {
   const int rounding = is_bevel ? (int)(width * width / 10) : 0;
   const int radius = (int)ceilf(width) + passes + 1;
   const int margin = is_bevel ? rounding + radius + passes : 0;
-  const FbRect kept = {block.x * BLOCK - 1, block.y * BLOCK - 1, SIDE, SIDE};
-  if (outline_is_absent(&builder->outline, fb_rect_grow(kept, passes + range, passes + range)))
+  FbRect blocks[BEVEL_GROUP * BEVEL_GROUP], bounds = {0};
+  int count = 0;
+  for (int k = 0; k < group.width * group.height; k++) {
+    const FbRect block = {group.x + k % group.width, group.y + k / group.width, 1, 1};
+    if (!outline_is_absent(&builder->outline,
+                           fb_rect_grow(points_of(block), passes + range, passes + range)))
+      bounds = fb_rect_union(bounds, blocks[count++] = block);
+  }
+  if (count == 0)
     return;
-  const FbRect rect = fb_rect_grow(kept, passes + margin, passes + margin);
+  const FbRect rect = fb_rect_grow(points_of(bounds), passes + margin, passes + margin);
   const int stride = rect.width + FB_ROW_SLACK;
   const Lattice lattice = {fb_scratch_new(scratch, float, stride *rect.height), stride,
                            rect.height};
   if (!measure_distances_to(&builder->outline, rect, range, lattice.values, stride, scratch))
     return;
-  const float *first = lattice.values + margin * (stride + 1);
-  note_deepest(builder, first + passes * (stride + 1), stride);
+  const float *firsts[BEVEL_GROUP * BEVEL_GROUP];
+  for (int k = 0; k < count; k++) {
+    firsts[k] = lattice.values + margin * (stride + 1) +
+                BLOCK * ((blocks[k].y - bounds.y) * stride + blocks[k].x - bounds.x);
+    note_deepest(builder, firsts[k] + passes * (stride + 1), stride);
+  }
   for (int pass = 0; pass < passes; pass++)
     soften_lattice(lattice);
   if (is_bevel) {
     round_creases(lattice, passes, rounding, scratch);
     fit_to_strokes(lattice, width, radius, passes, scratch);
   }
-  keep_block(builder, block, first, stride);
+  for (int k = 0; k < count; k++)
+    keep_block(builder, blocks[k], firsts[k], stride);
 }
 
 // The blocks that hold `pixels`.
@@ -377,7 +420,8 @@ static FbDistanceField *distance_field_new(const FbJob *job, const FbPicture *ma
   memset(field->blocks, 0, count_blocks(field) * sizeof(int16_t *));
 
   FieldBuilder builder = {field, {mask, bounds, cell}};
-  const bool done = fb_parallel_tiles(field->grid, (FbSize){1, 1}, build_block, &builder,
+  const int group = kind == FB_BORDER_BEVEL ? BEVEL_GROUP : 1;
+  const bool done = fb_parallel_tiles(field->grid, (FbSize){group, group}, build_blocks, &builder,
                                       job->cancellable, error);
   if (builder.error)
     g_propagate_error(done ? error : NULL, builder.error);
