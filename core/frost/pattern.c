@@ -38,14 +38,18 @@ static FbStage *throws_by_depth(const FbJob *job, double distance, GError **erro
   const float pane = nearest + MAX((nearest - farthest) * FB_NEAREST_SHARE / (1 - FB_NEAREST_SHARE),
                                    nearest * 1e-3F);
   const FbLens lens = {.focus = pane, .gain = 1 / (pane - farthest), .near = 1};
-  FbStage *throws = fb_point_stage(fb_depth_stage(depth, job->view), fb_coc_kernels()->defocus,
-                                   &lens, sizeof lens);
   // A ray lands beside its pixel, so the depth counts over that distance. Otherwise the true
-  // outline of a near thing would show through the pattern, sharp.
-  const FbFactor factor = {CLAMP(distance / 2, 1, 64), CLAMP(distance / 2, 1, 64)};
-  FbStage *extended = fb_edge_stage(throws, fb_rect_of_size(job->view.size), FB_EDGE_MIRROR);
-  return fb_upsample_stage(fb_cache_stage(fb_downsample_stage(extended, factor, FB_TENT_FILTER)),
-                           factor);
+  // outline of a near thing would show through the pattern, sharp. Eight samples across that
+  // distance place the outline well enough.
+  const double span = CLAMP(distance / 2, 1, 64), step = MAX(floor(span / 8), 1);
+  const FbSize view = job->view.size;
+  const FbSize size = {(int)ceil(view.width / step), (int)ceil(view.height / step)};
+  FbStage *throws = fb_point_stage(fb_depth_stage(depth, (FbView){job->view.layer, size}),
+                                   fb_coc_kernels()->defocus, &lens, sizeof lens);
+  FbStage *means = fb_downsample_stage(
+      fb_edge_stage(throws, fb_rect_of_size(size), FB_EDGE_MIRROR),
+      (FbFactor){span * size.width / view.width, span * size.height / view.height}, FB_TENT_FILTER);
+  return fb_upsample_stage(fb_cache_stage(means), (FbFactor){span, span});
 }
 
 // Nothing touches the pane, so nothing is quite sharp, wherever the focus is.
