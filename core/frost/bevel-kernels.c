@@ -165,27 +165,47 @@ static FbRect sampled(const FbRefraction *refraction, FbBorder border, FbRect re
   return fb_rect_grow(fb_rect_union(rect, found), 2, 2);
 }
 
-// Each pixel's sum of `taps` samples, spread evenly over its stretch.
-FB_INLINE void sum_over(const FbTile *source, BorderPixels pixels, Stretch stretch, FbVec taps,
-                        int most_taps, float sums[4 * FB_LANES]) {
-  const float *here = fb_tile_at(source, pixels.x, pixels.y);
-  const ptrdiff_t stride = source->stride;
-  const FbVec step = stretch.length / vec_max(taps - 1, vec_splat(1));
+typedef struct {
+  bool is_far;
+  const FbTile *near;
+  const FbPixelTable *far;
+} Source;
+
+FB_INLINE void sample_source(Source source, BorderPixels pixels, FbVec distance,
+                             float rgba[4 * FB_LANES]) {
+  const FbVec dx = pixels.inward_x * distance, dy = pixels.inward_y * distance;
+  if (source.is_far) {
+    fb_scatter_kernels()->sample(source.far, (FbRect){pixels.x, pixels.y, FB_LANES, 1},
+                                 (const float *)&dx, (const float *)&dy, rgba);
+    return;
+  }
+  const float *here = fb_tile_at(source.near, pixels.x, pixels.y);
   VecSamples samples;
-  for (int tap = 0; tap < most_taps; tap++) {
-    const FbVec distance =
-        stretch.middle - stretch.length / 2 + step * vec_min(vec_splat((float)tap), taps - 1);
-    samples_place(&samples, 0, pixels.inward_x * distance, pixels.inward_y * distance, stride);
+  samples_place(&samples, 0, dx, dy, source.near->stride);
+  FB_UNROLL
+  for (int i = 0; i < FB_LANES; i++)
+    pixel_store(rgba + 4 * i, samples_read(&samples, i, here, source.near->stride));
+}
+
+// Each pixel's sum of `taps` samples, spread evenly over its stretch.
+FB_INLINE void sum_over(Source source, BorderPixels pixels, Stretch stretch, FbVec taps,
+                        int most_taps, float sums[4 * FB_LANES]) {
+  const FbVec step = stretch.length / vec_max(taps - 1, vec_splat(1));
+  const FbVec first = stretch.middle - stretch.length / 2;
+  sample_source(source, pixels, first, sums);
+  for (int tap = 1; tap < most_taps; tap++) {
+    float samples[4 * FB_LANES];
+    sample_source(source, pixels, first + step * vec_min(vec_splat((float)tap), taps - 1), samples);
     const FbVec counts = vec_where(taps > (float)tap, vec_splat(1));
-    FB_UNROLL
-    for (int i = 0; i < FB_LANES; i++) {
-      const FbPixel sample = samples_read(&samples, i, here, stride);
-      pixel_store(sums + 4 * i, tap == 0 ? sample : pixel_load(sums + 4 * i) + sample * counts[i]);
+    EACH_VECTOR (k) {
+      vec_store(sums + k * FB_LANES,
+                vec_load(sums + k * FB_LANES) +
+                    vec_load(samples + k * FB_LANES) * block_spread(counts, k));
     }
   }
 }
 
-FB_INLINE void refract_pixels(FbRefraction refraction, BorderPixels pixels, const FbTile *source,
+FB_INLINE void refract_pixels(FbRefraction refraction, BorderPixels pixels, Source source,
                               float *rgba) {
   const Stretch green = stretch_of(refraction, pixels);
   const FbVec taps = vec_min(vec_from_ints(1 - vec_floor(-green.length)), vec_splat(MOST_TAPS));
@@ -209,12 +229,22 @@ FB_INLINE void refract_pixels(FbRefraction refraction, BorderPixels pixels, cons
   }
 }
 
-static void refract(const FbRefraction *refraction, FbBorder border, const FbTile *source,
-                    const FbTile *tile) {
+FB_INLINE void refract_border(FbRefraction refraction, FbBorder border, Source source,
+                              const FbTile *tile) {
   for (int i = 0; i < border.count * VECTORS_IN_RUN; i++) {
     const BorderPixels pixels = border_pixels(border, i);
-    refract_pixels(*refraction, pixels, source, fb_tile_at(tile, pixels.x, pixels.y));
+    refract_pixels(refraction, pixels, source, fb_tile_at(tile, pixels.x, pixels.y));
   }
+}
+
+static void refract(const FbRefraction *refraction, FbBorder border, const FbTile *source,
+                    const FbTile *tile) {
+  refract_border(*refraction, border, (Source){.near = source}, tile);
+}
+
+static void refract_far(const FbRefraction *refraction, FbBorder border, const FbPixelTable *source,
+                        const FbTile *tile) {
+  refract_border(*refraction, border, (Source){true, .far = source}, tile);
 }
 
 // Toward black, then white, by the square root of the light, so that it fades evenly to the eye.
@@ -252,6 +282,6 @@ static void add_shadow(float opacity, const float *shape, const float *cast, flo
   }
 }
 
-const FbBevelKernels FB_KERNELS(fb_bevel_kernels) = {approach,  signed_roots, soften,  diffuse,
-                                                     dilate,    find_border,  sampled, refract,
-                                                     light_rim, add_shadow};
+const FbBevelKernels FB_KERNELS(fb_bevel_kernels) = {approach,    signed_roots, soften,    diffuse,
+                                                     dilate,      find_border,  sampled,   refract,
+                                                     refract_far, light_rim,    add_shadow};

@@ -15,6 +15,9 @@ typedef struct {
   FbRefraction refraction;
 } Refraction;
 
+// From this many pixels on, what one tile reaches would take each thread tens of megabytes.
+enum { FAR_REACH = 512 };
+
 double fb_refraction_distance(const FbFrostSettings *frost, FbView view) {
   return fb_layer_pixels(frost->refraction, view) *
          (1 + widest_spectrum * frost->dispersion / 100 + FB_LONGEST_STRETCH / 2);
@@ -38,6 +41,16 @@ static void refraction_fill(const FbStage *stage, FbScratch *scratch, const FbTi
   kernels->refract(&self->refraction, border, &source, tile);
 }
 
+static void far_refraction_fill(const FbStage *stage, FbScratch *scratch, const FbTile *tile) {
+  const Refraction *self = (const Refraction *)stage;
+  fb_stage_fill(stage->inputs[0], scratch, tile);
+  const FbBorder border = fb_distance_field_border(self->field, scratch, tile->rect);
+  if (border.count == 0)
+    return;
+  const FbPixelTable table = fb_texture_table(stage->inputs[0], scratch, tile->rect);
+  fb_bevel_kernels()->refract_far(&self->refraction, border, &table, tile);
+}
+
 static void refraction_clear(FbStage *stage) {
   g_clear_pointer(&((Refraction *)stage)->field, fb_distance_field_unref);
   fb_displacement_clear(stage);
@@ -45,32 +58,40 @@ static void refraction_clear(FbStage *stage) {
 
 static const FbStageClass refraction_class = {
     .fill = refraction_fill, .needs = fb_displacement_needs, .clear = refraction_clear};
+static const FbStageClass far_refraction_class = {.fill = far_refraction_fill,
+                                                  .clear = refraction_clear};
 
 FbStage *fb_add_refraction(FbStage *graph, const FbJob *job, GError **error) {
   const FbFrostSettings *frost = fb_frost(job->settings);
   const FbView view = job->view;
   if (frost->refraction.value == 0)
     return graph;
-  Refraction *self = fb_displacement_alloc(sizeof *self, &refraction_class, graph,
-                                           fb_refraction_distance(frost, view), true, job, error);
-  if (!self)
-    return NULL;
-  g_autoptr(FbStage) refraction = &self->base.stage;
   const double bevel = MAX(fb_layer_pixels(frost->bevel, view), 1e-6); // to divide by
   const bool colored = job->inputs->picture->format->colors > 1;
   const double distance = fb_layer_pixels(frost->refraction, view);
-  self->field = fb_distance_field_get(job, bevel, FB_BORDER_BEVEL, error);
-  if (!self->field)
+  g_autoptr(FbDistanceField) field = fb_distance_field_get(job, bevel, FB_BORDER_BEVEL, error);
+  if (!field) {
+    fb_stage_unref(graph);
     return NULL;
+  }
   // A bevel that narrows keeps its shape, so it bends the picture less by as much.
-  const double narrowed = fb_distance_field_width(self->field) / bevel;
+  const double narrowed = fb_distance_field_width(field) / bevel;
+  const FbTextureUse use = {fb_refraction_distance(frost, view) * narrowed,
+                            frost->pattern.kind == FB_PATTERN_NONE, true};
+  Refraction *self =
+      use.distance / fb_view_step(view) > FAR_REACH
+          ? fb_far_displacement_alloc(sizeof *self, &far_refraction_class, graph, use, job, error)
+          : fb_displacement_alloc(sizeof *self, &refraction_class, graph, use.distance, job, error);
+  if (!self)
+    return NULL;
+  self->field = g_steal_pointer(&field);
   self->refraction = (FbRefraction){
       .distance = (float)(distance * narrowed / fb_view_step(view)),
       .steepness = (float)MIN(3 * distance / bevel, 1e6),
       .spectrum = colored ? (float)(widest_spectrum * frost->dispersion / 100) : 0,
       .keep_alpha = self->base.keep_alpha,
   };
-  return g_steal_pointer(&refraction);
+  return &self->base.stage;
 }
 
 // ---- Rim light

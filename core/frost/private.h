@@ -124,6 +124,31 @@ typedef struct {
 
 FB_DECLARE_KERNELS(FbFinishKernels, fb_finish_kernels)
 
+// ---- What a long displacement samples (texture.c)
+
+typedef struct {
+  double distance; // of the longest shift, in the layer's pixels
+  bool is_mean;    // the graph is still that of fb_mean_stage()
+  bool shows_own;  // some pixels stay where they are
+} FbTextureUse;
+
+// It gives the pixels of `graph`, or zeros where the use has no need of them.
+FbStage *fb_texture_stage(FbStage *graph, FbTextureUse use, const FbJob *job, GError **error);
+
+// Pixels that are read where they lie. The one at (x, y) is number columns[x] of rows[y]. Both
+// tables reach as far either way as a sample.
+typedef struct {
+  const FbFormat *format; // NULL for floats that are premultiplied already
+  const uint8_t *const *rows;
+  const float *const *allowed; // a plane of the selection, laid out alike; or NULL for all
+  const int32_t *columns;
+  FbRect tile;           // of the view, which is being filled
+  FbPlaces across, down; // of its columns and rows
+  float scale[2];        // the table's pixels in one of the view
+} FbPixelTable;
+
+FbPixelTable fb_texture_table(const FbStage *texture, FbScratch *scratch, FbRect rect);
+
 // ---- Displacement, where each pixel comes from somewhere near it (scatter.c)
 
 // The start of such a stage. Straight alpha in and out. Its inputs are the picture and, under
@@ -140,10 +165,12 @@ static inline int fb_displacement_reach(double distance) {
   return distance > 0 ? (int)ceil(distance) + 1 : 0;
 }
 
-// `distance` is the longest shift, in the layer's pixels. `extend` says to mirror both inputs past
-// the view; otherwise they are cached.
+// `distance` is the longest shift, in the layer's pixels. Both inputs are mirrored past the view.
 void *fb_displacement_alloc(size_t size, const FbStageClass *class, FbStage *input, double distance,
-                            bool extend, const FbJob *job, GError **error);
+                            const FbJob *job, GError **error);
+// For a long one, whose only input is a texture.
+void *fb_far_displacement_alloc(size_t size, const FbStageClass *class, FbStage *input,
+                                FbTextureUse use, const FbJob *job, GError **error);
 
 // For the class.
 FbRect fb_displacement_needs(const FbStage *stage, int input, FbRect rect);
@@ -160,11 +187,14 @@ void fb_displacement_begin(const FbDisplacement *self, FbScratch *scratch, const
 // A rough surface: each pixel comes from a random place within `scatter` of it.
 FbStage *fb_add_scatter(FbStage *graph, const FbJob *job, GError **error);
 
+// Does it sample a texture?
+bool fb_scatters_far(const FbFrostSettings *frost, FbView view);
+
 // No sample is further from its pixel than this, in the layer's pixels.
 double fb_scatter_distance(const FbFrostSettings *frost, FbView view);
 
 typedef struct {
-  float distance_x, distance_y; // the longest shift, in the pixels that are sampled
+  float distance_x, distance_y; // the longest shift, in pixels of the view
   float step_x, step_y;         // the layer's pixels across one of those
   float size;                   // of a bump, in the layer's pixels; up to 1, each pixel has its own
   bool several; // a pixel of a small view holds many bumps, and is the mean of four samples
@@ -172,19 +202,14 @@ typedef struct {
   bool keep_alpha;
 } FbScatter;
 
-// Straight pixels that are read where they lie. The one at (x, y) is at rows[y] + columns[x].
-// Both tables reach as far either way as a sample.
-typedef struct {
-  const float *const *rows;
-  const float *const *allowed; // the same of the selection, or NULL for all
-  const int32_t *columns;
-  FbPlaces across, down; // of the columns and rows of the tile being filled
-} FbPixelTable;
-
 typedef struct {
   // Unless `source` is solid, and one sample will do, `tile` starts with its own pixels.
   void (*scatter_near)(const FbScatter *scatter, const FbTile *source, bool solid,
                        const FbTile *tile);
+  // Premultiplied bilinear samples, at these distances from the pixels of `run`, which is a row of
+  // 1 to FB_MOST_SAMPLES.
+  void (*sample)(const FbPixelTable *table, FbRect run, const float *dx, const float *dy,
+                 float *rgba);
   void (*scatter_far)(const FbScatter *scatter, const FbPixelTable *source, const FbTile *tile);
 } FbScatterKernels;
 
@@ -361,9 +386,11 @@ typedef struct {
   void (*find_border)(const FbDistanceRow *row, FbRect pixels, FbBorder *border);
   // `rect`, and what its border samples.
   FbRect (*sampled)(const FbRefraction *refraction, FbBorder border, FbRect rect);
-  // `tile` starts with its own pixels.
+  // In both, `tile` starts with its own pixels.
   void (*refract)(const FbRefraction *refraction, FbBorder border, const FbTile *source,
                   const FbTile *tile);
+  void (*refract_far)(const FbRefraction *refraction, FbBorder border, const FbPixelTable *source,
+                      const FbTile *tile);
   void (*light_rim)(const FbRim *rim, FbBorder border, const FbTile *tile);
   // Adds black, by `cast`, where `shape` leaves room. Both are gray.
   void (*add_shadow)(float opacity, const float *shape, const float *cast, float *rgba, int count);

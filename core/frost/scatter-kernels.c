@@ -91,57 +91,117 @@ static void scatter_near(const FbScatter *scatter, const FbTile *source, bool so
     }
 }
 
-// Premultiplied, with NaN and infinity as 0, and with no weight where it may not be sampled.
-FB_INLINE FbPixel table_read(const FbPixelTable *table, int x, int y) {
-  typedef int32_t Mask __attribute__((vector_size(sizeof(FbPixel))));
-  const FbPixel stored = pixel_load(table->rows[y] + table->columns[x]);
-  const FbPixel pixel = (FbPixel)((Mask)stored & (((Mask)stored & INT32_MAX) < 0x7f800000));
-  const float weight = pixel[3] * (table->allowed ? table->allowed[y][table->columns[x]] : 1);
-  return (FbPixel){pixel[0], pixel[1], pixel[2], 1} * weight;
+// ---- Samples from far away
+
+// The four pixels around each place, in reading order.
+typedef struct {
+  int32_t left[FB_MOST_SAMPLES], top[FB_MOST_SAMPLES];
+  float across[FB_MOST_SAMPLES], down[FB_MOST_SAMPLES];
+} Quads;
+
+FB_INLINE const uint8_t *corner_at(const FbPixelTable *table, const Quads *quads, int i, int corner,
+                                   size_t bytes) {
+  // NOLINTNEXTLINE(clang-analyzer-core.*): whole vectors of places have been stored
+  return table->rows[quads->top[i] + corner / 2] +
+         (size_t)table->columns[quads->left[i] + corner % 2] * bytes;
 }
 
-// Each sample is a miss of the processor's caches, so those of a run are all fetched before the
-// first is read.
-static void add_far_ray(const FbScatter *scatter, const FbPixelTable *table, const FbTile *tile,
-                        FbRect run, int side, int ray, float *sums) {
-  const int column = run.x - tile->rect.x, row = run.y - tile->rect.y;
-  int32_t xs[FB_MOST_SAMPLES], ys[FB_MOST_SAMPLES];
-  float across[FB_MOST_SAMPLES], down[FB_MOST_SAMPLES];
+FB_INLINE void copy_corners(const FbPixelTable *table, const Quads *quads, int count, size_t bytes,
+                            uint8_t *restrict native) {
+  int i = 0;
+  do {
+    EACH_VECTOR (k) {
+      memcpy(native + (size_t)(4 * i + k) * bytes, corner_at(table, quads, i, k, bytes), bytes);
+    }
+  } while (++i < count);
+}
+
+static void decode_corners(const FbPixelTable *table, const Quads *quads, int count, float *rgba) {
+  _Alignas(FbVec) uint8_t native[4 * (FB_MOST_SAMPLES + FB_ROW_SLACK) * sizeof(double[4])];
+  switch (table->format->bytes_per_pixel) { // a constant size makes each copy one instruction
+  case 3: copy_corners(table, quads, count, 3, native); break;
+  case 4: copy_corners(table, quads, count, 4, native); break;
+  case 8: copy_corners(table, quads, count, 8, native); break;
+  case 16: copy_corners(table, quads, count, 16, native); break;
+  default: copy_corners(table, quads, count, (size_t)table->format->bytes_per_pixel, native);
+  }
+  fb_decode_row(table->format, native, rgba, 4 * count, FB_PREMULTIPLIED);
+  for (int i = 0; table->allowed && i < 4 * count; i++) {
+    const float *row = table->allowed[quads->top[i / 4] + i % 4 / 2];
+    pixel_store(rgba + 4 * i,
+                pixel_load(rgba + 4 * i) * row[table->columns[quads->left[i / 4] + i % 2]]);
+  }
+}
+
+FB_INLINE FbPixel join_quad(const float *const corners[4], float across, float down) {
+  FbPixel sides[2];
+  for (int k = 0; k < 2; k++)
+    sides[k] =
+        pixel_load(corners[k]) + (pixel_load(corners[k + 2]) - pixel_load(corners[k])) * down;
+  return sides[0] + (sides[1] - sides[0]) * across;
+}
+
+static void sample(const FbPixelTable *given, FbRect run, const float *dx, const float *dy,
+                   float *rgba) {
+  const FbPixelTable table = *given;
+  const int column = run.x - table.tile.x, row = run.y - table.tile.y;
+  const size_t bytes = table.format ? (size_t)table.format->bytes_per_pixel : sizeof(FbPixel);
+  Quads quads;
+  for (int i = 0; i < run.width; i += FB_LANES) {
+    const FbVec x = vec_load(dx + i) * table.scale[0] + vec_load(table.across.past + column + i);
+    const FbVec y = vec_load(dy + i) * table.scale[1] + table.down.past[row];
+    FbInts left, top = vec_floor(y);
+    vec_store(quads.across + i, x - vec_from_ints(vec_floor(x)));
+    vec_store(quads.down + i, y - vec_from_ints(top));
+    memcpy(&left, table.across.before + column + i, sizeof left);
+    left += vec_floor(x);
+    top += table.down.before[row];
+    memcpy(quads.left + i, &left, sizeof left);
+    memcpy(quads.top + i, &top, sizeof top);
+  }
+  // NOLINTBEGIN(clang-analyzer-core.*): whole vectors of places have been stored
+  // Each sample misses the processor's caches, so all are fetched before the first is read.
+  for (int i = 0; i < run.width; i++) {
+    __builtin_prefetch(corner_at(&table, &quads, i, 0, bytes));
+    __builtin_prefetch(corner_at(&table, &quads, i, 3, bytes));
+  }
+  float decoded[4 * (4 * FB_MOST_SAMPLES + FB_ROW_SLACK)];
+  if (table.format)
+    decode_corners(&table, &quads, run.width, decoded);
+  for (int i = 0; i < run.width; i++) {
+    const float *corners[4];
+    EACH_VECTOR (k) {
+      corners[k] = table.format ? decoded + 4 * (4 * i + k)
+                                : (const float *)corner_at(&table, &quads, i, k, sizeof(FbPixel));
+    }
+    pixel_store(rgba + 4 * i, join_quad(corners, quads.across[i], quads.down[i]));
+  }
+  // NOLINTEND(clang-analyzer-core.*)
+}
+
+static void add_far_ray(const FbScatter *scatter, const FbPixelTable *table, FbRect run, int side,
+                        int ray, float *sums) {
+  float dx[FB_MOST_SAMPLES], dy[FB_MOST_SAMPLES], further[4 * FB_MOST_SAMPLES];
   for (int i = 0; i < run.width; i += FB_LANES) {
     const VecPair shift = shift_of_ray(scatter, run.x + i, run.y, side, ray);
-    const FbVec dx = shift.x + vec_load(table->across.past + column + i);
-    const FbVec dy = shift.y + table->down.past[row];
-    const FbInts left = vec_floor(dx), top = vec_floor(dy);
-    vec_store(across + i, dx - vec_from_ints(left));
-    vec_store(down + i, dy - vec_from_ints(top));
-    for (int k = 0; k < FB_LANES && i + k < run.width; k++) {
-      const int x = xs[i + k] = table->across.before[column + i + k] + left[k];
-      const int y = ys[i + k] = table->down.before[row] + top[k];
-      __builtin_prefetch(table->rows[y] + table->columns[x]);
-      __builtin_prefetch(table->rows[y + 1] + table->columns[x]);
-    }
+    vec_store(dx + i, shift.x);
+    vec_store(dy + i, shift.y);
   }
-  for (int i = 0; i < run.width; i++) {
-    FbPixel sides[2];
-    for (int k = 0; k < 2; k++) {
-      const FbPixel upper = table_read(table, xs[i] + k, ys[i]);
-      sides[k] = upper + (table_read(table, xs[i] + k, ys[i] + 1) - upper) * down[i];
-    }
-    pixel_store(sums + 4 * i,
-                pixel_load(sums + 4 * i) + sides[0] + (sides[1] - sides[0]) * across[i]);
-  }
+  sample(table, run, dx, dy, ray == 0 ? sums : further);
+  for (int i = 0; ray > 0 && i < 4 * run.width; i++)
+    sums[i] += further[i];
 }
 
 static void scatter_far(const FbScatter *scatter, const FbPixelTable *source, const FbTile *tile) {
   const int right = fb_rect_right(tile->rect), side = scatter->several ? 2 : 1;
+  float sums[4 * FB_MOST_SAMPLES] = {0};
   for (int y = tile->rect.y; y < fb_rect_bottom(tile->rect); y++)
     for (int x = tile->rect.x; x < right; x += FB_MOST_SAMPLES) {
       const FbRect run = {x, y, MIN(FB_MOST_SAMPLES, right - x), 1};
-      float sums[4 * FB_MOST_SAMPLES] = {0};
       for (int ray = 0; ray < side * side; ray++)
-        add_far_ray(scatter, source, tile, run, side, ray, sums);
+        add_far_ray(scatter, source, run, side, ray, sums);
       finish_run(scatter, sums, side * side, run.width, fb_tile_at(tile, x, y));
     }
 }
 
-const FbScatterKernels FB_KERNELS(fb_scatter_kernels) = {scatter_near, scatter_far};
+const FbScatterKernels FB_KERNELS(fb_scatter_kernels) = {scatter_near, sample, scatter_far};

@@ -7,14 +7,13 @@
 // ---- Displacement
 
 void *fb_displacement_alloc(size_t size, const FbStageClass *class, FbStage *input, double distance,
-                            bool extend, const FbJob *job, GError **error) {
+                            const FbJob *job, GError **error) {
   const FbView view = job->view;
   const FbSize usual = input->tile_size;
   const int n_inputs = fb_samples_selection(job) ? 2 : 1;
   FbStage *inputs[2] = {input, n_inputs > 1 ? fb_selection_stage(job, error) : NULL};
   for (int i = 0; i < n_inputs; i++)
-    inputs[i] = extend ? fb_edge_stage(inputs[i], fb_rect_of_size(view.size), FB_EDGE_MIRROR)
-                       : fb_cache_stage(inputs[i]);
+    inputs[i] = fb_edge_stage(inputs[i], fb_rect_of_size(view.size), FB_EDGE_MIRROR);
   FbDisplacement *self = fb_stage_alloc(size, class, inputs, n_inputs);
   if (!self)
     return NULL;
@@ -29,6 +28,15 @@ void *fb_displacement_alloc(size_t size, const FbStageClass *class, FbStage *inp
   const FbSize least = {reach <= 10 ? 256 : 512, reach <= 10 ? 128 : reach <= 128 ? 256 : 512};
   self->stage.tile_size =
       (FbSize){CLAMP(usual.width, least.width, 512), MAX(least.height, usual.height)};
+  return self;
+}
+
+void *fb_far_displacement_alloc(size_t size, const FbStageClass *class, FbStage *input,
+                                FbTextureUse use, const FbJob *job, GError **error) {
+  FbStage *texture = fb_texture_stage(input, use, job, error);
+  FbDisplacement *self = fb_stage_alloc(size, class, &texture, 1);
+  if (self)
+    self->keep_alpha = fb_needs_own_pixels(job);
   return self;
 }
 
@@ -65,14 +73,11 @@ void fb_displacement_begin(const FbDisplacement *self, FbScratch *scratch, const
 // What is around a tile is worked out again for it, while the reach is short. From the first of
 // these, in pixels, it is worked out once and copied to each tile. From the second, copying would
 // cost several times the tile, and each sample is read from where it lies.
-enum { CACHED_REACH = 40, FAR_REACH = 160 };
+enum { CACHED_REACH = 40, FAR_REACH = 127 };
 
 typedef struct {
   FbDisplacement base;
   FbScatter scatter;
-  FbSize size;     // of what is sampled
-  double scale[2]; // its pixels in one of the view
-  bool is_coarse;
 } Scatter;
 
 static void scatter_fill(const FbStage *stage, FbScratch *scratch, const FbTile *tile) {
@@ -88,55 +93,22 @@ static void scatter_fill(const FbStage *stage, FbScratch *scratch, const FbTile 
 static const FbStageClass scatter_class = {
     .fill = scatter_fill, .needs = fb_displacement_needs, .clear = fb_displacement_clear};
 
-static int mirror_index(int position, int length) {
-  const int at = fb_modulo(position, 2 * length);
-  return at < length ? at : 2 * length - 1 - at;
-}
-
-static FbRect far_reach(const Scatter *self, FbRect rect) {
-  const int reach =
-      fb_displacement_reach(MAX(self->scatter.distance_x, self->scatter.distance_y)) + 1;
-  return fb_rect_grow(fb_coarse_rect(rect, self->scale), reach, reach);
-}
-
 static void far_fill(const FbStage *stage, FbScratch *scratch, const FbTile *tile) {
-  const Scatter *self = (const Scatter *)stage;
-  const FbRect rect = tile->rect, own = fb_coarse_rect(rect, self->scale);
-  const FbRect around = far_reach(self, rect);
-  const int origin = mirror_index(own.x, self->size.width);
-  const float **rows = fb_scratch_new(scratch, const float *, around.height);
-  const float **allowed = fb_scratch_new(scratch, const float *, around.height);
-  int32_t *columns = fb_scratch_new(scratch, int32_t, around.width);
-  for (int i = 0; i < around.height; i++) {
-    const int y = mirror_index(around.y + i, self->size.height);
-    rows[i] = fb_cache_at(stage->inputs[0], origin, y);
-    allowed[i] = stage->n_inputs > 1 ? fb_cache_at(stage->inputs[1], origin, y) : NULL;
-  }
-  for (int i = 0; i < around.width; i++)
-    columns[i] = 4 * (mirror_index(around.x + i, self->size.width) - origin);
-  const int reach = own.x - around.x;
-  const FbPixelTable table = {rows + reach, stage->n_inputs > 1 ? allowed + reach : NULL,
-                              columns + reach,
-                              fb_coarse_places(scratch, rect.x, rect.width, self->scale[0]),
-                              fb_coarse_places(scratch, rect.y, rect.height, self->scale[1])};
-  if (self->is_coarse)
-    fb_tile_clear(tile);
-  else
-    fb_stage_fill(stage->inputs[0], scratch, tile);
-  fb_scatter_kernels()->scatter_far(&self->scatter, &table, tile);
+  const FbPixelTable table = fb_texture_table(stage->inputs[0], scratch, tile->rect);
+  fb_stage_fill(stage->inputs[0], scratch, tile);
+  fb_scatter_kernels()->scatter_far(&((const Scatter *)stage)->scatter, &table, tile);
 }
 
-static FbRect far_needs(const FbStage *stage, int input, FbRect rect) {
-  const Scatter *self = (const Scatter *)stage;
-  return fb_edge_reads(fb_rect_of_size(self->size), FB_EDGE_MIRROR, far_reach(self, rect));
+static const FbStageClass far_class = {.fill = far_fill};
+
+bool fb_scatters_far(const FbFrostSettings *frost, FbView view) {
+  return fb_layer_pixels(frost->scatter, view) / fb_view_step(view) > FAR_REACH;
 }
 
-static const FbStageClass far_class = {
-    .fill = far_fill, .needs = far_needs, .clear = fb_displacement_clear};
-
+// The bevel before it may sample the coarse mean too.
 double fb_scatter_distance(const FbFrostSettings *frost, FbView view) {
-  const double distance = fb_layer_pixels(frost->scatter, view);
-  return distance + (distance > FAR_REACH ? fb_coarse_reach(frost, view) : 0);
+  return fb_layer_pixels(frost->scatter, view) +
+         (fb_scatters_far(frost, view) ? 2 * fb_coarse_reach(frost, view) : 0);
 }
 
 FbStage *fb_add_scatter(FbStage *graph, const FbJob *job, GError **error) {
@@ -147,42 +119,27 @@ FbStage *fb_add_scatter(FbStage *graph, const FbJob *job, GError **error) {
     return graph;
   const double reach = distance / fb_view_step(view);
   const int band = MAX(graph->band, graph->tile_size.height);
-  const bool far = reach > FAR_REACH;
-  // If nothing has bent the mean, a coarse one serves as well, and all its rows fit the budget.
-  const FbSize source =
-      far && frost->pattern.kind == FB_PATTERN_NONE && frost->refraction.value == 0
-          ? fb_coarse_size(job)
-          : view.size;
-  const bool is_coarse = source.width < view.size.width || source.height < view.size.height;
-  if (is_coarse) {
-    fb_stage_unref(graph);
-    graph = fb_coarse_mean_stage(job, error);
-    if (!graph)
-      return NULL;
-  }
-  Scatter *self = fb_displacement_alloc(
-      sizeof *self, far ? &far_class : &scatter_class,
-      reach > CACHED_REACH && !far ? fb_cache_stage(graph) : graph, distance, !far, job, error);
+  const FbTextureUse use = {distance,
+                            frost->pattern.kind == FB_PATTERN_NONE && frost->refraction.value == 0};
+  Scatter *self = fb_scatters_far(frost, view)
+                      ? fb_far_displacement_alloc(sizeof *self, &far_class, graph, use, job, error)
+                      : fb_displacement_alloc(sizeof *self, &scatter_class,
+                                              reach > CACHED_REACH ? fb_cache_stage(graph) : graph,
+                                              distance, job, error);
   if (!self)
     return NULL;
   self->base.stage.band = band;
-  self->size = source;
-  self->scale[0] = (double)source.width / view.size.width;
-  self->scale[1] = (double)source.height / view.size.height;
-  self->is_coarse = is_coarse;
-  if (far)
-    self->base.stage.tile_size = (FbSize){256, 32};
   const double size = fb_layer_pixels(frost->scatter_size, view);
   const double step_x = fb_view_step_x(view), step_y = fb_view_step_y(view);
   self->scatter = (FbScatter){
-      .distance_x = (float)(distance / step_x * self->scale[0]),
-      .distance_y = (float)(distance / step_y * self->scale[1]),
+      .distance_x = (float)(distance / step_x),
+      .distance_y = (float)(distance / step_y),
       .step_x = (float)step_x,
       .step_y = (float)step_y,
       .size = (float)size,
       .several = fb_view_is_scaled(view) && size < 2 * step_x,
       .seed = (uint32_t)frost->seed,
-      .keep_alpha = self->base.keep_alpha && !is_coarse,
+      .keep_alpha = self->base.keep_alpha,
   };
   return &self->base.stage;
 }

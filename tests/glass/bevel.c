@@ -58,6 +58,21 @@ static void test_layer_is_the_pane_without_a_selection(void) {
   }
 }
 
+// A long reach is served in another way than a short one: from the layer, or after a blur from a
+// cache. The blur leaves a ramp as it is.
+static void test_long_refraction(void) {
+  g_autoptr(FbPicture) picture = test_picture("RGB float", 1000, 120, paint_places, NULL);
+  for (int radius = 0; radius <= 2; radius += 2) {
+    g_autoptr(FbPicture) result =
+        glass(&(FbInputs){picture}, "radius=%d refraction=700 bevel=20", radius);
+    for (int i = 0; i < 30; i++) {
+      const double shift = 700 * pow(fmax(1 - (i + 0.5) / 20, 0), 3);
+      g_assert_cmpfloat_with_epsilon(test_value(result, i, 60, 0), i + shift, 0.1);
+      g_assert_cmpfloat_with_epsilon(test_value(result, 999 - i, 60, 2), 999 - i - shift, 0.1);
+    }
+  }
+}
+
 static void test_card_past_the_canvas_has_no_edge_there(void) {
   g_autoptr(FbPicture) picture =
       test_picture("RGBA float", 100, 100, paint_flat, (float[]){0, 0, 0, 1});
@@ -167,6 +182,7 @@ int main(int argc, char **argv) {
   test_add_for_each_isa("/glass/bevel/rim", test_rim);
   test_add_for_each_isa("/glass/bevel/refraction", test_refraction);
   g_test_add_func("/glass/bevel/layer-is-the-pane", test_layer_is_the_pane_without_a_selection);
+  g_test_add_func("/glass/bevel/long-refraction", test_long_refraction);
   g_test_add_func("/glass/bevel/card-past-the-canvas", test_card_past_the_canvas_has_no_edge_there);
   g_test_add_func("/glass/bevel/specks-all-over", test_specks_all_over);
   g_test_add_func("/glass/bevel/no-aliasing", test_squeezed_detail_does_not_alias);

@@ -17,8 +17,8 @@ static FbSettings random_settings(void) {
     g_string_append_printf(words, " scatter=%g scatter-size=%g",
                            g_test_rand_bit() ? any_size(200) : 200 + any_size(800), any_size(50));
   if (g_test_rand_bit())
-    g_string_append_printf(words, " refraction=%g bevel=%g dispersion=100", any_size(200),
-                           any_size(300));
+    g_string_append_printf(words, " refraction=%g bevel=%g dispersion=100",
+                           g_test_rand_bit() ? any_size(200) : 400 + any_size(600), any_size(300));
   if (g_test_rand_bit())
     g_string_append_printf(words, " rim=70 edge-shade=30 rim-width=%g", any_size(100));
   if (g_test_rand_bit()) {
@@ -130,9 +130,9 @@ static void test_small_pane_reads_little(void) {
 
 // Under `sample=selection` the mean keeps all its pixels, and this selection changes nothing else.
 static void test_coarse_mean_serves_as_well(void) {
-  static const char *const looks[] = {"radius=12 scatter=200",
-                                      "radius=30 scatter=300 scatter-size=90",
-                                      "radius=20 pattern=rippled"};
+  static const char *const looks[] = {
+      "radius=12 scatter=200", "radius=30 scatter=300 scatter-size=90",
+      "radius=30 scatter=200 refraction=500 bevel=60", "radius=20 pattern=rippled"};
   g_autoptr(FbPicture) picture = test_picture("RGB float", 400, 300, paint_shapes, NULL);
   g_autoptr(FbPicture) all = test_picture("Y u8", 400, 300, paint_flat, (float[]){1, 1, 1, 1});
   for (size_t i = 0; i < G_N_ELEMENTS(looks); i++) {

@@ -126,6 +126,24 @@ static void test_far_scatter(void) {
   }
 }
 
+static void paint_copy(int x, int y, float rgba[4], const void *data) {
+  test_pixel(data, x, y, rgba);
+}
+
+// Samples come from the bytes themselves, or after a blur from half floats.
+static void test_far_scatter_of_bytes(void) {
+  g_autoptr(FbPicture) bytes = test_picture("R'G'B' u8", 90, 70, paint_random, NULL);
+  g_autoptr(FbPicture) floats = test_picture("RGB float", 90, 70, paint_copy, bytes);
+  for (int radius = 0; radius <= 2; radius += 2) {
+    g_autoptr(FbPicture) result = glass(&(FbInputs){bytes}, "radius=%d scatter=300", radius);
+    g_autoptr(FbPicture) exact = glass(&(FbInputs){floats}, "radius=%d scatter=300", radius);
+    FOR_EACH_PIXEL (x, y, bytes->area)
+      g_assert_cmpfloat_with_epsilon(*fb_picture_at(result, x, y),
+                                     255 * ref_linear_to_srgb(test_value(exact, x, y, 0)),
+                                     0.5 + 1.0 / 16);
+  }
+}
+
 static void test_shifts_leave_no_fringe(void) {
   g_autoptr(FbPicture) picture =
       test_picture("RGBA float", 50, 50, paint_round_card, &(Circle){25, 25, 15});
@@ -200,6 +218,7 @@ int main(int argc, char **argv) {
   test_add_for_each_isa("/glass/grain", test_grain);
   test_add_for_each_isa("/glass/scatter/shifts", test_scatter);
   test_add_for_each_isa("/glass/scatter/far", test_far_scatter);
+  g_test_add_func("/glass/scatter/far-of-bytes", test_far_scatter_of_bytes);
   test_add_for_each_isa("/glass/scatter/no-fringe", test_shifts_leave_no_fringe);
   g_test_add_func("/glass/seeds", test_seeds);
   test_add_for_each_isa("/glass/dither/removes-banding", test_dither_removes_banding);

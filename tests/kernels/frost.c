@@ -185,7 +185,8 @@ static double scatter_noise(const FbScatter *scatter, double x, double y, int wh
          2;
 }
 
-typedef void (*Sampler)(const void *source, FbRect tile, double x, double y, double sum[4]);
+// A sample at (dx, dy) from pixel (x, y) of the view.
+typedef void (*Sampler)(const void *source, int x, int y, double dx, double dy, double sum[4]);
 
 static void scatter_with(const FbScatter *scatter, Sampler add, const void *source,
                          const FbTile *tile) {
@@ -200,8 +201,8 @@ static void scatter_with(const FbScatter *scatter, Sampler add, const void *sour
       const double v = (y + (row + 0.5) / side) * scatter->step_y;
       // The square of noise is pressed into a disc.
       const double a = scatter_noise(scatter, u, v, 0), b = scatter_noise(scatter, u, v, 1);
-      add(source, rect, x + scatter->distance_x * a * sqrt(1 - b * b / 2),
-          y + scatter->distance_y * b * sqrt(1 - a * a / 2), sum);
+      add(source, x, y, scatter->distance_x * a * sqrt(1 - b * b / 2),
+          scatter->distance_y * b * sqrt(1 - a * a / 2), sum);
     }
     float *pixel = fb_tile_at(tile, x, y);
     for (int c = 0; c < 3 && sum[3] > weightless; c++)
@@ -237,8 +238,8 @@ static FbTile random_source(Trial *t, FbRect rect, double least_alpha, double mo
   return tile;
 }
 
-static void sample_tile(const void *source, FbRect tile, double x, double y, double sum[4]) {
-  add_sample(source, x, y, sum);
+static void sample_tile(const void *source, int x, int y, double dx, double dy, double sum[4]) {
+  add_sample(source, x + dx, y + dy, sum);
 }
 
 static void scatter_near(const FbScatter *scatter, const FbTile *source, bool solid,
@@ -265,49 +266,88 @@ static double finite_or_zero(float value) {
   return isfinite(value) ? value : 0;
 }
 
-static void sample_table(const void *source, FbRect tile, double x, double y, double sum[4]) {
+// It knows the three formats of random_table().
+static void read_texel(const FbPixelTable *table, int x, int y, double rgba[4]) {
+  const int column = table->columns[x];
+  const bool has_bytes = table->format && table->format->type == FB_U8;
+  for (int c = 0; c < 4; c++)
+    rgba[c] = has_bytes ? table->rows[y][4 * column + c] / 255.0
+                        : finite_or_zero(((const float *)table->rows[y])[4 * column + c]);
+  for (int c = 0; c < 4 && table->format; c++)
+    rgba[c] *= (c < 3 ? rgba[3] : 1) * (table->allowed ? table->allowed[y][column] : 1);
+}
+
+static void sample_table(const void *source, int x, int y, double dx, double dy, double sum[4]) {
   const FbPixelTable *table = source;
-  x += table->across.past[0];
-  y += table->down.past[0];
+  const int i = x - table->tile.x, j = y - table->tile.y;
+  const double u = (double)table->across.before[i] + table->across.past[i] + dx * table->scale[0];
+  const double v = (double)table->down.before[j] + table->down.past[j] + dy * table->scale[1];
   for (int k = 0; k < 4; k++) {
-    const int column = table->columns[(int)floor(x) + k % 2 - tile.x];
-    const int row = (int)floor(y) + k / 2 - tile.y;
-    const float *pixel = table->rows[row] + column;
-    const double weight = tent(k % 2, x - floor(x)) * tent(k / 2, y - floor(y)) *
-                          finite_or_zero(pixel[3]) *
-                          (table->allowed ? table->allowed[row][column] : 1);
+    double texel[4];
+    read_texel(table, (int)floor(u) + k % 2, (int)floor(v) + k / 2, texel);
     for (int c = 0; c < 4; c++)
-      sum[c] += weight * (c < 3 ? finite_or_zero(pixel[c]) : 1);
+      sum[c] += texel[c] * tent(k % 2, u - floor(u)) * tent(k / 2, v - floor(v));
   }
+}
+
+// Premultiplied floats, straight floats or bytes. The last two have no selection, an empty one, or
+// a partial one. The columns run backwards.
+static FbPixelTable random_table(Trial *t, FbRect rect, int reach) {
+  const char *encoding = ONE_OF(t, char *, NULL, "RGBA float", "RGBA u8");
+  const FbFormat *format = encoding ? fb_format_named(encoding, NULL) : NULL;
+  const int selection = choice(t, 3) * (format != NULL);
+  const FbRect around = fb_rect_grow(rect, reach + FB_ROW_SLACK, reach);
+  const uint8_t **rows = ROOM(t, const uint8_t *, around.height);
+  const float **allowed = ROOM(t, const float *, around.height);
+  for (int y = 0; y < around.height; y++) {
+    float *floats = random_floats(t, 4 * around.width, 0.4, 1);
+    uint8_t *bytes = random_bytes(t, 4 * around.width);
+    for (int x = 0; x < around.width; x++)
+      bytes[4 * x + 3] |= 128;
+    if (format)
+      SPRINKLE(t, floats + y % 3, around.width, 4, 0, NAN, INFINITY, -INFINITY);
+    rows[y] = format && format->type == FB_U8 ? bytes : (const uint8_t *)floats;
+    allowed[y] = random_floats(t, around.width, selection == 2 ? 0.6 : 0, selection == 2);
+  }
+  int32_t *columns = ROOM(t, int32_t, around.width), *before = ROOM(t, int32_t, around.width);
+  for (int x = 0; x < around.width; x++) {
+    columns[x] = around.width - 1 - x;
+    before[x] = x;
+  }
+  const FbPlaces places = {before, random_floats(t, around.width, 0, 0.9)};
+  return (FbPixelTable){format,          rows + reach, selection ? allowed + reach : NULL,
+                        columns + reach, rect,         places,
+                        places,          {0.75F, 0.5F}};
+}
+
+static void sample(const FbPixelTable *table, FbRect run, const float *dx, const float *dy,
+                   float *rgba) {
+  for (int i = 0; i < run.width; i++) {
+    double sum[4] = {0};
+    sample_table(table, run.x + i, run.y, dx[i], dy[i], sum);
+    for (int c = 0; c < 4; c++)
+      rgba[4 * i + c] = sum[c];
+  }
+}
+
+static void check_sample(Trial *t) {
+  const FbRect run = {4, 6, MIN(t->width, 64), 1};
+  const FbPixelTable table = random_table(t, fb_rect_grow(run, 1, 1), 4);
+  const float *dx = random_floats(t, run.width, -3, 3), *dy = random_floats(t, run.width, -3, 3);
+  float *rgba = ROOM(t, float, 4 * run.width);
+  t->pixels = run.width;
+  RUN(t, fb_scatter_kernels, sample, &table, run, dx, dy, rgba);
+  expect_floats(t, rgba, 4 * run.width, 0, 1e-6);
 }
 
 static void scatter_far(const FbScatter *scatter, const FbPixelTable *source, const FbTile *tile) {
   scatter_with(scatter, sample_table, source, tile);
 }
 
-// There is no selection, an empty one, or a partial one. The columns run backwards.
 static void check_scatter_far(Trial *t) {
   const FbScatter scatter = some_scatter(t);
-  const int selection = choice(t, 3), reach = fb_displacement_reach(scatter.distance_x) + 1;
-  const FbRect rect = {3, 5, t->width, 2}, around = fb_rect_grow(rect, reach, reach);
-  const float **rows = ROOM(t, const float *, around.height);
-  const float **allowed = ROOM(t, const float *, around.height);
-  for (int y = 0; y < around.height; y++) {
-    float *row = random_floats(t, 4 * around.width, 0.4, 1);
-    SPRINKLE(t, row + y % 3, around.width, 4, 0, NAN, INFINITY, -INFINITY);
-    rows[y] = row;
-    allowed[y] = random_floats(t, 4 * around.width, selection == 2 ? 0.6 : 0, selection == 2);
-  }
-  int32_t *columns = ROOM(t, int32_t, around.width);
-  for (int x = 0; x < around.width; x++)
-    columns[x] = 4 * (around.width - 1 - x);
-  // The tile's pixels lie a quarter of the way from one of the table's to the next.
-  int32_t *before = ROOM(t, int32_t, t->width + 2);
-  for (int i = 0; i < t->width + 2; i++)
-    before[i] = i;
-  const FbPlaces places = {before, random_floats(t, t->width + FB_ROW_SLACK, 0.25, 0.25)};
-  const FbPixelTable table = {rows + reach, selection ? allowed + reach : NULL, columns + reach,
-                              places, places};
+  const FbRect rect = {3, 5, t->width, 2};
+  const FbPixelTable table = random_table(t, rect, fb_displacement_reach(scatter.distance_x) + 1);
   const FbTile tile = random_tile(t, rect, 4, 0, 1);
   t->pixels *= rect.height;
   RUN(t, fb_scatter_kernels, scatter_far, &scatter, &table, &tile);
@@ -537,8 +577,8 @@ static void check_sampled(Trial *t) {
   expect_rect(t, found);
 }
 
-static void refract_pixel(const FbRefraction *refraction, BorderPixel p, const FbTile *source,
-                          float rgba[4]) {
+static void refract_pixel(const FbRefraction *refraction, BorderPixel p, Sampler add,
+                          const void *source, float rgba[4]) {
   const double stretch = stretch_of(refraction, p), length = MAX(stretch, 0);
   int taps = 1;
   while (taps < 8 && exceeds(stretch, taps - 1, 1e-5))
@@ -548,7 +588,7 @@ static void refract_pixel(const FbRefraction *refraction, BorderPixel p, const F
     for (int tap = 0; tap < taps; tap++) {
       const double distance = shift_of(refraction, p) * (1 + (c - 1.0) * refraction->spectrum) +
                               length * ((double)tap / MAX(taps - 1, 1) - 0.5);
-      add_sample(source, p.x + p.inward_x * distance, p.y + p.inward_y * distance, sums[c]);
+      add(source, p.x, p.y, p.inward_x * distance, p.inward_y * distance, sums[c]);
     }
   for (int c = 0; c < 3 && sums[1][3] > weightless; c++) {
     const double *sum = sums[c][3] > weightless ? sums[c] : sums[1];
@@ -558,13 +598,18 @@ static void refract_pixel(const FbRefraction *refraction, BorderPixel p, const F
     rgba[3] = sums[1][3] / taps;
 }
 
-static void refract(const FbRefraction *refraction, FbBorder border, const FbTile *source,
-                    const FbTile *tile) {
+static void refract_with(const FbRefraction *refraction, FbBorder border, Sampler add,
+                         const void *source, const FbTile *tile) {
   for (int i = 0; i < FB_BORDER_RUN * border.count; i++) {
     const BorderPixel p = border_pixel(border, i);
     if (p.nearness > 0)
-      refract_pixel(refraction, p, source, fb_tile_at(tile, p.x, p.y));
+      refract_pixel(refraction, p, add, source, fb_tile_at(tile, p.x, p.y));
   }
+}
+
+static void refract(const FbRefraction *refraction, FbBorder border, const FbTile *source,
+                    const FbTile *tile) {
+  refract_with(refraction, border, sample_tile, source, tile);
 }
 
 // The source is no larger than sampled() says, so this also shows that to be enough.
@@ -578,6 +623,22 @@ static void check_refract(Trial *t) {
       random_source(t, sampled(&refraction, border, rect), covered ? 0.5 : 0, covered);
   const FbTile tile = random_tile(t, rect, 4, 0, 1);
   RUN(t, fb_bevel_kernels, refract, &refraction, border, &source, &tile);
+  expect_tile(t, &tile, 1.5e-6);
+}
+
+static void refract_far(const FbRefraction *refraction, FbBorder border, const FbPixelTable *source,
+                        const FbTile *tile) {
+  refract_with(refraction, border, sample_table, source, tile);
+}
+
+static void check_refract_far(Trial *t) {
+  FbRefraction refraction = some_refraction(t);
+  refraction.keep_alpha = choice(t, 2);
+  const FbRect rect = {3, 5, t->width, 2};
+  const FbBorder border = random_border(t, rect);
+  const FbPixelTable table = random_table(t, rect, fb_displacement_reach(2 * refraction.distance));
+  const FbTile tile = random_tile(t, rect, 4, 0, 1);
+  RUN(t, fb_bevel_kernels, refract_far, &refraction, border, &table, &tile);
   expect_tile(t, &tile, 1.5e-6);
 }
 
@@ -791,22 +852,18 @@ static const Check finish_checks[] = {
 
 static const Check scatter_checks[] = {
     CHECK(FbScatterKernels, scatter_near),
+    CHECK(FbScatterKernels, sample),
     CHECK(FbScatterKernels, scatter_far),
     {0},
 };
 
 static const Check bevel_checks[] = {
-    CHECK(FbBevelKernels, approach),
-    CHECK(FbBevelKernels, signed_roots),
-    CHECK(FbBevelKernels, soften),
-    CHECK(FbBevelKernels, find_border),
-    CHECK(FbBevelKernels, sampled),
-    CHECK(FbBevelKernels, refract),
-    CHECK(FbBevelKernels, light_rim),
-    CHECK(FbBevelKernels, diffuse),
-    CHECK(FbBevelKernels, dilate),
-    CHECK(FbBevelKernels, add_shadow),
-    {0},
+    CHECK(FbBevelKernels, approach),    CHECK(FbBevelKernels, signed_roots),
+    CHECK(FbBevelKernels, soften),      CHECK(FbBevelKernels, find_border),
+    CHECK(FbBevelKernels, sampled),     CHECK(FbBevelKernels, refract),
+    CHECK(FbBevelKernels, refract_far), CHECK(FbBevelKernels, light_rim),
+    CHECK(FbBevelKernels, diffuse),     CHECK(FbBevelKernels, dilate),
+    CHECK(FbBevelKernels, add_shadow),  {0},
 };
 
 static const Check pattern_checks[] = {CHECK(FbPatternKernels, look_through), {0}};
