@@ -23,26 +23,33 @@ FB_INLINE FbVec exposed(FbVec exposure) {
 // The channels burn out one after another, so the light goes from its own color to white as a flame
 // does. Light alone would not show on a white surface, which is therefore tinted first. The core is
 // only as strong as the bloom around it, so the line tapers at its ends, and its crumbs are embers.
-static void shine(const FbShine *params, const float *nearest, const float *bloom, float *rgba,
+static void shine(const FbShine *params, const float *nearest, FbBloomRow bloom, float *rgba,
                   int count) {
   const FbShine p = *params;
   const float per_reach = 1 / (p.reach * p.reach), per_core = 1 / (p.core * p.core);
   for (int i = 0; i < count; i += FB_LANES) {
-    const FbVec squared = vec_load(nearest + i), haze = vec_load(bloom + i);
+    const FbVec haze =
+        vec_lerp(vec_load(bloom.above + i), vec_load(bloom.below + i), vec_splat(bloom.down));
     if (!vec_any(haze > 0))
       continue;
-    const FbVec window = vec_max(1 - squared * per_reach, vec_splat(0));
-    const FbVec core =
-        window * window / (1 + squared * per_core) * vec_min(1.3F * haze, vec_splat(1));
+    FbVec core = {0}, from_core[3] = {{0}};
+    if (nearest && vec_any(vec_load(nearest + i) < p.reach * p.reach)) {
+      const FbVec squared = vec_load(nearest + i);
+      const FbVec window = vec_where(squared < p.reach * p.reach, 1 - squared * per_reach);
+      core = window * window / (1 + squared * per_core) * vec_min(1.3F * haze, vec_splat(1));
+      const FbVec heat = core * core;
+      FB_UNROLL
+      for (int c = 0; c < 3; c++)
+        from_core[c] = p.halo[c] * core + (p.warm[c] + p.hot * heat) * heat;
+    }
     const FbVec tint = exposed(p.tint[0] * haze + p.tint[1] * core);
-    const FbVec heat = core * core;
     FbVec pixels[4];
     block_load(rgba + 4 * i, pixels);
     FB_UNROLL
     for (int c = 0; c < 3; c++) {
       const FbVec tinted = pixels[c] * (1 + (p.color[c] - 1) * tint);
-      const FbVec exposure = (p.bloom[c] + p.reflected[c] * vec_clamp(pixels[c], 0, 1)) * haze +
-                             p.halo[c] * core + (p.warm[c] + p.hot * heat) * heat;
+      const FbVec exposure =
+          (p.bloom[c] + p.reflected[c] * vec_clamp(pixels[c], 0, 1)) * haze + from_core[c];
       const FbVec result = tinted + vec_max(1 - tinted, vec_splat(0)) * exposed(exposure);
       // Masking, rather than adding nothing, lets infinite values through.
       pixels[c] +=

@@ -17,7 +17,7 @@ typedef struct {
   GArray *line;      // of FbSegment, in the layer's pixels, from the top down
   double row_height; // of the squares that they lie in
   FbSize bloom_size;
-  float *bloom;
+  float *bloom; // the rows of its cells, each enlarged to the view's width
 } Glow;
 
 // ---- The line
@@ -27,13 +27,15 @@ typedef struct {
   FbView grid;
   const FbTerrain *terrain; // NULL if all is one plane
   FbFronts fronts;
+  FbTile cells;
 } Tracing;
 
 // The coverage of each cell. Each soft edge has been widened, so that this is linear around the
 // line.
-static void cover_cells(const Tracing *tracing, FbScratch *scratch, const FbTile *cells) {
+static void cover_cells(FbRect rows, FbScratch *scratch, void *data) {
+  const Tracing *tracing = data;
   const FbCoverageKernels *kernels = fb_coverage_kernels();
-  const int width = cells->rect.width;
+  const int width = rows.width;
   float *own = fb_scratch_new(scratch, float, width + FB_ROW_SLACK);
   for (int i = 0; i < tracing->fronts.count; i++) {
     FbFront front = tracing->fronts.items[i];
@@ -41,8 +43,8 @@ static void cover_cells(const Tracing *tracing, FbScratch *scratch, const FbTile
     front.radius += (front.fade - wide) / 2;
     front.fade = wide;
     front.sky = 0;
-    for (int y = 0; y < cells->rect.height; y++) {
-      float *row = fb_tile_row(cells, y);
+    for (int y = rows.y; y < fb_rect_bottom(rows); y++) {
+      float *row = fb_tile_row(&tracing->cells, y);
       for (int x = 0; front.geodesic && x < width; x++)
         own[x] = front.geodesic->distances[y * width + x] * front.geodesic_scale;
       const bool has_z = tracing->terrain && tracing->terrain->has_depth;
@@ -56,7 +58,8 @@ static void cover_cells(const Tracing *tracing, FbScratch *scratch, const FbTile
 }
 
 // The square of four cells from (x, y). Along the border the cells repeat, out to the very edge.
-static void trace_in_square(const Tracing *tracing, const FbTile *cells, int x, int y) {
+static void trace_in_square(const Tracing *tracing, int x, int y) {
+  const FbTile *cells = &tracing->cells;
   static const int corners[5][2] = {{0, 0}, {1, 0}, {1, 1}, {0, 1}, {0, 0}};
   const FbSize size = tracing->grid.size;
   float points[4][2];
@@ -85,34 +88,61 @@ static void trace_in_square(const Tracing *tracing, const FbTile *cells, int x, 
   }
 }
 
-static void trace_line(FbScratch *scratch, void *data) {
-  const Tracing *tracing = data;
+static void trace_line(const Tracing *tracing) {
   const FbSize size = tracing->grid.size;
-  const FbTile cells = fb_tile_new(scratch, fb_rect_of_size(size), 1);
-  cover_cells(tracing, scratch, &cells);
   for (int y = -1; y < size.height; y++) {
-    const float *above = fb_tile_row(&cells, MAX(y, 0));
-    const float *below = fb_tile_row(&cells, MIN(y + 1, size.height - 1));
+    const float *above = fb_tile_row(&tracing->cells, MAX(y, 0));
+    const float *below = fb_tile_row(&tracing->cells, MIN(y + 1, size.height - 1));
     for (int x = -1, left = (above[0] > 0.5F) + (below[0] > 0.5F); x < size.width; x++) {
       const int next = MIN(x + 1, size.width - 1);
       const int right = (above[next] > 0.5F) + (below[next] > 0.5F);
       if ((left + right) % 4)
-        trace_in_square(tracing, &cells, x, y);
+        trace_in_square(tracing, x, y);
       left = right;
     }
   }
 }
 
+static bool find_line(Glow *glow, const FbJob *job, const FbSphere *sphere, GError **error) {
+  g_autoptr(FbTerrain) terrain = NULL;
+  if (sphere->geodesic)
+    terrain = g_atomic_rc_box_acquire(sphere->geodesic->terrain);
+  else if (sphere->depth && !(terrain = fb_terrain_get(job, sphere->depth, error)))
+    return false;
+  FbJob on_grid = *job;
+  on_grid.view = fb_view_within(job->view.layer, FB_TERRAIN_SIDE);
+  glow->row_height = fb_view_step_y(on_grid.view);
+  g_auto(FbFronts) fronts = {0};
+  if (!fb_fronts_init(&fronts, &on_grid, sphere, error))
+    return false;
+  const FbRect all = fb_rect_of_size(on_grid.view.size);
+  const int stride = all.width + FB_ROW_SLACK;
+  float *cells = fb_alloc(sizeof(float) * (size_t)(stride * all.height), error);
+  Tracing tracing = {glow, on_grid.view, terrain, fronts, {all, cells, stride, 1}};
+  const bool covered = cells && fb_parallel_tiles(all, (FbSize){all.width, 16}, cover_cells,
+                                                  &tracing, job->cancellable, error);
+  if (covered)
+    trace_line(&tracing);
+  fb_free(cells);
+  return covered;
+}
+
 // ---- The bloom
 
+// The σ of each blur, as a part of the soft edge's width, and its height over a straight line.
+static const double blurs[][2] = {{0.2, 0.55}, {0.6, 0.33}, {1.5, 0.12}};
+
 typedef struct {
-  Glow *glow;
+  const Glow *glow;
   double width; // of the soft edge, in the layer's pixels
+  float line[BLOOM_SIDE * BLOOM_SIDE];
+  float blurred[G_N_ELEMENTS(blurs)][BLOOM_SIDE * BLOOM_SIDE];
 } Blooming;
 
-// Blurs the rows of `from`, mirrored at their ends, and adds them to the columns of `to`.
+// Blurs the rows of `from`, mirrored at their ends, into the columns of `to`.
 static void blur_and_turn(const float *from, FbSize size, double sigma, double gain, float *to,
                           FbScratch *scratch) {
+  g_assert(size.width > 0);
   const int reach = (int)ceil(3.5 * sigma), taps = 2 * reach + 1;
   float *weights = fb_scratch_new(scratch, float, taps);
   float *padded = fb_scratch_new(scratch, float, size.width + taps);
@@ -128,21 +158,15 @@ static void blur_and_turn(const float *from, FbSize size, double sigma, double g
     }
     fb_resample_kernels()->add_rows(padded, 1, weights, taps, true, row, size.width);
     for (int x = 0; x < size.width; x++)
-      to[x * size.height + y] += row[x];
+      to[x * size.height + y] = row[x];
   }
 }
 
-static void make_bloom(FbScratch *scratch, void *data) {
-  // The σ of each blur, as a part of the soft edge's width, and its height over a straight line.
-  static const double blurs[][2] = {{0.2, 0.55}, {0.6, 0.33}, {1.5, 0.12}};
-  const Blooming *blooming = data;
-  const Glow *glow = blooming->glow;
+// A segment is shorter than a cell, so its length goes to the four cells around its middle.
+static void draw_line(const Glow *glow, float *line) {
   const FbSize size = glow->bloom_size;
   const FbView grid = {glow->view.layer, size};
-  const size_t bytes = sizeof(float) * (size_t)(size.width * size.height);
-  float *line = memset(fb_scratch_alloc(scratch, bytes), 0, bytes);
-  float *turned = fb_scratch_alloc(scratch, bytes);
-  // A segment is shorter than a cell, so its length goes to the four cells around its middle.
+  memset(line, 0, sizeof(float) * (size_t)(size.width * size.height));
   for (unsigned i = 0; i < glow->line->len; i++) {
     const FbSegment s = g_array_index(glow->line, FbSegment, i);
     const double across = fb_view_step_x(grid), down = fb_view_step_y(grid);
@@ -156,34 +180,90 @@ static void make_bloom(FbScratch *scratch, void *data) {
             (float)(length * (1 - fabs(x - column)) * (1 - fabs(y - row)));
     }
   }
-  memset(glow->bloom, 0, bytes);
+}
+
+static void blur_line(FbRect which, FbScratch *scratch, void *data) {
+  Blooming *blooming = data;
+  const FbSize size = blooming->glow->bloom_size;
+  const FbView grid = {blooming->glow->view.layer, size};
   const double cell = fmax(fb_view_step_x(grid), fb_view_step_y(grid));
-  for (size_t i = 0; i < G_N_ELEMENTS(blurs); i++) {
-    // Bilinear upsampling shows in a narrower blur.
-    const double sigma = CLAMP(blurs[i][0] * blooming->width / cell, 1.5, WIDEST_BLUR);
-    blur_and_turn(line, size, sigma, 1, memset(turned, 0, bytes), scratch);
-    blur_and_turn(turned, (FbSize){size.height, size.width}, sigma,
-                  blurs[i][1] * sigma * sqrt(2 * G_PI), glow->bloom, scratch);
-  }
-  // The tail comes smoothly to an end, so that the rest of the picture is untouched.
+  // Bilinear upsampling shows in a narrower blur.
+  const double sigma = CLAMP(blurs[which.x][0] * blooming->width / cell, 1.5, WIDEST_BLUR);
+  float *turned = fb_scratch_new(scratch, float, size.width *size.height);
+  blur_and_turn(blooming->line, size, sigma, 1, turned, scratch);
+  blur_and_turn(turned, (FbSize){size.height, size.width}, sigma,
+                blurs[which.x][1] * sigma * sqrt(2 * G_PI), blooming->blurred[which.x], scratch);
+}
+
+// The cell whose middle comes last before that of a pixel, and the fraction of the way to the next.
+static int bloom_cell(int pixel, int pixels, int cells, float *fraction) {
+  const double place = CLAMP((pixel + 0.5) * cells / pixels - 0.5, 0, cells - 1);
+  *fraction = (float)(place - (int)place);
+  return (int)place;
+}
+
+static float *bloom_row(const Glow *glow, int row) {
+  return glow->bloom + (ptrdiff_t)row * (glow->view.size.width + 4 * FB_ROW_SLACK);
+}
+
+// The tail comes smoothly to an end, so that the rest of the picture is untouched.
+static void enlarge_bloom(FbRect rows, FbScratch *scratch, void *data) {
   const float faint = 0.001F;
-  for (int i = 0; i < size.width * size.height; i++) {
-    const float above = MAX(glow->bloom[i] - faint, 0);
-    glow->bloom[i] = above * above / (above + 10 * faint);
+  const Blooming *blooming = data;
+  const int width = blooming->glow->view.size.width;
+  float *fractions = fb_scratch_new(scratch, float, width),
+        cells[BLOOM_SIDE + 4 * FB_ROW_SLACK] = {0};
+  int *columns = fb_scratch_new(scratch, int, width);
+  for (int x = 0; x < width; x++)
+    columns[x] = bloom_cell(x, width, rows.width, &fractions[x]);
+  for (int y = rows.y; y < fb_rect_bottom(rows); y++) {
+    for (int x = 0; x < rows.width; x++) {
+      float sum = 0;
+      for (size_t i = 0; i < G_N_ELEMENTS(blurs); i++)
+        sum += blooming->blurred[i][y * rows.width + x];
+      const float above = MAX(sum - faint, 0);
+      cells[x] = above * above / (above + 10 * faint);
+    }
+    fb_resample_kernels()->upsample_row(cells, 1, columns, fractions, bloom_row(blooming->glow, y),
+                                        width);
   }
+}
+
+static bool make_bloom(Glow *glow, double width, GCancellable *cancellable, GError **error) {
+  const FbSize size = glow->bloom_size = fb_view_within(glow->view.layer, BLOOM_SIDE).size;
+  glow->bloom = fb_alloc(sizeof(float) * (size_t)size.height *
+                             (size_t)(glow->view.size.width + 4 * FB_ROW_SLACK),
+                         error);
+  Blooming *blooming = glow->bloom ? fb_alloc(sizeof *blooming, error) : NULL;
+  if (!blooming)
+    return false;
+  blooming->glow = glow;
+  blooming->width = width;
+  draw_line(glow, blooming->line);
+  const bool made = fb_parallel_tiles((FbRect){0, 0, G_N_ELEMENTS(blurs), 1}, (FbSize){1, 1},
+                                      blur_line, blooming, cancellable, error) &&
+                    fb_parallel_tiles(fb_rect_of_size(size), (FbSize){size.width, 16},
+                                      enlarge_bloom, blooming, cancellable, error);
+  fb_free(blooming);
+  return made;
 }
 
 // ---- The stage
 
-// The squared distance from the line to each pixel, as far as the core reaches.
-static void measure_to_line(const Glow *self, const FbTile *nearest) {
+static void fill_with_infinity(const FbTile *plane) {
+  for (int y = plane->rect.y; y < fb_rect_bottom(plane->rect); y++)
+    for (float *row = fb_tile_row(plane, y), *end = row + plane->rect.width; row < end; row++)
+      *row = INFINITY;
+}
+
+// The squared distance from the line to each pixel, as far as the core reaches. If that is
+// to none of them, this writes nothing and returns false.
+static bool measure_to_line(const Glow *self, const FbTile *nearest) {
   const FbRect rect = nearest->rect;
   const double across = fb_view_step_x(self->view), down = fb_view_step_y(self->view);
   const double reach = self->shine.reach, margin = reach + 2 * self->row_height;
   const FbSegment *line = (const FbSegment *)self->line->data;
-  for (int y = rect.y; y < fb_rect_bottom(rect); y++)
-    for (float *row = fb_tile_row(nearest, y), *end = row + rect.width; row < end; row++)
-      *row = INFINITY;
+  bool reached = false;
   int first = 0;
   for (int last = (int)self->line->len; first < last;) {
     const int middle = (first + last) / 2;
@@ -200,59 +280,32 @@ static void measure_to_line(const Glow *self, const FbTile *nearest) {
     const FbRect near =
         fb_rect_intersect(rect, (FbRect){left, top, (int)((fabsf(s.dx) + 2 * reach) / across) + 2,
                                          (int)((fabsf(s.dy) + 2 * reach) / down) + 2});
-    for (int y = near.y; near.width > 0 && y < fb_rect_bottom(near); y++)
+    if (fb_rect_is_empty(near))
+      continue;
+    if (!reached)
+      fill_with_infinity(nearest);
+    reached = true;
+    for (int y = near.y; y < fb_rect_bottom(near); y++)
       fb_glow_kernels()->near_segment(s, (float)across, near.x, (float)((y + 0.5) * down),
                                       fb_tile_at(nearest, near.x, y), near.width);
   }
-}
-
-// The cell whose middle comes last before that of a pixel, and the fraction of the way to the next.
-static int bloom_cell(int pixel, int pixels, int cells, float *fraction) {
-  const double place = CLAMP((pixel + 0.5) * cells / pixels - 0.5, 0, cells - 1);
-  *fraction = (float)(place - (int)place);
-  return (int)place;
-}
-
-static bool is_lit(const Glow *self, FbRect rect) {
-  const FbSize size = self->bloom_size, view = self->view.size;
-  float unused = 0;
-  const int left = bloom_cell(rect.x, view.width, size.width, &unused);
-  const int top = bloom_cell(rect.y, view.height, size.height, &unused);
-  const int right = bloom_cell(fb_rect_right(rect), view.width, size.width, &unused) + 1;
-  const int bottom = bloom_cell(fb_rect_bottom(rect), view.height, size.height, &unused) + 1;
-  for (int y = top; y <= MIN(bottom, size.height - 1); y++)
-    for (int x = left; x <= MIN(right, size.width - 1); x++)
-      if (self->bloom[y * size.width + x] > 0)
-        return true;
-  return false;
+  return reached;
 }
 
 static void glow_fill(const FbStage *stage, FbScratch *scratch, const FbTile *tile) {
   const Glow *self = (const Glow *)stage;
-  const FbResampleKernels *resample = fb_resample_kernels();
   const FbRect rect = tile->rect;
-  const FbSize size = self->bloom_size, view = self->view.size;
+  const int rows = self->bloom_size.height;
   fb_stage_fill(stage->inputs[0], scratch, tile);
-  if (!is_lit(self, rect))
-    return;
   const FbTile nearest = fb_tile_new(scratch, rect, 1);
-  measure_to_line(self, &nearest);
-  float *cells = fb_scratch_new(scratch, float, size.width + 4 * FB_ROW_SLACK);
-  float *bloom = fb_scratch_new(scratch, float, rect.width + 4 * FB_ROW_SLACK);
-  float *fractions = fb_scratch_new(scratch, float, rect.width);
-  int *columns = fb_scratch_new(scratch, int, rect.width);
-  for (int i = 0; i < rect.width; i++)
-    columns[i] = bloom_cell(rect.x + i, view.width, size.width, &fractions[i]);
+  const bool has_core = measure_to_line(self, &nearest);
   for (int y = rect.y; y < fb_rect_bottom(rect); y++) {
-    float fraction = 0;
-    const int row = bloom_cell(y, view.height, size.height, &fraction);
-    resample->lerp_rows(self->bloom + row * size.width,
-                        self->bloom + MIN(row + 1, size.height - 1) * size.width, fraction, cells,
-                        size.width);
-    cells[size.width] = 0;
-    resample->upsample_row(cells, 1, columns, fractions, bloom, rect.width);
-    fb_glow_kernels()->shine(&self->shine, fb_tile_row(&nearest, y), bloom, fb_tile_row(tile, y),
-                             rect.width);
+    FbBloomRow bloom;
+    const int row = bloom_cell(y, self->view.size.height, rows, &bloom.down);
+    bloom.above = bloom_row(self, row) + rect.x;
+    bloom.below = bloom_row(self, MIN(row + 1, rows - 1)) + rect.x;
+    fb_glow_kernels()->shine(&self->shine, has_core ? fb_tile_row(&nearest, y) : NULL, bloom,
+                             fb_tile_row(tile, y), rect.width);
   }
 }
 
@@ -297,30 +350,13 @@ FbStage *fb_glow_stage(FbStage *painted, const FbJob *job, const FbSphere *spher
   if (!self)
     return NULL;
   g_autoptr(FbStage) stage = &self->stage;
-  const FbSize layer = job->view.layer;
   const double width = fb_length_in(fb_spread(job->settings)->fade, FB_PIXELS, sphere->ruler);
   self->view = job->view;
   self->shine = shine_of(job, width);
   self->line = g_array_new(FALSE, FALSE, sizeof(FbSegment));
-  self->bloom_size = fb_view_within(layer, BLOOM_SIDE).size;
-  self->bloom = fb_alloc(sizeof(float) * BLOOM_SIDE * BLOOM_SIDE, error);
-  if (!self->bloom)
-    return NULL;
-
-  g_autoptr(FbTerrain) terrain = NULL;
-  if (sphere->geodesic)
-    terrain = g_atomic_rc_box_acquire(sphere->geodesic->terrain);
-  else if (sphere->depth && !(terrain = fb_terrain_get(job, sphere->depth, error)))
-    return NULL;
-  FbJob on_grid = *job;
-  on_grid.view = fb_view_within(layer, FB_TERRAIN_SIDE);
-  self->row_height = fb_view_step_y(on_grid.view);
-  g_auto(FbFronts) fronts = {0};
-  if (!fb_fronts_init(&fronts, &on_grid, sphere, error) ||
-      !fb_with_scratch(trace_line, &(Tracing){self, on_grid.view, terrain, fronts}, error))
+  if (!find_line(self, job, sphere, error))
     return NULL;
   if (self->line->len == 0)
     return fb_stage_ref(painted);
-  return fb_with_scratch(make_bloom, &(Blooming){self, width}, error) ? g_steal_pointer(&stage)
-                                                                      : NULL;
+  return make_bloom(self, width, job->cancellable, error) ? g_steal_pointer(&stage) : NULL;
 }

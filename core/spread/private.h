@@ -298,11 +298,18 @@ typedef struct {
   float bloom[3], reflected[3], halo[3], warm[3], hot;
 } FbShine;
 
+// It lies `down` of the way from one row to the other.
+typedef struct {
+  const float *above, *below;
+  float down;
+} FbBloomRow;
+
 typedef struct {
   // Lowers `nearest` to the squared distance from the segment, for a row from pixel `x` of the
   // view, whose pixels are `step` wide. `y` is on the layer.
   void (*near_segment)(FbSegment segment, float step, int x, float y, float *nearest, int count);
-  void (*shine)(const FbShine *params, const float *nearest, const float *bloom, float *rgba,
+  // `nearest` is NULL if the core reaches none of the pixels.
+  void (*shine)(const FbShine *params, const float *nearest, FbBloomRow bloom, float *rgba,
                 int count);
 } FbGlowKernels;
 

@@ -359,15 +359,17 @@ static double exposed(double exposure) {
   return 1 - 1 / (1 + exposure + squared(exposure) / 2);
 }
 
-static void shine(const FbShine *p, const float *nearest, const float *bloom, float *rgba,
+static void shine(const FbShine *p, const float *distances, FbBloomRow row, float *rgba,
                   int count) {
   for (int i = 0; i < count; i++, rgba += 4) {
-    const double core = squared(fmax(1 - nearest[i] / squared(p->reach), 0)) /
-                        (1 + nearest[i] / squared(p->core)) * fmin(1.3 * bloom[i], 1);
-    const double tint = exposed(p->tint[0] * bloom[i] + p->tint[1] * core);
+    const double nearest = distances ? distances[i] : INFINITY;
+    const double bloom = lerp(row.above[i], row.below[i], row.down);
+    const double core = squared(fmax(1 - nearest / squared(p->reach), 0)) /
+                        (1 + nearest / squared(p->core)) * fmin(1.3 * bloom, 1);
+    const double tint = exposed(p->tint[0] * bloom + p->tint[1] * core);
     for (int c = 0; c < 3; c++) {
       const double tinted = rgba[c] * lerp(1, p->color[c], tint);
-      const double exposure = (p->bloom[c] + p->reflected[c] * unit(rgba[c])) * bloom[i] +
+      const double exposure = (p->bloom[c] + p->reflected[c] * unit(rgba[c])) * bloom +
                               p->halo[c] * core + p->warm[c] * squared(core) +
                               p->hot * pow(core, 4);
       if (isfinite(rgba[c]))
@@ -384,10 +386,15 @@ static void check_shine(Trial *t) {
     for (size_t k = 0; k < G_N_ELEMENTS(factors); k++)
       factors[k][c] = uniform(t, 0, 1);
   }
-  float *nearest = random_floats(t, t->width, 0, 20), *bloom = random_floats(t, t->width, 0, 2);
+  float *nearest = random_floats(t, t->width, 0, 20);
+  float *above = random_floats(t, t->width, 0, 2), *below = random_floats(t, t->width, 0, 2);
   float *rgba = random_pixels(t);
   SPRINKLE(t, nearest, t->width, 1, 200, INFINITY);
-  SPRINKLE(t, bloom, t->width, 1, 0);
+  SPRINKLE(t, above, t->width, 1, 0);
+  for (int i = 0; i < t->width; i++)
+    below[i] = above[i] > 0 ? below[i] : 0;
+  const FbBloomRow bloom = {above, below, 0.3F};
+  nearest = choice(t, 2) ? nearest : NULL;
   SPRINKLE(t, rgba, t->width, 4, 5, INFINITY);
   RUN(t, fb_glow_kernels, shine, &params, nearest, bloom, rgba, t->width);
   expect_pixels(t, rgba, 2e-6);
