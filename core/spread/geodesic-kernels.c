@@ -39,7 +39,9 @@ static bool relax_line(const FbSweepLine *line, int x, float *distances, int cou
     const FbVec from_left = vec_load(line->from_left + i), straight = vec_load(line->straight + i);
     const FbVec from_right = vec_load(line->from_right + i);
     FbVec best = vec_min(vec_min(left + from_left, right + from_right), middle + straight);
-    if (!vec_any(best <= FLT_MAX))
+    // Against the way that the front runs, there is nothing to gain.
+    if (!vec_any((best <= FLT_MAX) &
+                 (vec_min(vec_min(left, right), middle) < old * (1 - FB_SWEEP_PRECISION))))
       continue;
     best = vec_min(across_triangle(middle, left, vec_load(line->along + i - 1), straight, from_left,
                                    line->plain),

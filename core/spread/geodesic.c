@@ -37,12 +37,25 @@ static void announce(Sweeper *sweeper, int x, int y, int own) {
   }
 }
 
-static bool sweep_block(const FbLinks *links, float *distances, FbRect block, int direction) {
+// The lines of a block that a sweep down, and one up, have yet to relax. Each has a bit.
+typedef struct {
+  uint32_t down, up;
+} StaleLines;
+
+static void note_changes(StaleLines *stale, uint32_t lines) {
+  stale->down |= lines << 1;
+  stale->up |= lines >> 1;
+}
+
+// Returns the lines that have changed.
+static uint32_t sweep_block(const FbLinks *links, float *distances, FbRect block, int direction,
+                            StaleLines *stale) {
   const FbGeodesicKernels *kernels = fb_geodesic_kernels();
-  bool changed = false;
+  uint32_t changed = 0, *wanted = direction > 0 ? &stale->down : &stale->up;
   for (int k = 0; k < block.height; k++) {
     const int y = direction > 0 ? block.y + k : fb_rect_bottom(block) - 1 - k;
-    if (y - direction < 0 || y - direction >= links->size.height)
+    const uint32_t bit = 1U << (y - block.y);
+    if (!(*wanted & bit) || y - direction < 0 || y - direction >= links->size.height)
       continue;
     const ptrdiff_t before = (y - direction) * links->stride;
     const ptrdiff_t between = MIN(y, y - direction) * links->stride;
@@ -53,7 +66,26 @@ static bool sweep_block(const FbLinks *links, float *distances, FbRect block, in
         links->lengths[direction > 0 ? FB_LINK_DIAGONAL : FB_LINK_ANTIDIAGONAL] + between - 1,
         links->lengths[direction > 0 ? FB_LINK_ANTIDIAGONAL : FB_LINK_DIAGONAL] + between,
         links->plain};
-    changed |= kernels->relax_line(&line, block.x, distances + y * links->stride, FB_SWEEP_BLOCK);
+    if (kernels->relax_line(&line, block.x, distances + y * links->stride, FB_SWEEP_BLOCK)) {
+      changed |= bit;
+      note_changes(stale, bit);
+    }
+  }
+  *wanted = 0;
+  return changed;
+}
+
+// Copies some `lines` of `block` to the other turn, and returns the lines that have changed there.
+static uint32_t transpose_lines(const Sweeper *sweeper, int turn, FbRect block, uint32_t lines) {
+  const ptrdiff_t stride = sweeper->links[1 - turn].stride;
+  uint32_t changed = 0;
+  for (int y = block.y; lines; y++, lines >>= 1) {
+    const float *from = sweeper->distances[turn] + y * sweeper->links[turn].stride + block.x;
+    float *to = sweeper->distances[1 - turn] + block.x * stride + y;
+    for (int x = 0; lines & 1 && x < block.width; x++) {
+      changed |= (uint32_t)(from[x] < to[x * stride]) << x;
+      to[x * stride] = from[x];
+    }
   }
   return changed;
 }
@@ -65,18 +97,12 @@ static void solve_block(Sweeper *sweeper, FbRect block, int number) {
   float old[FB_SWEEP_BLOCK][FB_SWEEP_BLOCK];
   for (int y = 0; y < block.height; y++)
     memcpy(old[y], corner + y * links->stride, sizeof old[y]);
-  for (int turn = 0, quiet = 0; quiet < 2; turn = 1 - turn) {
-    const FbRect rect = turns[turn];
-    float *from = sweeper->distances[turn], *to = sweeper->distances[1 - turn];
-    const bool down = sweep_block(&links[turn], from, rect, 1);
-    const bool up = sweep_block(&links[turn], from, rect, -1);
-    // What the sweep up has changed, the sweep down has yet to see.
-    quiet = up ? 0 : down ? 1 : quiet + 1;
-    if (!up && !down)
-      continue;
-    for (int x = rect.x; x < fb_rect_right(rect); x++)
-      for (int y = rect.y; y < fb_rect_bottom(rect); y++)
-        to[x * links[1 - turn].stride + y] = from[y * links[turn].stride + x];
+  StaleLines stale[2] = {{UINT32_MAX, UINT32_MAX}, {UINT32_MAX, UINT32_MAX}};
+  for (int turn = 0; stale[0].down | stale[0].up | stale[1].down | stale[1].up; turn = 1 - turn) {
+    float *distances = sweeper->distances[turn];
+    uint32_t changed = sweep_block(&links[turn], distances, turns[turn], 1, &stale[turn]);
+    changed |= sweep_block(&links[turn], distances, turns[turn], -1, &stale[turn]);
+    note_changes(&stale[1 - turn], transpose_lines(sweeper, turn, turns[turn], changed));
   }
   for (int y = 0; y < block.height; y++) {
     const int step = y == 0 || y == FB_SWEEP_BLOCK - 1 ? 1 : FB_SWEEP_BLOCK - 1;

@@ -35,9 +35,11 @@ typedef struct {
   float *measured;  // the same before smoothing
   float *error;     // how far noise and rounding may have moved it
   bool *holes;
-  bool *cuts[2];    // of the link to the right, and of the one down
-  int8_t *leans[2]; // the sign of the step there, if it is half of what makes a cut
-  int radius;       // of the smoothing
+  bool *cuts[2];                   // of the link to the right, and of the one down
+  int8_t *leans[2];                // the sign of the step there, if it is half of what makes a cut
+  int radius;                      // of the smoothing
+  double rays[2][FB_TERRAIN_SIDE]; // x / z of each column, and y / z of each row
+  GError *failure;
 } Survey;
 
 // A row or a column.
@@ -164,6 +166,25 @@ static void span_holes(const Survey *survey, GridLine line) {
 
 // ---- Outlines
 
+// Of `count` steps, from the one after `q` on in a `direction`, along the sign of `sign`. On a
+// receding floor this is needed at every cell, so it sorts without a branch.
+static float median_step(const float *q, int stride, int direction, int count, float sign) {
+  float steps[SLOPE_STEPS];
+#pragma GCC unroll 9
+  for (int i = 0; i < SLOPE_STEPS; i++) {
+    const int at = i * direction * stride;
+    float step = i < count ? (q[at + stride] - q[at]) * copysignf(1, sign) : INFINITY;
+#pragma GCC unroll 9
+    for (int j = 0; j < i; j++) {
+      const float higher = step > steps[j] ? step : steps[j];
+      steps[j] = step < steps[j] ? step : steps[j];
+      step = higher;
+    }
+    steps[i] = step;
+  }
+  return steps[count / 2];
+}
+
 // How much of the step after cell `k` is more than the slope on either side of it accounts for, in
 // allowances and with its sign. Less than a half is given as 0.
 static float excess_step(const Survey *survey, GridLine line, int k) {
@@ -178,11 +199,9 @@ static float excess_step(const Survey *survey, GridLine line, int k) {
     return 0;
   float slope = 0;
   for (int side = -1; side <= 1; side += 2) {
-    float steps[SLOPE_STEPS];
-    int count = 0;
-    for (int j = side; count < SLOPE_STEPS && k + j >= 0 && k + j + 1 < line.count; j += side)
-      steps[count++] = (q[(j + 1) * line.step] - q[j * line.step]) * copysignf(1, step);
-    slope = count > 2 ? fmaxf(slope, median_of_few(steps, count)) : slope;
+    const int count = MIN(side > 0 ? line.count - 2 - k : k, SLOPE_STEPS);
+    if (count > 2)
+      slope = fmaxf(slope, median_step(q + side * line.step, line.step, side, count, step));
   }
   // Where the grid does not divide the map evenly, some steps of a plane are twice as large.
   const float excess = (fabsf(step) - 2 * slope) / room;
@@ -250,14 +269,16 @@ static int look_across_cuts(const Survey *survey, int sign, int32_t *others, int
 }
 
 // A breadth-first search hands those on within each surface.
-static void note_other_side(const Survey *survey, int sign, int32_t *others, FbScratch *scratch) {
+static void note_other_side(FbRect which, FbScratch *scratch, void *data) {
+  const Survey *survey = data;
+  int32_t *others = survey->terrain->other_side[which.x];
   const FbSize size = survey->terrain->size;
   const int count = size.width * size.height, steps[2] = {1, size.width};
   const float *q = survey->disparity;
   for (int i = 0; i < count; i++)
     others[i] = i;
   int *queue = fb_scratch_new(scratch, int, count);
-  int length = look_across_cuts(survey, sign, others, queue);
+  int length = look_across_cuts(survey, which.x ? -1 : 1, others, queue);
   for (int ring = 1, next = 0; ring < OUTLINE_REACH; ring++)
     for (const int end = length; next < end; next++)
       for (int side = 0; side < 4; side++) {
@@ -333,11 +354,14 @@ static void smooth_surfaces(Survey *survey) {
 // A link joins these two corners of a square of four cells, which are numbered in reading order.
 static const int link_ends[FB_LINK_KINDS][2] = {{0, 1}, {0, 2}, {0, 3}, {1, 2}};
 
-static float length_in_scene(const FbTerrain *terrain, int ax, int ay, int bx, int by) {
-  const FbPoint a = fb_terrain_point(terrain, ax, ay, terrain->z[ay * terrain->size.width + ax]);
-  const FbPoint b = fb_terrain_point(terrain, bx, by, terrain->z[by * terrain->size.width + bx]);
-  const double dx = b.x - a.x, dy = b.y - a.y, dz = b.z - a.z;
-  return (float)(sqrt(dx * dx + dy * dy + dz * dz) / terrain->middle);
+static inline float length_in_scene(const Survey *survey, int ax, int ay, int bx, int by) {
+  const FbTerrain *terrain = survey->terrain;
+  const double a = terrain->z[ay * terrain->size.width + ax],
+               b = terrain->z[by * terrain->size.width + bx];
+  const double dx = survey->rays[0][bx] * b - survey->rays[0][ax] * a;
+  const double dy = survey->rays[1][by] * b - survey->rays[1][ay] * a;
+  const double unit = 1.0 / terrain->middle;
+  return sqrtf((float)((dx * dx + dy * dy + (b - a) * (b - a)) * (unit * unit)));
 }
 
 static float link_in_scene(const Survey *survey, int x, int y, int kind) {
@@ -355,7 +379,7 @@ static float link_in_scene(const Survey *survey, int x, int y, int kind) {
   if (cut &&
       (kind < FB_LINK_DIAGONAL || q[a] == 0 || fabsf(q[a] - q[b]) > gap_fraction * MAX(q[a], q[b])))
     return INFINITY;
-  return length_in_scene(survey->terrain, ax, y, bx, by);
+  return length_in_scene(survey, ax, y, bx, by);
 }
 
 // `measured` holds how surely each cell is at an edge.
@@ -427,7 +451,8 @@ static int flood_speck(const Survey *survey, int start, int label, int *labels, 
 
 // Links a speck to the neighbor that is nearest in depth. One link is a dead end, so it makes no
 // bridge between two surfaces.
-static bool link_speck(const FbTerrain *terrain, const int *labels, const int *cells, int count) {
+static bool link_speck(const Survey *survey, const int *labels, const int *cells, int count) {
+  const FbTerrain *terrain = survey->terrain;
   const FbSize size = terrain->size;
   float least = INFINITY;
   FbRect best = {0}; // from one cell to the other
@@ -443,7 +468,7 @@ static bool link_speck(const FbTerrain *terrain, const int *labels, const int *c
   }
   if (isfinite(least))
     set_link(terrain, best.x, best.y, best.height ? FB_LINK_ACROSS : FB_LINK_ALONG,
-             length_in_scene(terrain, best.x, best.y, fb_rect_right(best), fb_rect_bottom(best)));
+             length_in_scene(survey, best.x, best.y, fb_rect_right(best), fb_rect_bottom(best)));
   return isfinite(least);
 }
 
@@ -457,7 +482,7 @@ static void link_specks(const Survey *survey, FbScratch *scratch) {
   for (int i = 0; i < count; i++)
     for (bool linked = survey->cuts[0][i] && !labels[i] && isfinite(terrain->z[i]); linked;) {
       const int length = flood_speck(survey, i, i + 1, labels, queue);
-      linked = length > 0 && link_speck(terrain, labels, queue, length);
+      linked = length > 0 && link_speck(survey, labels, queue, length);
       for (int k = 0; linked && k < length; k++)
         labels[queue[k]] = 0;
     }
@@ -499,8 +524,8 @@ static void survey_scene(Survey *survey, FbScratch *scratch) {
     terrain->slack[i] = allowance(survey, i, i) / 2;
   }
   for_each_line(survey, measure_slack);
-  note_other_side(survey, 1, terrain->other_side[0], scratch);
-  note_other_side(survey, -1, terrain->other_side[1], scratch);
+  fb_parallel_tiles((FbRect){0, 0, 2, 1}, (FbSize){1, 1}, note_other_side, survey, NULL,
+                    &survey->failure);
   smooth_surfaces(survey);
   for (int i = 0; i < count; i++)
     terrain->z[i] = survey->measured[i] > 0 ? terrain->middle / survey->disparity[i] : INFINITY;
@@ -547,6 +572,10 @@ static void take_survey(FbScratch *scratch, void *data) {
   for (int axis = 0; axis < 2; axis++) {
     survey->cuts[axis] = fb_scratch_new(scratch, bool, count);
     survey->leans[axis] = fb_scratch_new(scratch, int8_t, count);
+  }
+  for (int i = 0; i < FB_TERRAIN_SIDE; i++) {
+    survey->rays[0][i] = fb_front_x(survey->terrain->view, i) / survey->terrain->focal;
+    survey->rays[1][i] = fb_front_y(survey->terrain->view, i) / survey->terrain->focal;
   }
   (survey->depth ? survey_scene : survey_picture)(survey, scratch);
   fb_parallel_tiles(fb_rect_of_size(size), (FbSize){size.width, 16}, measure_links, survey,
@@ -641,8 +670,10 @@ FbTerrain *fb_terrain_get(const FbJob *job, const FbDepth *depth, GError **error
   const bool read = depth ? fb_parallel_tiles(all, (FbSize){all.width, 32}, read_disparity, &survey,
                                               job->cancellable, error)
                           : read_colors(terrain, job, error);
-  if (!read || !fb_with_scratch(take_survey, &survey, error) ||
-      g_cancellable_set_error_if_cancelled(job->cancellable, error))
+  const bool taken = read && fb_with_scratch(take_survey, &survey, error);
+  if (survey.failure)
+    g_propagate_error(taken ? error : NULL, survey.failure);
+  if (!taken || survey.failure || g_cancellable_set_error_if_cancelled(job->cancellable, error))
     return NULL;
   fb_memo_keep(job->memo, "spread-terrain", terrain->key, terrain, fb_terrain_unref);
   return g_steal_pointer(&terrain);

@@ -28,6 +28,13 @@ static void yard_clear(Yard *yard) {
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Yard, yard_clear)
 
+static FbPicture *render_area(const FbJob *job, FbRect area) {
+  g_autoptr(FbStage) graph = fb_render_graph(job, NULL);
+  FbPicture *result = fb_picture_new(job->inputs->picture->format, job->view.size, area, NULL);
+  g_assert_true(graph && fb_encode(graph, result, NULL, NULL));
+  return result;
+}
+
 // Each sphere is rendered alone, as the main one, and the masks are put together here.
 static void check_against_single_spheres(int round, const char *path) {
   enum { ADDED = 3, COUNT = 5 };
@@ -54,7 +61,11 @@ static void check_against_single_spheres(int round, const char *path) {
   }
   g_string_append(words, invert ? " invert=true" : "");
   g_test_message("%s", words->str);
-  g_autoptr(FbPicture) all = test_render(&fb_color_spread, words->str, &yard.inputs);
+  // The crops take their distances over the surfaces from the memo, which spares most of the time.
+  g_autoptr(FbMemo) memo = fb_memo_new();
+  const FbSettings settings = test_settings(&fb_color_spread, words->str);
+  const FbJob job = {&settings, &yard.inputs, {yard.map->size, yard.map->size}, memo};
+  g_autoptr(FbPicture) all = render_area(&job, yard.map->area);
   for (int y = 0; y < HEIGHT; y++)
     for (int x = 0; x < WIDTH; x++) {
       float t = 0;
@@ -65,10 +76,9 @@ static void check_against_single_spheres(int round, const char *path) {
       g_assert_cmpfloat_with_epsilon(test_value(all, x, y, 0), invert ? 1 - t : t, 1e-6);
     }
 
-  const FbSettings settings = test_settings(&fb_color_spread, words->str);
   for (int x = 3; x < WIDTH; x += 71) {
     const FbRect area = {x, x / 3, g_test_rand_int_range(1, WIDTH - x), 50};
-    g_autoptr(FbPicture) crop = test_render_view(&settings, &yard.inputs, all->size, area);
+    g_autoptr(FbPicture) crop = render_area(&job, area);
     test_assert_same_pixels(crop, all);
   }
 }
