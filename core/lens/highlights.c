@@ -32,48 +32,98 @@ static const FbLampRun *first_run_from(const GArray *runs, int x, int y) {
   return first;
 }
 
-// How much of the view's pixel `pixel` is taken by the layer's pixels from `from` up to `to`.
-static float share_of_pixel(int pixel, double step, int from, int to) {
-  return (float)fmax(fmin(to / step, pixel + 1) - fmax(from / step, pixel), 0);
+// How much of the view's pixel `pixel` is taken by the span from `from` to `to` in that view.
+static float share_of_pixel(int pixel, double from, double to) {
+  const double share = MIN(to, pixel + 1) - MAX(from, pixel);
+  return (float)MAX(share, 0);
 }
 
-// Adds the lamps to `tile`, or without `coc` only finds the part of it that they touch.
-static FbRect add_lamps(const Highlights *self, const FbTile *tile, const FbTile *coc) {
+// A run, as far as it lies in one row of a tile.
+typedef struct {
+  const FbLampRun *run;
+  FbRect pixels;
+  float down; // the share of their height that it takes
+} LitSpan;
+
+typedef void (*LitSpanFunc)(const Highlights *self, const LitSpan *span, void *data);
+
+static void for_each_span(const Highlights *self, FbRect rect, LitSpanFunc func, void *data) {
   const GArray *runs = self->lamps->runs;
   const FbLampRun *end = (const FbLampRun *)runs->data + runs->len;
-  const FbRect rect = tile->rect;
   const int left = (int)(rect.x * self->step_x);
   const int right = (int)ceil(fb_rect_right(rect) * self->step_x);
-  FbRect lit = {0};
   for (int y = rect.y; y < fb_rect_bottom(rect); y++)
     for (int row = (int)(y * self->step_y); row < (y + 1) * self->step_y; row++) {
-      const float down = share_of_pixel(y, self->step_y, row, row + 1);
+      const float down = share_of_pixel(y, row / self->step_y, (row + 1) / self->step_y);
       for (const FbLampRun *run = first_run_from(runs, left, row);
            run < end && run->y == row && run->left < right; run++) {
         const int first = MAX((int)(run->left / self->step_x), rect.x);
         const int past = MIN((int)ceil(run->right / self->step_x), fb_rect_right(rect));
-        lit = fb_rect_union(lit, (FbRect){first, y, past - first, 1});
-        for (int x = first; coc && x < past; x++) {
-          float *pixel = fb_tile_at(tile, x, y);
-          const float radius = self->radius * fabsf(*fb_tile_at(coc, x, y));
-          const float amount = fb_smooth_step(radius, sharp_radius, blurred_radius) * pixel[3] *
-                               down * share_of_pixel(x, self->step_x, run->left, run->right);
-          for (int c = 0; c < 3; c++)
-            pixel[c] += amount * self->light[4 * run->lamp + c];
-        }
+        if (first < past)
+          func(self, &(LitSpan){run, {first, y, past - first, 1}, down}, data);
       }
     }
-  return lit;
+}
+
+// The CoC is dear, and lamps are small and far apart. So it is read only around those in each
+// stretch of this many columns.
+enum { LIT_STRETCH = 64 };
+
+typedef struct {
+  const FbTile *tile;
+  FbRect *lit; // for each stretch
+  FbTile coc;
+} Lighting;
+
+static void note_span(const Highlights *self, const LitSpan *span, void *data) {
+  const Lighting *lighting = data;
+  const FbRect rect = lighting->tile->rect;
+  for (int i = (span->pixels.x - rect.x) / LIT_STRETCH;
+       rect.x + i * LIT_STRETCH < fb_rect_right(span->pixels); i++) {
+    const FbRect stretch = {rect.x + i * LIT_STRETCH, rect.y, LIT_STRETCH, rect.height};
+    lighting->lit[i] = fb_rect_union(lighting->lit[i], fb_rect_intersect(span->pixels, stretch));
+  }
+}
+
+static void light_span(const Highlights *self, const LitSpan *span, void *data) {
+  const Lighting *lighting = data;
+  const FbLampRun *run = span->run;
+  const double from = run->left / self->step_x, to = run->right / self->step_x;
+  for (int x = span->pixels.x, y = span->pixels.y; x < fb_rect_right(span->pixels); x++) {
+    float *pixel = fb_tile_at(lighting->tile, x, y);
+    const float coc = lighting->coc.pixels ? fabsf(*fb_tile_at(&lighting->coc, x, y)) : 1;
+    const float amount = fb_smooth_step(self->radius * coc, sharp_radius, blurred_radius) *
+                         pixel[3] * span->down * share_of_pixel(x, from, to);
+    for (int c = 0; c < 3; c++)
+      pixel[c] += amount * self->light[4 * run->lamp + c];
+  }
+}
+
+// False if no lamp is in the tile.
+static bool read_coc_of_lamps(const Highlights *self, FbScratch *scratch, Lighting *lighting) {
+  const FbRect rect = lighting->tile->rect;
+  const int stretches = (rect.width - 1) / LIT_STRETCH + 1;
+  lighting->lit =
+      memset(fb_scratch_new(scratch, FbRect, stretches), 0, sizeof(FbRect) * (size_t)stretches);
+  for_each_span(self, rect, note_span, lighting);
+  // From left to right, because each part's rows may run over into the next one's.
+  for (const FbRect *lit = lighting->lit; lit < lighting->lit + stretches; lit++) {
+    if (fb_rect_is_empty(*lit))
+      continue;
+    if (!lighting->coc.pixels)
+      lighting->coc = fb_tile_new(scratch, rect, 1);
+    const FbTile part = fb_tile_part(&lighting->coc, *lit);
+    fb_stage_fill(self->stage.inputs[1], scratch, &part);
+  }
+  return lighting->coc.pixels != NULL;
 }
 
 static void highlights_fill(const FbStage *stage, FbScratch *scratch, const FbTile *tile) {
   const Highlights *self = (const Highlights *)stage;
+  Lighting lighting = {tile};
   fb_stage_fill(stage->inputs[0], scratch, tile);
-  const FbRect lit = add_lamps(self, tile, NULL);
-  if (fb_rect_is_empty(lit))
-    return;
-  const FbTile coc = fb_lens_read_coc(stage, scratch, lit), part = fb_tile_part(tile, lit);
-  add_lamps(self, &part, &coc);
+  if (stage->n_inputs == 1 || read_coc_of_lamps(self, scratch, &lighting))
+    for_each_span(self, tile->rect, light_span, &lighting);
 }
 
 static void highlights_clear(FbStage *stage) {

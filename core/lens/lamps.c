@@ -6,45 +6,100 @@
 // the benchmark measures the outcome against a path-traced lens.
 #include "core/lens/private.h"
 
+#include <stdatomic.h>
+#include <stdlib.h>
+
 // ---- The clipped pixels, a bit each
 
+enum { WORD = 64 }; // pixels
+
 typedef struct {
-  const FbStage *picture;
   FbRect area;
-  uint8_t *bits; // each row ends in at least one clear bit
+  uint64_t *words; // each row ends in at least one clear bit
   size_t stride;
 } ClipMask;
 
-static uint8_t *clip_mask_row(const ClipMask *mask, int y) {
-  return mask->bits + (size_t)(y - mask->area.y) * mask->stride;
+static uint64_t *clip_mask_row(const ClipMask *mask, int y) {
+  return mask->words + (size_t)(y - mask->area.y) * mask->stride;
 }
 
-static void mark_tile(FbRect rect, FbScratch *scratch, void *data) {
-  const ClipMask *mask = data;
-  const FbTile tile = fb_stage_read(mask->picture, scratch, rect);
-  for (int y = rect.y; y < fb_rect_bottom(rect); y++)
-    fb_lens_kernels()->mark_clipped(
-        fb_tile_row(&tile, y), clip_mask_row(mask, y) + (rect.x - mask->area.x) / 8, rect.width);
+typedef struct {
+  const FbPicture *picture;
+  ClipMask mask;
+  // For 8 bits: the lowest level that is clipped in any color, and 255 for each byte of a word's
+  // pixels that is a color.
+  uint8_t lowest, colors[4 * WORD];
+} Marking;
+
+static Marking marking_of(const FbPicture *picture, ClipMask mask) {
+  const FbFormat *format = picture->format;
+  Marking marking = {picture, mask, UINT8_MAX};
+  for (int i = 0; i < 4 * WORD; i++)
+    marking.colors[i] = i % format->channels < format->colors ? UINT8_MAX : 0;
+  for (int c = 0; format->type == FB_U8 && c < 3; c++)
+    for (int level = 0; level < marking.lowest; level++)
+      if (format->curves->byte_to_linear[c][level] >= FB_CLIPPED)
+        marking.lowest = (uint8_t)level;
+  return marking;
+}
+
+// Most of a photo's bytes show that they are dark long before they could be decoded.
+static bool may_be_clipped(const Marking *marking, const uint8_t *native, int count) {
+  const FbFormat *format = marking->picture->format;
+  uint8_t highest = 0;
+  if (format->type != FB_U8)
+    return true;
+  for (int i = 0; i < count * format->channels; i++) {
+    const uint8_t level = native[i] & marking->colors[i];
+    highest = MAX(highest, level);
+  }
+  return highest >= marking->lowest;
+}
+
+static void mark_rows(FbRect rows, FbScratch *scratch, void *data) {
+  const Marking *marking = data;
+  const FbPicture *picture = marking->picture;
+  fb_picture_await(picture, fb_rect_bottom(rows));
+  for (int y = rows.y; y < fb_rect_bottom(rows); y++)
+    for (int x = 0; x <= rows.width; x += WORD) {
+      const uint8_t *native = fb_picture_at(picture, rows.x + x, y);
+      const int count = MIN(rows.width - x, WORD);
+      uint64_t bits = 0;
+      if (may_be_clipped(marking, native, count)) {
+        float rgba[4 * (WORD + FB_ROW_SLACK)];
+        fb_decode_row(picture->format, native, rgba, count, FB_PREMULTIPLIED);
+        fb_lens_kernels()->mark_clipped(rgba, (uint8_t *)&bits, count);
+      }
+      clip_mask_row(&marking->mask, y)[x / WORD] = GUINT64_FROM_LE(bits);
+    }
+}
+
+// The first column from `x` on whose bit differs from those of `unlike`, or else `end` or more.
+static inline int next_unlike(const uint64_t *row, uint64_t unlike, int x, int end) {
+  for (; x < end; x = (x | (WORD - 1)) + 1) {
+    const uint64_t rest = (row[x / WORD] ^ unlike) >> x % WORD;
+    if (rest)
+      return x + __builtin_ctzll(rest);
+  }
+  return x;
 }
 
 // Clears the first run that enters the columns from `left` up to `right`, and returns it. It is
 // empty if there is none.
 static FbLampRun take_run(const ClipMask *mask, int y, int left, int right) {
-  uint8_t *row = clip_mask_row(mask, y);
+  uint64_t *row = clip_mask_row(mask, y);
   const int origin = mask->area.x, end = MIN(right - origin, mask->area.width);
-  int first = MAX(left - origin, 0);
-  while (first < end && !(row[first / 8] >> first % 8 & 1))
-    first = row[first / 8] >> first % 8 ? first + 1 : (first | 7) + 1;
+  int first = next_unlike(row, 0, MAX(left - origin, 0), end);
   if (first >= end)
     return (FbLampRun){0};
-  while (first > 0 && row[(first - 1) / 8] >> (first - 1) % 8 & 1)
-    first--;
-  int past = first;
-  while (row[past / 8] >> past % 8 & 1) {
-    const int length = row[past / 8] == UINT8_MAX ? 8 : 1;
-    row[past / 8] &= (uint8_t) ~(((1 << length) - 1) << past % 8);
-    past += length;
+  const int past = next_unlike(row, UINT64_MAX, first, INT_MAX);
+  for (uint64_t gaps = 0; first > 0 && !gaps;) {
+    const int held = (first - 1) % WORD + 1; // the word's bits that lie before `first`
+    gaps = ~row[(first - 1) / WORD] << (WORD - held);
+    first -= gaps ? __builtin_clzll(gaps) : held;
   }
+  for (int x = first; x < past; x = (x | (WORD - 1)) + 1)
+    row[x / WORD] &= ~(UINT64_MAX >> (WORD - MIN(past - x, WORD)) << x % WORD);
   return (FbLampRun){y, first + origin, past + origin};
 }
 
@@ -82,7 +137,7 @@ static void take_blob(const ClipMask *mask, FbLampRun seed, int largest, Blob *b
 // ---- Judging a component
 
 static float strongest(const float rgb[3]) {
-  return fmaxf(fmaxf(rgb[0], rgb[1]), rgb[2]);
+  return MAX(MAX(rgb[0], rgb[1]), rgb[2]);
 }
 
 // The component's area over that of the disc with the same variance along its longest axis: 1 for
@@ -158,20 +213,20 @@ static void color_from_fringe(const FbTile *around, FbRect bounds, const float b
   for (int y = rect.y; y < fb_rect_bottom(rect); y++)
     for (int x = rect.x; x < fb_rect_right(rect); x++) {
       const float *pixel = fb_tile_at(around, x, y);
-      if (fminf(fminf(pixel[0], pixel[1]), pixel[2]) >= FB_CLIPPED)
+      if (MIN(MIN(pixel[0], pixel[1]), pixel[2]) >= FB_CLIPPED)
         continue;
       const float dx = (float)(2 * (x - rect.x) + 1 - rect.width);
       const float dy = (float)(2 * (y - rect.y) + 1 - rect.height);
-      const float outward = PAST_FRINGE / fmaxf(sqrtf(dx * dx + dy * dy), 1);
+      const float outward = PAST_FRINGE / sqrtf(MAX(dx * dx + dy * dy, 1));
       const float *further =
           fb_tile_at(around, x + (int)lrintf(dx * outward), y + (int)lrintf(dy * outward));
       float excess[3], fall = 0;
       for (int c = 0; c < 3; c++) {
-        excess[c] = fmaxf(pixel[c] - fminf(background[c], further[c]), 0);
+        excess[c] = MAX(pixel[c] - MIN(background[c], further[c]), 0);
         fall += (pixel[c] - further[c]) / 3;
       }
       // A clipped channel was at least as strong as any other, which says little.
-      const float weight = fmaxf(fall, 0) * (strongest(pixel) < FB_CLIPPED ? 1 : 0.05F);
+      const float weight = MAX(fall, 0) * (strongest(pixel) < FB_CLIPPED ? 1 : 0.05F);
       for (int c = 0; c < 3; c++)
         color[c] += weight * (pixel[c] >= FB_CLIPPED ? strongest(excess) : excess[c]);
     }
@@ -184,11 +239,20 @@ static void color_from_fringe(const FbTile *around, FbRect bounds, const float b
 
 enum { SPECK = 4 }; // the most pixels that a hot pixel or a peak of noise covers
 
+// The picture is searched in strips of rows. A lamp belongs to the strip in which its top lies.
+typedef struct {
+  FbLamps found;
+  Blob blob;
+} LampStrip;
+
 typedef struct {
   ClipMask mask;
   const FbJob *job;
-  Blob blob;
-  FbLamps *found;
+  const FbStage *picture;
+  int largest; // side of a lamp
+  int rows;    // of a strip
+  LampStrip *strips;
+  atomic_bool never_clipped;
 } LampSearch;
 
 // Glare makes the clipped patch larger than the lamp, so the light goes back into a copy of it that
@@ -215,10 +279,16 @@ static void keep_lamp(FbLamps *found, FbLamp lamp, const Blob *blob) {
 }
 
 // False if the picture holds light above white, and so was never clipped.
-static bool judge_blob(const LampSearch *search, int largest, FbScratch *scratch) {
-  const Blob *blob = &search->blob;
+static bool judge_blob(const LampSearch *search, LampStrip *strip, FbScratch *scratch) {
+  const Blob *blob = &strip->blob;
+  const int largest = search->largest;
   const float side = (float)MAX(blob->bounds.width, blob->bounds.height);
   if (blob->pixels <= SPECK || side >= (float)largest)
+    return true;
+
+  // No surroundings make up for a shape like this, which saves looking at them.
+  const float shape = roundness(blob);
+  if (shape <= 0.1F)
     return true;
 
   // Where much else is clipped, specks run together by chance. In the dark, nearly any shape is a
@@ -230,7 +300,7 @@ static bool judge_blob(const LampSearch *search, int largest, FbScratch *scratch
   const float round = 0.4F + 0.45F * fb_smooth_step(paleness, 0.2F, 0.7F);
   FbLamp lamp = {.certainty = fb_smooth_step((float)blob->pixels, speck, 2.25F * speck) *
                               fb_smooth_step(side, (float)largest, 0.4F * (float)largest) *
-                              fb_smooth_step(roundness(blob), round - 0.3F, round) *
+                              fb_smooth_step(shape, round - 0.3F, round) *
                               fb_smooth_step(outside.brightness, 0.93F, 0.83F)};
   if (lamp.certainty == 0)
     return true;
@@ -238,7 +308,7 @@ static bool judge_blob(const LampSearch *search, int largest, FbScratch *scratch
   const unsigned mark = fb_scratch_mark(scratch);
   const int margin = FRINGE + PAST_FRINGE;
   const FbTile around =
-      fb_stage_read(search->mask.picture, scratch, fb_rect_grow(blob->bounds, margin, margin));
+      fb_stage_read(search->picture, scratch, fb_rect_grow(blob->bounds, margin, margin));
   const FbLampRun *runs = (const FbLampRun *)blob->runs->data;
   double sum = 0;
   for (unsigned i = 0; i < blob->runs->len; i++)
@@ -251,68 +321,122 @@ static bool judge_blob(const LampSearch *search, int largest, FbScratch *scratch
   const float mean = (float)(sum / (double)blob->pixels);
   lamp.certainty *= fb_smooth_step(mean, 0.965F, 0.99F);
   if (lamp.certainty > 0)
-    keep_lamp(search->found, lamp, blob);
+    keep_lamp(&strip->found, lamp, blob);
   return mean <= 1.01F;
 }
 
-static void search_lamps(FbScratch *scratch, void *data) {
+// Components are taken out of a copy of the strip's mask. That has the row above, to show those
+// that start earlier, and enough rows below for the largest lamp.
+static void search_strip(FbRect rows, FbScratch *scratch, void *data) {
   LampSearch *search = data;
   const FbRect area = search->mask.area;
-  const FbSize layer = search->job->view.layer;
-  const int largest = MAX(MAX(layer.width, layer.height) / 20, 32);
-  for (int y = area.y; y < fb_rect_bottom(area); y++)
-    for (int x = area.x; !g_cancellable_is_cancelled(search->job->cancellable);) {
-      const FbLampRun seed = take_run(&search->mask, y, x, fb_rect_right(area));
+  LampStrip *strip = &search->strips[(rows.y - area.y) / search->rows];
+  ClipMask own = search->mask;
+  own.area = fb_rect_intersect(
+      (FbRect){rows.x, rows.y - 1, rows.width, rows.height + 1 + search->largest}, area);
+  const size_t bytes = sizeof *own.words * own.stride * (size_t)own.area.height;
+  own.words =
+      memcpy(fb_scratch_alloc(scratch, bytes), clip_mask_row(&search->mask, own.area.y), bytes);
+  for (int y = rows.y; y < fb_rect_bottom(rows); y++)
+    for (int x = area.x;
+         !search->never_clipped && !g_cancellable_is_cancelled(search->job->cancellable);) {
+      const FbLampRun seed = take_run(&own, y, x, fb_rect_right(area));
       if (seed.left == seed.right)
         break;
-      take_blob(&search->mask, seed, largest, &search->blob);
-      if (!judge_blob(search, largest, scratch)) {
-        g_array_set_size(search->found->runs, 0);
-        return;
-      }
+      take_blob(&own, seed, search->largest, &strip->blob);
+      if (strip->blob.bounds.y >= rows.y && !judge_blob(search, strip, scratch))
+        search->never_clipped = true;
       x = seed.right;
     }
 }
 
-static int in_reading_order(const void *first, const void *second) {
+static int from_left_to_right(const void *first, const void *second) {
   const FbLampRun *a = first, *b = second;
-  return a->y != b->y ? a->y - b->y : a->left - b->left;
+  return a->left != b->left ? a->left - b->left : a->lamp - b->lamp;
 }
 
+typedef struct {
+  FbLampRun *runs;
+  int *ends; // of each row's runs, after a 0
+} RunRows;
+
 // Shrinking can lay a crescent over a lamp within it, and then the first of two runs prevails.
-static void put_in_order(GArray *array) {
-  g_array_sort(array, in_reading_order);
-  FbLampRun *runs = (FbLampRun *)array->data;
-  for (unsigned i = 1; i < array->len; i++)
-    if (runs[i].y == runs[i - 1].y) {
+static void order_rows(FbRect rows, FbScratch *scratch, void *data) {
+  const RunRows *self = data;
+  for (int y = rows.y; y < fb_rect_bottom(rows); y++) {
+    FbLampRun *runs = self->runs + self->ends[y];
+    const int count = self->ends[y + 1] - self->ends[y];
+    qsort(runs, (size_t)count, sizeof *runs, from_left_to_right);
+    for (int i = 1; i < count; i++) {
       runs[i].left = MAX(runs[i].left, runs[i - 1].right);
       runs[i].right = MAX(runs[i].right, runs[i].left);
     }
+  }
 }
 
-static bool find_lamps(const FbJob *job, FbLamps *found, GError **error) {
-  const FbRect area = job->inputs->picture->area;
-  const size_t stride = (size_t)area.width / 8 + 1, bytes = stride * (size_t)area.height;
-  uint8_t *bits = fb_alloc(bytes, error);
-  if (!bits)
-    return false;
-  memset(bits, 0, bytes);
-  g_autoptr(FbStage) picture = fb_decode_stage(job->inputs->picture, FB_PREMULTIPLIED);
-  g_autoptr(GArray) runs = g_array_new(FALSE, FALSE, sizeof(FbLampRun));
-  LampSearch search = {{picture, area, bits, stride}, job, {runs}, found};
-  const bool done = fb_parallel_tiles(area, (FbSize){2048, 8}, mark_tile, &search.mask,
-                                      job->cancellable, error) &&
-                    fb_with_scratch(search_lamps, &search, error) &&
-                    !g_cancellable_set_error_if_cancelled(job->cancellable, error);
-  fb_free(bits);
-  put_in_order(found->runs);
-  return done;
+// A counting sort by row, and then each row by itself.
+static bool put_in_order(GArray *array, FbRect area, GCancellable *cancellable, GError **error) {
+  if (array->len == 0)
+    return true;
+  g_autofree FbLampRun *given = g_memdup2(array->data, sizeof *given * array->len);
+  g_autofree int *ends = g_new0(int, area.height + 2);
+  RunRows rows = {(FbLampRun *)array->data, ends};
+  for (unsigned i = 0; i < array->len; i++)
+    ends[given[i].y - area.y + 2]++;
+  for (int y = 0; y < area.height; y++)
+    ends[y + 2] += ends[y + 1];
+  for (unsigned i = 0; i < array->len; i++)
+    rows.runs[ends[given[i].y - area.y + 1]++] = given[i];
+  return fb_parallel_tiles((FbRect){0, 0, 1, area.height}, (FbSize){1, 64}, order_rows, &rows,
+                           cancellable, error);
+}
+
+static FbLamps no_lamps(void) {
+  return (FbLamps){g_array_new(FALSE, FALSE, sizeof(FbLamp)),
+                   g_array_new(FALSE, FALSE, sizeof(FbLampRun))};
+}
+
+static void append_lamps(FbLamps *all, const FbLamps *more) {
+  for (unsigned i = 0; i < more->runs->len; i++)
+    g_array_index(more->runs, FbLampRun, i).lamp += (int)all->lamps->len;
+  g_array_append_vals(all->runs, more->runs->data, more->runs->len);
+  g_array_append_vals(all->lamps, more->lamps->data, more->lamps->len);
 }
 
 static void lamps_clear(void *data) {
   const FbLamps *lamps = data;
   g_array_unref(lamps->lamps);
   g_array_unref(lamps->runs);
+}
+
+static bool find_lamps(const FbJob *job, FbLamps *found, GError **error) {
+  const FbRect area = job->inputs->picture->area;
+  const FbSize layer = job->view.layer;
+  const size_t stride = (size_t)area.width / WORD + 1;
+  const ClipMask mask = {area, fb_alloc(sizeof(uint64_t) * stride * (size_t)area.height, error),
+                         stride};
+  if (!mask.words)
+    return false;
+  const int largest = MAX(MAX(layer.width, layer.height) / 20, 32), rows = largest / 2;
+  const int count = area.height / rows + 1;
+  g_autoptr(FbStage) picture = fb_decode_stage(job->inputs->picture, FB_PREMULTIPLIED);
+  g_autofree LampStrip *strips = g_new(LampStrip, count);
+  for (int i = 0; i < count; i++)
+    strips[i] = (LampStrip){no_lamps(), {g_array_new(FALSE, FALSE, sizeof(FbLampRun))}};
+  Marking marking = marking_of(job->inputs->picture, mask);
+  LampSearch search = {mask, job, picture, largest, rows, strips};
+  const bool done = fb_parallel_tiles(area, (FbSize){area.width, 16}, mark_rows, &marking,
+                                      job->cancellable, error) &&
+                    fb_parallel_tiles(area, (FbSize){area.width, rows}, search_strip, &search,
+                                      job->cancellable, error);
+  for (int i = 0; i < count; i++) {
+    if (done && !search.never_clipped)
+      append_lamps(found, &strips[i].found);
+    lamps_clear(&strips[i].found);
+    g_array_unref(strips[i].blob.runs);
+  }
+  fb_free(mask.words);
+  return done && put_in_order(found->runs, area, job->cancellable, error);
 }
 
 void fb_lamps_unref(FbLamps *lamps) {
@@ -325,8 +449,7 @@ FbLamps *fb_lamps_get(const FbJob *job, GError **error) {
   if (lamps)
     return g_steal_pointer(&lamps);
   lamps = g_atomic_rc_box_new(FbLamps);
-  *lamps = (FbLamps){g_array_new(FALSE, FALSE, sizeof(FbLamp)),
-                     g_array_new(FALSE, FALSE, sizeof(FbLampRun))};
+  *lamps = no_lamps();
   if (!find_lamps(job, lamps, error))
     return NULL;
   fb_memo_keep(job->memo, "lamps", key, lamps, (GDestroyNotify)fb_lamps_unref);

@@ -28,56 +28,75 @@ typedef struct {
 
 // ---- One block
 
+// Sums are taken down each column first, which the compiler does in vectors.
+
+static float sum_of_columns(const float columns[BLOCK]) {
+  float sum = 0;
+  for (int x = 0; x < BLOCK; x++)
+    sum += columns[x];
+  return sum;
+}
+
 // Returns the mean.
 static float subtract_plane(float values[BLOCK][BLOCK]) {
   const float middle = (BLOCK - 1) / 2.0F, pixels = BLOCK * BLOCK;
   const float moment = pixels * (pixels - 1) / 12;
-  float mean = 0, across = 0, down = 0;
+  float sums[BLOCK] = {0}, by_row[BLOCK] = {0}, across = 0;
   for (int y = 0; y < BLOCK; y++)
     for (int x = 0; x < BLOCK; x++) {
-      mean += values[y][x] / pixels;
-      across += values[y][x] * ((float)x - middle) / moment;
-      down += values[y][x] * ((float)y - middle) / moment;
+      sums[x] += values[y][x];
+      by_row[x] += values[y][x] * ((float)y - middle);
     }
+  for (int x = 0; x < BLOCK; x++)
+    across += sums[x] * ((float)x - middle) / moment;
+  const float mean = sum_of_columns(sums) / pixels, down = sum_of_columns(by_row) / moment;
   for (int y = 0; y < BLOCK; y++)
     for (int x = 0; x < BLOCK; x++)
       values[y][x] -= mean + across * ((float)x - middle) + down * ((float)y - middle);
   return mean;
 }
 
+// Between pixels that are `lag` apart, across and down. Two rows of zeros follow the block.
+static float covariance_at(const float *values, int lag) {
+  float across[BLOCK] = {0}, down[BLOCK] = {0};
+  for (const float *row = values; row < values + BLOCK * BLOCK; row += BLOCK)
+    for (int x = 0; x < BLOCK; x++) {
+      across[x] += row[x] * row[x + lag];
+      down[x] += row[x] * row[x + lag * BLOCK];
+    }
+  // These pairs ran over the end of their row.
+  for (int x = BLOCK - lag; x < BLOCK; x++)
+    across[x] = 0;
+  return (sum_of_columns(across) + sum_of_columns(down)) / (float)(2 * BLOCK * (BLOCK - lag));
+}
+
 // `tile` has sRGB's values.
 static NoiseBlock measure_block(const FbTile *tile) {
   NoiseBlock block = {-1};
-  float values[3][BLOCK][BLOCK];
-  int cut_off = 0;
-  for (int y = 0; y < BLOCK; y++)
-    for (int x = 0; x < BLOCK; x++) {
-      const float *pixel = fb_tile_at(tile, tile->rect.x + x, tile->rect.y + y);
-      const float gray = (pixel[0] + pixel[1] + pixel[2]) / 3;
-      if (pixel[3] < 0.999F || fabsf(gray) > 100)
-        return block;
-      cut_off += gray < 0.002F || gray > 0.995F;
+  float values[3][BLOCK + 2][BLOCK] = {0};
+  int cut_off = 0, unfit = 0;
+  for (int y = 0; y < BLOCK; y++) {
+    const float *pixel = fb_tile_row(tile, tile->rect.y + y);
+    for (int x = 0; x < BLOCK; x++, pixel += 4) {
+      const float gray = (pixel[0] + pixel[1] + pixel[2]) * (1 / 3.0F);
+      unfit += (pixel[3] < 0.999F) | (fabsf(gray) > 100);
+      cut_off += (gray < 0.002F) | (gray > 0.995F);
       for (int axis = 0; axis < 3; axis++) {
         const float *along = fb_noise_axes[axis];
         values[axis][y][x] = along[0] * pixel[0] + along[1] * pixel[1] + along[2] * pixel[2];
       }
     }
+  }
   // Black borders and burnt skies have lost their noise.
-  if (cut_off > BLOCK * BLOCK / 4)
+  if (unfit > 0 || cut_off > BLOCK * BLOCK / 4)
     return block;
 
   for (int axis = 0; axis < 3; axis++) {
     const float mean = subtract_plane(values[axis]) * fb_noise_axes[0][0];
     if (axis == 0)
       block.tone = CLAMP((int)(mean * FB_NOISE_TONES), 0, FB_NOISE_TONES - 1);
-    for (int lag = 0; lag < 3; lag++) {
-      float sum = 0;
-      for (int i = 0; i < BLOCK; i++)
-        for (int j = lag; j < BLOCK; j++)
-          sum += values[axis][i][j] * values[axis][i][j - lag] +
-                 values[axis][j][i] * values[axis][j - lag][i];
-      block.covariance[axis][lag] = sum / (float)(2 * BLOCK * (BLOCK - lag));
-    }
+    for (int lag = 0; lag < 3; lag++)
+      block.covariance[axis][lag] = covariance_at((const float *)values[axis], lag);
   }
   return block;
 }

@@ -6,7 +6,7 @@
 
 // 0 up to `from` and 1 from `to` on, which may be the lower of the two.
 static inline float fb_smooth_step(float value, float from, float to) {
-  const float t = fminf(fmaxf((value - from) / (to - from), 0), 1);
+  const float place = (value - from) / (to - from), t = place > 0 ? MIN(place, 1) : 0;
   return t * t * (3 - 2 * t);
 }
 
@@ -17,16 +17,6 @@ static inline float fb_smooth_step(float value, float from, float to) {
 // The radius of the disc that has the aperture's area, in the layer's pixels.
 static inline float fb_lens_radius(const FbBlur *blur, FbView view) {
   return (float)(sqrt(blur->aperture.radius_x * blur->aperture.radius_y) * fb_view_step(view));
-}
-
-// The stage's second input, or all ones if it has none.
-static inline FbTile fb_lens_read_coc(const FbStage *stage, FbScratch *scratch, FbRect rect) {
-  if (stage->n_inputs > 1)
-    return fb_stage_read(stage->inputs[1], scratch, rect);
-  float *ones = fb_scratch_new(scratch, float, rect.width + FB_ROW_SLACK);
-  for (int i = 0; i < rect.width + FB_ROW_SLACK; i++)
-    ones[i] = 1;
-  return (FbTile){rect, ones, 0, 1};
 }
 
 // ---- Lamps: the clipped highlights that are taken to have been brighter than white (lamps.c)
@@ -76,10 +66,14 @@ bool fb_photo_noise_measure(const FbPicture *picture, FbPhotoNoise *noise,
 
 // ---- Kernels
 
-enum { FB_GRAIN_STEPS = 64 };
+enum { FB_GRAIN_STEPS = 64, FB_GRAIN_SQUARE = 64 };
+
+// Red, green and blue as signed bytes, from the lowest up. That keeps a swatch small enough to stay
+// in the processor's cache. Times a level, they are changes of sRGB's values.
+typedef uint32_t FbGrainPixel;
 
 typedef struct {
-  float levels[FB_GRAIN_STEPS + 1]; // by tone, from black to white
+  float levels[FB_GRAIN_STEPS + 2]; // by tone, from black to white, and one to spare
   // At a CoC of c, the blur averages 1 + c² · `grains` − `own_pixel` grains, and at least one.
   float grains, own_pixel;
   bool perceptual;
@@ -89,8 +83,8 @@ typedef struct {
   // Sets bit i % 8 of byte i / 8 if pixel i has a color of FB_CLIPPED or more, and clears it if
   // not. The rest of the last byte is cleared.
   void (*mark_clipped)(const float *rgba, uint8_t *bits, int count);
-  // `noise` is pixels, in sRGB's values at a level of 1, with no alpha.
-  void (*add_photo_grain)(const FbPhotoGrain *grain, const float *noise, const float *coc,
+  // For up to FB_GRAIN_SQUARE pixels. Those in the slack keep their values.
+  void (*add_photo_grain)(const FbPhotoGrain *grain, const FbGrainPixel *noise, const float *coc,
                           float *rgba, int count);
 } FbLensKernels;
 

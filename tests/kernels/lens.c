@@ -19,34 +19,35 @@ static void check_mark_clipped(Trial *t) {
   expect_bytes(t, bits, (size_t)bytes);
 }
 
-static void add_photo_grain(const FbPhotoGrain *grain, const float *noise, const float *coc,
+static void add_photo_grain(const FbPhotoGrain *grain, const FbGrainPixel *noise, const float *coc,
                             float *rgba, int count) {
   for (int i = 0; i < count; i++) {
     float *pixel = rgba + 4 * i;
     const double grains = 1 + fmax(squared(coc[i]) * grain->grains - grain->own_pixel, 0);
-    const double gray = unit((pixel[0] + pixel[1] + pixel[2]) / 3.0);
-    const double tone = (grain->perceptual ? gray : sqrt(gray)) * FB_GRAIN_STEPS;
+    double tone = 0;
+    for (int c = 0; c < 3; c++)
+      tone += pow(unit(pixel[c]), grain->perceptual ? 1 : 0.5) * FB_GRAIN_STEPS / 3;
     const double level = grain->levels[(int)tone + exceeds(tone - floor(tone), 0.5, 1e-4)];
     for (int c = 0; c < 3; c++) {
       const double root = sqrt(unit(pixel[c]));
       const double slope = grain->perceptual ? 1 : fmax(root * (1.57 + 0.705 * root), 1 / 12.92);
-      pixel[c] += noise[4 * i + c] * level * sqrt(1 - 1 / grains) * slope;
+      pixel[c] += (int8_t)(noise[i] >> 8 * c) * level * sqrt(1 - 1 / grains) * slope;
     }
   }
 }
 
 static void check_add_photo_grain(Trial *t) {
+  t->width = t->pixels = MIN(t->width, FB_GRAIN_SQUARE);
   FbPhotoGrain grain = {.grains = 30, .own_pixel = 0.2F, .perceptual = choice(t, 2)};
   for (int i = 0; i <= FB_GRAIN_STEPS; i++)
-    grain.levels[i] = uniform(t, 0, 0.05);
-  float *noise = random_floats(t, 4 * t->width, -2, 2), *coc = random_floats(t, t->width, -1, 1);
-  for (int i = 0; i < t->width; i++)
-    noise[4 * i + 3] = 0;
+    grain.levels[i] = uniform(t, 0, 0.001);
+  const FbGrainPixel *noise = random_bytes(t, 4 * t->width);
+  float *coc = random_floats(t, t->width, -1, 1);
   SPRINKLE(t, coc, t->width, 1, 0, 1);
   float *rgba = random_pixels(t);
   SPRINKLE(t, rgba, 4 * t->width, 1, 0, -0.5F, 7, NAN);
   RUN(t, fb_lens_kernels, add_photo_grain, &grain, noise, coc, rgba, t->width);
-  expect_pixels(t, rgba, 1e-5);
+  expect_floats(t, rgba, 4 * t->width, 0, 1e-5);
 }
 
 static const Check lens_checks[] = {

@@ -50,6 +50,21 @@ static void test_gain(void) {
   g_assert_cmpfloat(gained(veiled, "", 3), ==, 0);
 }
 
+static void paint_moved_lamp(int x, int y, float rgba[4], const void *by) {
+  paint_spot(x - *(const int *)by, y - *(const int *)by, rgba, &lamp);
+}
+
+// The search goes by strips of rows and words of columns, and a lamp may lie across any of them.
+static void test_place_does_not_matter(void) {
+  const double expected = 0.02 + (8 - 0.02) * lamp_pixels / (G_PI * 20 * 20);
+  for (int by = 10; by <= 34; by++) {
+    g_autoptr(FbPicture) picture =
+        test_picture(by % 2 ? "R'G'B' u8" : "R'G'B'A u8", SIDE, SIDE, paint_moved_lamp, &by);
+    g_autoptr(FbPicture) lit = test_filter(&fb_frosted_glass, picture, "radius=20 highlights=60");
+    g_assert_cmpfloat_with_epsilon(test_value(lit, MIDDLE + by, MIDDLE + by, 0), expected, 0.005);
+  }
+}
+
 // It is as if the picture had held the light.
 static void test_perceptual(void) {
   g_autoptr(FbPicture) clipped = spot_picture(lamp);
@@ -164,6 +179,7 @@ static void test_crops(void) {
 int main(int argc, char **argv) {
   test_init(&argc, &argv);
   test_add_for_each_isa("/highlights/gain", test_gain);
+  g_test_add_func("/highlights/place-does-not-matter", test_place_does_not_matter);
   g_test_add_func("/highlights/perceptual", test_perceptual);
   g_test_add_func("/highlights/color-of-glow", test_color_of_glow);
   g_test_add_func("/highlights/not-lamps", test_not_lamps);
