@@ -8,7 +8,7 @@
 // The thresholds lie between the scores of true and false pairs, of 23 real photos and
 // their maps: true ones scored 0.32 to 0.88, another photo's map under 0.2, and the best other
 // placement of a misplaced map from 0.35. tests/formats/depth.py counts the mistakes.
-#include "core/depth/private.h"
+#include "core/depth/auto.h"
 
 enum { SIDE = FB_DEPTH_SAMPLE_SIDE, MOST_POINTS = 300 };
 
@@ -83,7 +83,7 @@ static void sample_thumbnail(FbRect rows, FbScratch *scratch, void *data) {
     for (int x = 0; x < size.width; x++)
       for (int c = 0, i = 8 * x; c < 4; c++, i++)
         row[4 * x + c] = (rgba[0][i] + rgba[0][i + 4] + rgba[1][i] + rgba[1][i + 4]) / 4;
-    fb_bilateral_kernels()->to_lightness(row, 4 * size.width);
+    fb_depth_kernels()->to_lightness(row, 4 * size.width);
     memcpy(thumbnail->cells + 4 * j * size.width, row, sizeof(float[4]) * (size_t)size.width);
   }
 }

@@ -6,7 +6,7 @@
 //
 // The priors and thresholds are not fitted: each states a convention of the programs that write
 // depth, and the corpus in tests/fit/ scores them together with the weights.
-#include "core/depth/private.h"
+#include "core/depth/auto.h"
 
 // ---- The histogram
 

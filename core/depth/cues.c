@@ -2,7 +2,7 @@
 // Monocular depth cues, turned round: how well the shapes in a map agree with those of real scenes
 // if high values are near. Each cue is a vote over a small, histogram-equalized copy of the map, so
 // it does not depend on the encoding.
-#include "core/depth/private.h"
+#include "core/depth/auto.h"
 
 static inline float height_at(const FbHeightField *field, int x, int y) {
   return fb_value_at(field->size, field->heights, x, y);

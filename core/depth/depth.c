@@ -329,9 +329,6 @@ FbDepth *fb_depth_prepare(const FbJob *job, GError **error) {
       !measure_depth(depth, error))
     return NULL;
   depth->reading = reading;
-  // An antialiased edge takes two pixels. A model's edges are never in quite the right place.
-  depth->info.soft_edges = depth->surface->upsampler || depth->surface->edge_width > 2 ||
-                           source->is_reciprocal || settings->strokes;
   if (settings->strokes) {
     depth->corrections = fb_corrections_get(job, depth, error);
     if (!depth->corrections)

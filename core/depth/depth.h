@@ -20,7 +20,6 @@ typedef struct {
   // Auto could not tell which end is near. Scripts fail on that; the dialog shows the guess.
   bool guessed;
   bool has_sky;
-  bool soft_edges;         // they are less sharp than the picture's, or strokes have drawn some
   float nearest, farthest; // z, without the sky
   // Where a center that the user left alone goes: the layer's middle pixel, or the nearest large
   // surface if that is sky.
@@ -82,6 +81,9 @@ FbStage *fb_depth_stage(const FbDepth *depth, FbView view);
 static inline FbDepthBounds fb_depth_stage_bounds(const FbStage *stage, FbRect rect) {
   return ((const FbDepthStage *)stage)->bounds(stage, rect);
 }
+
+// Are the map's edges less sharp than the picture's, or have strokes drawn some?
+bool fb_depth_has_soft_edges(const FbDepth *depth);
 
 // A grid over the layer on which the map's edges are one or two texels wide, unless it would then
 // be very large. A texel is at least two of the layer's pixels across.
@@ -167,7 +169,7 @@ void fb_blocks_share_out(const FbBlocks *blocks, FbRect which, bool only_marks);
 void *fb_blocks_get(const FbBlocks *blocks, int x, int y, FbScratch *scratch);
 uint64_t fb_blocks_marks(const FbBlocks *blocks, int x, int y, FbScratch *scratch);
 
-// ---- The subject (subject.c)
+// ---- The subject (subject.c, aim.c)
 
 typedef struct {
   FbSize layer;

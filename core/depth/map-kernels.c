@@ -167,7 +167,12 @@ static void to_nearness(const void *ends, FbRect row, float *z) {
     vec_store(z + i, vec_clamp((1 / vec_load(z + i) - low) / range, 0, 1));
 }
 
+static void to_lightness(float *samples, int count) {
+  for (int i = 0; i < count; i += FB_LANES)
+    vec_store(samples + i, vec_sqrt(vec_clamp(vec_load(samples + i), 0, 4)));
+}
+
 const FbDepthKernels FB_KERNELS(fb_depth_kernels) = {
     read_whole, to_whole, drop_transparent, normalize, classify,    widen_lanes,
-    join_lanes, to_z,     to_planar,        add_ramp,  to_nearness,
+    join_lanes, to_z,     to_planar,        add_ramp,  to_nearness, to_lightness,
 };

@@ -256,109 +256,12 @@ bool fb_depth_reading_formula(const FbDepthReading *reading, const FbDepthSettin
                               const FbDepthMap *map, FbDepthRange range, FbDepthFormula *formula,
                               GError **error);
 
-// ---- Which reading a map needs (auto.c, cues.c)
-
-// All the pixels that have some one value.
-typedef struct {
-  float fraction; // of the map
-  float top;      // of its top row
-  bool ragged;    // in specks and slivers, as holes are, rather than in one piece like sky
-} FbDepthPatch;
-
-typedef struct {
-  FbSize size;
-  int count;
-  float *surfaces; // the sample, with NaN for holes and background, and FB_ROW_SLACK
-  float *sorted;   // `count` of those
-  FbDepthPatch zeros, infinities;
-  bool zeros_apart; // a gap parts them from the other values, so they are a mark, not a depth
-  bool negative;    // values run on below zero
-  bool has_marked_background; // 1e10 or 65504
-  float far_plane;            // the highest value, if that is a background too; else 0
-} FbDepthHistogram;
-
-void fb_depth_histogram_init(const FbDepthSource *source, FbDepthHistogram *histogram);
-void fb_depth_histogram_clear(FbDepthHistogram *histogram);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FbDepthHistogram, fb_depth_histogram_clear)
-
-FbDepthPatch fb_depth_patch_of(FbSize size, const float *values, float value);
-
-// NaN outside.
-static inline float fb_value_at(FbSize size, const float *values, int x, int y) {
-  return x >= 0 && y >= 0 && x < size.width && y < size.height ? values[y * size.width + x] : NAN;
-}
-
-// The value that `fraction` of the surfaces are below. There must be some.
-static inline float fb_depth_quantile(const FbDepthHistogram *histogram, double fraction) {
-  return histogram->sorted[(int)(fraction * (histogram->count - 1))];
-}
-
-// A map's shape, whatever its encoding.
-typedef struct {
-  FbSize size;
-  float *heights; // 0 to 1, or NaN
-} FbHeightField;
-
-// The caller frees `heights`.
-FbHeightField fb_equalize_heights(const FbDepthHistogram *histogram);
-
-// Each is from −1, if it says that high values are far, to 1, if it says that they are near.
-typedef struct {
-  float ground;    // surfaces recede upwards
-  float lower;     // the bottom of a picture is nearer than the top
-  float central;   // the subject is nearer than the top and sides
-  float occlusion; // a surface goes on behind the things that hide it
-  float tops;      // things stand on something, so they have edges above and not below
-  float creases;   // floors, walls and things meet in hollow corners
-  float rounding;  // a thing curves away towards its own outline
-  float rims;      // the same, against sky or a blank background
-  float backdrop;  // a wide area of just the lowest or highest value is the far end
-  float texture;   // not a cue: the fraction of the map that is as busy as a photograph
-} FbDepthCues;
-
-FbDepthCues fb_depth_find_cues(const FbDepthHistogram *histogram);
-
-// A plane is straight in 1/z and bent in z. These are fractions of the sloping, smooth stretches.
-typedef struct {
-  float straight, bent;
-} FbDepthPlanes;
-
-// Supposes that z is `offset` + `gain` · v. `step` is the values' rounding.
-FbDepthPlanes fb_depth_find_planes(const FbDepthHistogram *histogram, float offset, float gain,
-                                   float step);
+// ---- Which reading a map needs (auto.c; auto.h has its parts)
 
 // Fails if the map looks like a photograph.
 // `hint` is evidence from elsewhere, which is positive if high values are near.
 bool fb_depth_choose_reading(const FbDepthSource *source, float hint, FbDepthReading *reading,
                              GError **error);
-
-// The fields of FbDepthCues, then a sky of zeros, and planes that are straight in the values.
-enum {
-  FB_CUE_GROUND,
-  FB_CUE_LOWER,
-  FB_CUE_CENTRAL,
-  FB_CUE_OCCLUSION,
-  FB_CUE_TOPS,
-  FB_CUE_CREASES,
-  FB_CUE_ROUNDING,
-  FB_CUE_RIMS,
-  FB_CUE_BACKDROP,
-  FB_CUE_SKY,
-  FB_CUE_PLANES,
-  FB_N_CUES,
-};
-
-// The input of a linear classifier: high values are near if prior + weights · cues is positive.
-typedef struct {
-  float cues[FB_N_CUES]; // all 0 if the map shows no scene
-  float prior;           // what the encoding says
-} FbDepthEvidence;
-
-extern const float fb_depth_cue_weights[FB_N_CUES];
-#define FB_DEPTH_CONVINCING 0.2F // a sum closer to 0 than this is a guess
-
-// What fb_depth_choose_reading() weighs, for fitting the weights. A flat map gives zeros.
-FbDepthEvidence fb_depth_evidence(const FbDepthSource *source);
 
 // ---- The field: values with the sky marked and the holes filled (field.c, holes.c)
 
@@ -456,6 +359,8 @@ typedef struct {
   void (*add_ramp)(const float *values, float start, float width, float rise, float *sums,
                    int count);
   FbPointFunc to_nearness; // from z, given the nearest and the farthest as two floats
+  // Linear light becomes roughly what the eye sees.
+  void (*to_lightness)(float *samples, int count);
 } FbDepthKernels;
 
 FB_DECLARE_KERNELS(FbDepthKernels, fb_depth_kernels)
@@ -482,78 +387,6 @@ void fb_upsampler_read(const FbUpsampler *upsampler, FbScratch *scratch, const F
 // A range that has all the values that come of these texels, and maybe more.
 FbDepthRange fb_upsampler_bounds(const FbUpsampler *upsampler, FbRect texels);
 
-// A square of a small map, made ready for upsampling. A texel is a pixel of the map, and a cell the
-// space between four texels' middles: cell 0 ends at the middle of texel 0.
-
-enum {
-  FB_BLOCK_CELLS = 64,
-  FB_BLOCK_TEXELS = FB_BLOCK_CELLS + 3, // cell c draws on texels c to c + 3 of the block
-  FB_BLOCK_STRIDE = 72,
-};
-
-typedef float FbBlockPlane[FB_BLOCK_TEXELS][FB_BLOCK_STRIDE];
-
-// Two values belong to different surfaces if they are further apart than
-// `fixed` + `relative` · the lower.
-typedef struct {
-  float fixed, relative;
-} FbDepthJump;
-
-typedef struct {
-  uint64_t edges[FB_BLOCK_CELLS]; // a bit for each cell that a depth edge may cross
-  FbBlockPlane values;
-  // Set only if there are edges.
-  FbBlockPlane certainty; // how surely a texel lies on its own side of an edge
-  FbBlockPlane colors[3];
-} FbDepthBlock;
-
-enum {
-  FB_SETTLE_REACH = 4, // texels by which an edge can move
-  FB_SETTLE_MARGIN = FB_SETTLE_REACH + 1,
-  FB_DRAFT_MARGIN = FB_SETTLE_MARGIN + 31, // and the reach of smoothing
-  FB_DRAFT_TEXELS = FB_BLOCK_TEXELS + 2 * FB_DRAFT_MARGIN,
-  FB_DRAFT_STRIDE = FB_DRAFT_TEXELS + 21,
-  FB_EDGE_BATCH = 256,
-};
-
-// A block's texels with a margin all round.
-typedef float FbDraftPlane[FB_DRAFT_TEXELS][FB_DRAFT_STRIDE];
-
-typedef struct {
-  FbDraftPlane values, colors[3];
-  FbDraftPlane slope;     // beside a sharp edge, that of the texel's own surface
-  FbDraftPlane low, high; // of the values within reach; equal where no edge is
-  FbDraftPlane spare[2];
-} FbDepthDraft;
-
-// Pixels that lie in one cell.
-typedef struct {
-  int count;
-  float across[FB_EDGE_BATCH], down[FB_EDGE_BATCH]; // places in the cell, 0 to 1
-  float colors[3][FB_EDGE_BATCH];
-  float values[FB_EDGE_BATCH]; // the result
-} FbEdgePixels;
-
-typedef struct {
-  // Turns the terraces of a map with few levels back into slopes.
-  void (*smooth_terraces)(FbDepthDraft *draft, float step, FbDepthRange range);
-  // Fills in `slope`, `low` and `high`. False if there is no edge.
-  bool (*find_edges)(FbDepthDraft *draft, FbDepthJump jump);
-  // Gives each texel near an edge to the side whose colors it has, which also sharpens the edge.
-  void (*settle_edges)(const FbDepthDraft *draft, bool may_sharpen, FbDepthBlock *block);
-  // Finds the cells whose pixels must choose a side.
-  void (*mark_cells)(FbDepthBlock *block, FbDepthJump jump);
-  // The same choice as settle_edges(), for the pixels of the cell at (x, y).
-  void (*choose_sides)(const FbDepthBlock *block, int x, int y, FbDepthJump jump,
-                       FbEdgePixels *pixels);
-  void (*stretch_row)(const float *texels, const int *cells, const float *fractions, float *row,
-                      int count);
-  // Linear light becomes roughly what the eye sees.
-  void (*to_lightness)(float *samples, int count);
-} FbBilateralKernels;
-
-FB_DECLARE_KERNELS(FbBilateralKernels, fb_bilateral_kernels)
-
 // ---- The surface: a field laid over the layer (surface.c)
 
 // `place` gets the map's bounds, in the layer's pixels.
@@ -565,11 +398,12 @@ typedef struct {
   unsigned serial; // tells surfaces apart in memo keys
   FbDepthSource *source;
   FbDepthField field;
-  FbRect place;           // the map's bounds, in the layer's pixels
-  FbAlignment alignment;  // of the map there
-  FbDepthRange shown;     // of the part that is on the layer
-  float edge_width;       // in the layer's pixels; see fb_depth_edge_width()
-  FbUpsampler *upsampler; // NULL unless the map is smaller than its place
+  FbDepthType type;
+  _Atomic float edge_width; // 0 until fb_depth_edge_width() is first called
+  FbRect place;             // the map's bounds, in the layer's pixels
+  FbAlignment alignment;    // of the map there
+  FbDepthRange shown;       // of the part that is on the layer
+  FbUpsampler *upsampler;   // NULL unless the map is smaller than its place
 } FbDepthSurface;
 
 // By way of the memo.
@@ -586,9 +420,19 @@ FbDepthRange fb_depth_surface_bounds(const FbDepthSurface *surface, FbRect pixel
 
 // ---- Texels (texels.c)
 
-// How many of its own pixels the map takes to get from one surface to the next: 1 for a renderer's,
-// or if it has no edges.
-float fb_depth_edge_width(const FbDepthField *field, FbDepthType type);
+// How many of the layer's pixels the map takes to get from one surface to the next. That is one of
+// its own for a renderer's, or if it has no edges.
+float fb_depth_edge_width(FbDepthSurface *surface);
+
+// ---- Two classes of values (subject.c)
+
+// Otsu's threshold: the one that leaves the most variance between the values below it and the rest.
+typedef struct {
+  float threshold;
+  float below, above; // the two classes' means. All three are equal if the values are
+} FbOtsuSplit;
+
+FbOtsuSplit fb_otsu_split(const float *values, int count);
 
 // ---- The user's corrections (strokes.c)
 

@@ -12,7 +12,6 @@
 #include "core/depth/private.h"
 
 typedef struct {
-  const FbDepth *depth;
   FbCorrections *result;
   float *values;         // 1/z of each texel, with the strokes so far
   const FbStage *colors; // of the texels
@@ -70,27 +69,15 @@ typedef struct {
 } Parting;
 
 // What is in front of the main subject counts as level with it, and is never a class of its own.
-static Parting otsu_parting(const Painting *self, const Window *window, FbScratch *scratch,
-                            float reach) {
-  float *sorted = fb_scratch_new(scratch, float, window->rect.width * window->rect.height);
+static Parting part_surfaces(const Painting *self, const Window *window, FbScratch *scratch,
+                             float reach) {
+  float *values = fb_scratch_new(scratch, float, window->rect.width * window->rect.height);
   int count = 0;
-  double total = 0;
   for (int i = 0; i < window->rect.width * window->rect.height; i++)
     if (window->distance[i] <= reach)
-      total += sorted[count++] = fminf(window->values[i], self->subject_middle);
-  fb_sort_floats(sorted, count);
-  Parting best = {0};
-  double below = 0, greatest = 0;
-  for (int i = 1; i < count; i++) {
-    below += sorted[i - 1];
-    const double far = below / i, near = (total - below) / (count - i);
-    const double variance = (double)i * (count - i) * (near - far) * (near - far);
-    if (variance > greatest) {
-      greatest = variance;
-      best = (Parting){(float)far, (float)(far + near) / 2, (float)near};
-    }
-  }
-  return best;
+      values[count++] = fminf(window->values[i], self->subject_middle);
+  const FbOtsuSplit split = fb_otsu_split(values, count);
+  return (Parting){split.below, (split.below + split.above) / 2, split.above};
 }
 
 // A stroke that starts on a nearer surface means that one. Any other stroke for the subject means
@@ -133,7 +120,7 @@ static bool *snap_to_picture(const Painting *self, FbScratch *scratch, const Win
   const int count = rect.width * rect.height;
   const FbTile colors = fb_stage_read(self->colors, scratch, rect);
   for (int y = rect.y; y < fb_rect_bottom(rect); y++)
-    fb_bilateral_kernels()->to_lightness(fb_tile_row(&colors, y), 4 * rect.width);
+    fb_depth_kernels()->to_lightness(fb_tile_row(&colors, y), 4 * rect.width);
   float *own = fb_scratch_new(scratch, float, count),
         *other = fb_scratch_new(scratch, float, count);
   for (int i = 0; i < count; i++) {
@@ -164,7 +151,7 @@ static void paint_stroke(FbScratch *scratch, void *data) {
       return;
     fb_scratch_release(scratch, mark);
     window = window_around(self, scratch, (float)margin);
-    parting = otsu_parting(self, &window, scratch, window.radius + (float)margin);
+    parting = part_surfaces(self, &window, scratch, window.radius + (float)margin);
   }
   const FbRect rect = window.rect;
   const int count = rect.width * rect.height;
@@ -223,12 +210,7 @@ FbCorrections *fb_corrections_get(const FbJob *job, const FbDepth *depth, GError
   const FbFactor factor = {(double)layer.width / size.width, (double)layer.height / size.height};
   g_autoptr(FbStage) colors = fb_downsample_stage(
       fb_decode_stage(job->inputs->picture, FB_PREMULTIPLIED), factor, FB_BOX_FILTER);
-  // As for a matte, an outline is at least a twentieth of the scene's depth.
-  Painting painting = {depth,
-                       result,
-                       values,
-                       colors,
-                       0.05F * fb_depth_span(depth),
+  Painting painting = {result, values, colors, FB_LOWEST_OUTLINE * fb_depth_span(depth),
                        middle_of_subject(depth, values, size)};
   g_autoptr(GPtrArray) strokes = fb_strokes_parse(text);
   for (unsigned i = 0; i < strokes->len; i++) {

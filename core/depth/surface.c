@@ -97,6 +97,7 @@ static FbDepthSurface *surface_new(const FbJob *job, FbDepthSource *source,
   surface->serial = (unsigned)g_atomic_int_add(&serials, 1);
   surface->source = g_atomic_rc_box_acquire(source);
   surface->place = place;
+  surface->type = fb_depth_reading_type(reading);
   // The photo's own depth has been made for the layer, or checked against it.
   surface->alignment = source->origin != FB_DEPTH_GIVEN
                            ? FB_ALIGNMENT_GOOD
@@ -104,11 +105,8 @@ static FbDepthSurface *surface_new(const FbJob *job, FbDepthSource *source,
   if (!fb_depth_field_init(&surface->field, &source->map, reading, job->cancellable, error) ||
       !measure_shown(surface, job, error))
     return NULL;
-  surface->edge_width = fb_depth_edge_width(&surface->field, fb_depth_reading_type(reading)) *
-                        (float)place.width / (float)source->map.area.width;
   if (needs_upsampling(fb_depth_map_size(&source->map), (FbSize){place.width, place.height}))
-    surface->upsampler =
-        fb_upsampler_new(&surface->field, fb_depth_reading_type(reading), job->inputs->picture);
+    surface->upsampler = fb_upsampler_new(&surface->field, surface->type, job->inputs->picture);
   return g_steal_pointer(&surface);
 }
 

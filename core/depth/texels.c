@@ -27,7 +27,7 @@ static void measure_edges_in_row(const float *row, int count, float lowest, GArr
 }
 
 // A row crosses most edges at a slant, which makes them look wider. Hence the lower quartile.
-float fb_depth_edge_width(const FbDepthField *field, FbDepthType type) {
+static float measure_edge_width(const FbDepthField *field, FbDepthType type) {
   const FbSize size = fb_depth_map_size(&field->map);
   const bool inverts = type == FB_DEPTH_DISTANCE && field->range.low > 0;
   const float low = field->range.low, high = field->range.high;
@@ -45,13 +45,27 @@ float fb_depth_edge_width(const FbDepthField *field, FbDepthType type) {
   return widths->len > 0 ? g_array_index(widths, float, widths->len / 4) : 1;
 }
 
+float fb_depth_edge_width(FbDepthSurface *surface) {
+  if (surface->edge_width == 0)
+    surface->edge_width = measure_edge_width(&surface->field, surface->type) *
+                          (float)surface->place.width / (float)surface->field.map.area.width;
+  return surface->edge_width;
+}
+
+// An antialiased edge takes two pixels. A model's edges are never in quite the right place.
+bool fb_depth_has_soft_edges(const FbDepth *depth) {
+  FbDepthSurface *surface = depth->surface;
+  return surface->upsampler || surface->source->is_reciprocal || depth->corrections ||
+         fb_depth_edge_width(surface) > 2;
+}
+
 // ---- Texels
 
 FbSize fb_depth_texels(const FbDepth *depth) {
   const double most_texels = 450000; // as many as a phone's map has, or a model's
-  const FbDepthSurface *surface = depth->surface;
+  FbDepthSurface *surface = depth->surface;
   const FbSize layer = depth->layer, map = fb_depth_map_size(&surface->field.map);
-  const double least = fmax(fmax(surface->edge_width / 1.5, 3),
+  const double least = fmax(fmax(fb_depth_edge_width(surface) / 1.5, 3),
                             sqrt((double)layer.width * layer.height / most_texels));
   // Where the map's own grid will nearly do, it is read without resampling.
   if (surface->upsampler && (double)layer.width / map.width > fmax(0.7 * least, 2) &&

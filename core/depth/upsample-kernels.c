@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 // The constants here are proportions: of a jump's height, of the range of lightness, or of one
 // vote. The scenes in tests/depth/upsample.c hold them to account.
-#include "core/depth/private.h"
+#include "core/depth/upsample.h"
 
 #include "core/base/simd.h"
 
@@ -367,10 +367,5 @@ static void stretch_row(const float *texels, const int *cells, const float *frac
   }
 }
 
-static void to_lightness(float *samples, int count) {
-  for (int i = 0; i < count; i += FB_LANES)
-    vec_store(samples + i, vec_sqrt(vec_clamp(vec_load(samples + i), 0, 4)));
-}
-
 const FbBilateralKernels FB_KERNELS(fb_bilateral_kernels) = {
-    smooth_terraces, find_edges, settle_edges, mark_cells, choose_sides, stretch_row, to_lightness};
+    smooth_terraces, find_edges, settle_edges, mark_cells, choose_sides, stretch_row};

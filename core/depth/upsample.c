@@ -10,7 +10,7 @@
 //
 // The method is Kopf and others' (2007), as the Point Cloud Library describes it for its class
 // BilateralUpsampling.
-#include "core/depth/private.h"
+#include "core/depth/upsample.h"
 
 #include <float.h>
 
@@ -30,7 +30,7 @@ static void read_guide(const FbPicture *guide, const int *columns, int width, co
     fb_gather_pixels(guide->format, fb_picture_at(guide, 0, rows[j]), columns, width,
                      native + j * row_bytes);
   fb_decode_row(guide->format, native, rgba, width * height, FB_PREMULTIPLIED);
-  fb_bilateral_kernels()->to_lightness(rgba, 4 * width * height);
+  fb_depth_kernels()->to_lightness(rgba, 4 * width * height);
 }
 
 // ---- Blocks

@@ -373,7 +373,7 @@ bool fb_sheets_init(FbSheets *sheets, const FbJob *job, const FbDepth *depth, GE
   static const FbStageClass shares_class = {.fill = shares_fill, .is_blank = shares_are_blank};
   *sheets = (FbSheets){fb_depth_stage(depth, job->view)};
   const FbDepthEdges edges = job->settings->depth.edges;
-  if (edges == FB_EDGES_HARD || (edges == FB_EDGES_AUTO && !fb_depth_info(depth)->soft_edges))
+  if (edges == FB_EDGES_HARD || (edges == FB_EDGES_AUTO && !fb_depth_has_soft_edges(depth)))
     return true;
   g_autoptr(FbMatte) matte = matte_get(job, depth, error);
   if (!matte || !matte->models.values)

@@ -3,7 +3,7 @@
 // encoding. Only the evidence that automatic depth finds in them is kept.
 #pragma once
 
-#include "core/depth/private.h"
+#include "core/depth/auto.h"
 
 typedef struct {
   const char *scene, *encoding; // interned

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 // The kernels of core/depth.
-#include "core/depth/private.h"
+#include "core/depth/upsample.h"
 #include "tests/kernels/harness.h"
 
 // ---- Stored values
@@ -625,26 +625,36 @@ static void to_lightness(float *samples, int count) {
 static void check_to_lightness(Trial *t) {
   float *samples = random_floats(t, t->width, -1, 5);
   SPRINKLE(t, samples, t->width, 1, 0, NAN, INFINITY);
-  RUN(t, fb_bilateral_kernels, to_lightness, samples, t->width);
+  RUN(t, fb_depth_kernels, to_lightness, samples, t->width);
   expect_values(t, samples, EXACT);
 }
 
 // ---- The tables
 
 static const Check depth_checks[] = {
-    CHECK(FbDepthKernels, read_whole),       CHECK(FbDepthKernels, to_whole),
-    CHECK(FbDepthKernels, drop_transparent), CHECK(FbDepthKernels, normalize),
-    CHECK(FbDepthKernels, classify),         CHECK(FbDepthKernels, widen_lanes),
-    CHECK(FbDepthKernels, join_lanes),       CHECK(FbDepthKernels, to_z),
-    CHECK(FbDepthKernels, to_planar),        CHECK(FbDepthKernels, add_ramp),
-    CHECK(FbDepthKernels, to_nearness),      {0},
+    CHECK(FbDepthKernels, read_whole),
+    CHECK(FbDepthKernels, to_whole),
+    CHECK(FbDepthKernels, drop_transparent),
+    CHECK(FbDepthKernels, normalize),
+    CHECK(FbDepthKernels, classify),
+    CHECK(FbDepthKernels, widen_lanes),
+    CHECK(FbDepthKernels, join_lanes),
+    CHECK(FbDepthKernels, to_z),
+    CHECK(FbDepthKernels, to_planar),
+    CHECK(FbDepthKernels, add_ramp),
+    CHECK(FbDepthKernels, to_nearness),
+    CHECK(FbDepthKernels, to_lightness),
+    {0},
 };
 
 static const Check bilateral_checks[] = {
-    CHECK(FbBilateralKernels, smooth_terraces), CHECK(FbBilateralKernels, find_edges),
-    CHECK(FbBilateralKernels, settle_edges),    CHECK(FbBilateralKernels, mark_cells),
-    CHECK(FbBilateralKernels, choose_sides),    CHECK(FbBilateralKernels, stretch_row),
-    CHECK(FbBilateralKernels, to_lightness),    {0},
+    CHECK(FbBilateralKernels, smooth_terraces),
+    CHECK(FbBilateralKernels, find_edges),
+    CHECK(FbBilateralKernels, settle_edges),
+    CHECK(FbBilateralKernels, mark_cells),
+    CHECK(FbBilateralKernels, choose_sides),
+    CHECK(FbBilateralKernels, stretch_row),
+    {0},
 };
 
 const Table depth_tables[] = {

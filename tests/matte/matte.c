@@ -4,6 +4,8 @@
 #include "core/io/io.h"
 #include "tests/support/support.h"
 
+#include <gegl.h>
+
 enum { WIDTH = 320, HEIGHT = 240, RADIUS = 70, HAIRS = 24 };
 
 static const FbSize layer = {WIDTH, HEIGHT};
@@ -178,6 +180,18 @@ static void test_crops_equal_the_whole(void) {
   }
 }
 
+static void test_threads_do_not_matter(void) {
+  g_auto(Head) head = head_of("R'G'B'A u8", 4, 4, true);
+  int threads = 0;
+  g_object_get(gegl_config(), "threads", &threads, NULL);
+  g_object_set(gegl_config(), "threads", 1, NULL);
+  g_autoptr(FbPicture) alone = test_render(&fb_frosted_glass, LENS "focus-z=2.3", &head.inputs);
+  g_object_set(gegl_config(), "threads", 7, NULL);
+  g_autoptr(FbPicture) shared = test_render(&fb_frosted_glass, LENS "focus-z=2.3", &head.inputs);
+  g_object_set(gegl_config(), "threads", threads, NULL);
+  test_assert_same_pixels(shared, alone);
+}
+
 static void test_preview_is_the_result_scaled(void) {
   g_auto(Head) head = head_of("RGB float", 4, 4, false);
   const FbSettings settings = test_settings(&fb_color_spread, SPHERE "output=mask");
@@ -335,6 +349,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/matte/no-rim-is-left", test_no_rim_is_left);
   g_test_add_func("/matte/exact-map-keeps-its-formula", test_exact_map_keeps_its_formula);
   g_test_add_func("/matte/crops-equal-the-whole", test_crops_equal_the_whole);
+  g_test_add_func("/matte/threads-do-not-matter", test_threads_do_not_matter);
   g_test_add_func("/matte/preview-is-the-result-scaled", test_preview_is_the_result_scaled);
   g_test_add_func("/matte/flat-picture", test_flat_picture);
   g_test_add_func("/matte/thin-foreground-has-no-seam", test_thin_foreground_has_no_seam);
