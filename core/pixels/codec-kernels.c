@@ -152,13 +152,15 @@ static void premultiply(float *rgba, int count) {
     vec_store(rgba + i, ready_for_averaging(vec_load(rgba + i)));
 }
 
-// Memory arrives nearly twice as fast when a few rows advance together, a cache line at a time.
+// Memory arrives twice as fast when rows advance together, a cache line at a time, and the next
+// rows are asked for meanwhile.
 FB_INLINE void read_floats_as(FbAlphaForm form, FbRows rows) {
-  enum { TOGETHER = 6, LINE = 16 };
+  enum { TOGETHER = 2, LINE = 16 };
   for (int top = 0; top < rows.size.height; top += TOGETHER)
     for (int i = 0; i < 4 * rows.size.width; i += LINE)
       for (int y = top; y < MIN(top + TOGETHER, rows.size.height); y++) {
         const float *from = (const float *)(rows.native + y * rows.native_stride);
+        __builtin_prefetch((const uint8_t *)(from + i) + TOGETHER * rows.native_stride, 0, 2);
         FB_UNROLL
         for (int k = 0; k < LINE; k += FB_LANES) {
           const FbVec v = vec_load(from + i + k);

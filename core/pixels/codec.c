@@ -85,7 +85,7 @@ void fb_encode_row(const FbFormat *format, float *rgba, uint8_t *native, int cou
     floats_to_samples(format, rgba, native, count);
 }
 
-// A tile's rows are too short for the processor to learn to prefetch_bytes ahead by itself.
+// A tile's rows are too short for the processor to learn to fetch ahead by itself.
 static void prefetch_bytes(const uint8_t *native, size_t bytes) {
   for (size_t i = 0; i < bytes; i += FB_CACHE_LINE)
     __builtin_prefetch(native + i, 0, 2);
@@ -101,7 +101,7 @@ void fb_decode_rows(const FbFormat *format, const FbRows *rows, FbAlphaForm form
     for (int x = 0; x < rows->size.width; x += STRETCH) {
       const int count = MIN(STRETCH, rows->size.width - x);
       const uint8_t *native = rows->native + y * rows->native_stride + native_bytes(format, x);
-      prefetch_bytes(native + rows->native_stride, native_bytes(format, count));
+      prefetch_bytes(native + 2 * rows->native_stride, native_bytes(format, count));
       fb_decode_row(format, native, rows->rgba + y * rows->stride + 4 * x, count, form);
     }
 }
