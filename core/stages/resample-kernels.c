@@ -56,6 +56,27 @@ static void downsample_row(const float *row, int channels, const FbFootprint *fo
   }
 }
 
+FB_INLINE void decimate_by(int taps, const float *row, const float *restrict weights, int factor,
+                           float *restrict result, int count) {
+  for (int i = 0; i < count; i += FB_VEC_PIXELS, row += 4 * factor * FB_VEC_PIXELS) {
+    const float *next = i + 1 < count ? row + 4 * factor : row;
+    FbVec sum = {0};
+    for (int k = 0; k < taps; k++)
+      sum += weights[k] * vec_of_pixels(row + 4 * k, next + 4 * k);
+    vec_store(result + 4 * i, sum);
+  }
+}
+
+static void decimate_row(const float *row, const FbFootprint *footprint, int factor, float *result,
+                         int count) {
+  row += 4 * footprint->first;
+  switch (footprint->count) { // those of a tent, at factors of 2 and 3
+  case 4: decimate_by(4, row, footprint->weights, factor, result, count); break;
+  case 7: decimate_by(7, row, footprint->weights, factor, result, count); break;
+  default: decimate_by(footprint->count, row, footprint->weights, factor, result, count);
+  }
+}
+
 FB_INLINE void upsample_by(int channels, const float *row, const int *left, const float *fractions,
                            float *result, int count) {
   for (int i = 0; i < count; i++) {
@@ -116,5 +137,5 @@ static void sharpen(const FbTile *soft, bool across, bool down, float strength,
   }
 }
 
-const FbResampleKernels FB_KERNELS(fb_resample_kernels) = {add_rows, downsample_row, upsample_row,
-                                                           lerp_rows, sharpen};
+const FbResampleKernels FB_KERNELS(fb_resample_kernels) = {
+    add_rows, downsample_row, decimate_row, upsample_row, lerp_rows, sharpen};

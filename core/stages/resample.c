@@ -74,9 +74,12 @@ static void downsample_fill(const FbStage *stage, FbScratch *scratch, const FbTi
   const FbResampleKernels *kernels = fb_resample_kernels();
   const FbRect rect = tile->rect, from = downsample_needs(stage, 0, rect);
   const int channels = stage->channels;
+  const double factor = self->across.factor;
+  const bool decimates = channels == 4 && factor == floor(factor);
   const FbFootprint *columns =
-      self->across.factor == 1 ? NULL
-                               : find_footprints(self->across, rect.x, rect.width, from.x, scratch);
+      factor == 1
+          ? NULL
+          : find_footprints(self->across, rect.x, decimates ? 1 : rect.width, from.x, scratch);
   const FbFootprint *rows = find_footprints(self->down, rect.y, rect.height, 0, scratch);
   const FbTile sums = fb_tile_new(scratch, (FbRect){0, 0, from.width, OPEN}, channels);
   FbTile batch = fb_tile_new(scratch, (FbRect){from.x, from.y, from.width, BATCH}, channels);
@@ -93,7 +96,9 @@ static void downsample_fill(const FbStage *stage, FbScratch *scratch, const FbTi
                         bottom - top, top == first, sum, channels * from.width);
       if (bottom < end)
         continue;
-      if (columns) {
+      if (columns && decimates) {
+        kernels->decimate_row(sum, columns, (int)factor, result, rect.width);
+      } else if (columns) {
         // The zeros after the last footprint's weights multiply these.
         memset(sum + channels * from.width, 0, sizeof(float[4]) * FB_ROW_SLACK);
         kernels->downsample_row(sum, channels, columns, most_taps(self->across), result,

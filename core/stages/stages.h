@@ -257,6 +257,9 @@ typedef struct {
   // Takes `taps` weights of every footprint, whatever its own count.
   void (*downsample_row)(const float *row, int channels, const FbFootprint *footprints, int taps,
                          float *result, int count);
+  // The same for pixels of four channels and a whole factor, where one footprint serves them all.
+  void (*decimate_row)(const float *row, const FbFootprint *footprint, int factor, float *result,
+                       int count);
   // Each result lies `fractions[i]` of the way from pixel `left[i]` to the next.
   void (*upsample_row)(const float *row, int channels, const int *left, const float *fractions,
                        float *result, int count);

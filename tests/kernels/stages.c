@@ -49,6 +49,21 @@ static void check_downsample_row(Trial *t) {
   expect_floats(t, result, channels * t->width, FB_ROW_SLACK, ROUNDING);
 }
 
+static void decimate_row(const float *row, const FbFootprint *footprint, int factor, float *result,
+                         int count) {
+  for (int i = 0; i < count; i++)
+    downsample_row(row + 4 * factor * i, 4, footprint, footprint->count, result + 4 * i, 1);
+}
+
+static void check_decimate_row(Trial *t) {
+  const int factor = ONE_OF(t, int, 2, 3, 5), taps = 2 * factor + factor % 2;
+  const FbFootprint footprint = {1, taps, random_floats(t, taps, 0, 1.0 / taps)};
+  const float *row = random_floats(t, 4 * (factor * t->width + taps), 0, 1);
+  float *result = ROOM(t, float, (4 * t->width));
+  RUN(t, fb_resample_kernels, decimate_row, row, &footprint, factor, result, t->width);
+  expect_pixels(t, result, ROUNDING);
+}
+
 static void upsample_row(const float *row, int channels, const int *left, const float *fractions,
                          float *result, int count) {
   for (int i = 0; i < count; i++)
@@ -263,9 +278,13 @@ static void check_to_gray(Trial *t) {
 // ---- The tables
 
 static const Check resample_checks[] = {
-    CHECK(FbResampleKernels, add_rows),     CHECK(FbResampleKernels, downsample_row),
-    CHECK(FbResampleKernels, upsample_row), CHECK(FbResampleKernels, lerp_rows),
-    CHECK(FbResampleKernels, sharpen),      {0},
+    CHECK(FbResampleKernels, add_rows),
+    CHECK(FbResampleKernels, downsample_row),
+    CHECK(FbResampleKernels, decimate_row),
+    CHECK(FbResampleKernels, upsample_row),
+    CHECK(FbResampleKernels, lerp_rows),
+    CHECK(FbResampleKernels, sharpen),
+    {0},
 };
 
 static const Check blend_checks[] = {
