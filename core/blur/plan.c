@@ -3,8 +3,8 @@
 // resolutions, that it works at:
 //
 //   CoC      Larger radius               Method        Levels
-//   none     up to 38 px, or any grid    exact         full size
-//   none     up to 240 px                refined       coarse, and fine where that could err
+//   none     below 26 px, or any grid    exact         full size
+//   none     up to 320 px                refined       coarse, and fine where that could err
 //   none     more; see refining_pays()   downsampled   fine
 //   varying  any                         layered       one for each octave of the CoC: bands.c
 //
@@ -19,10 +19,11 @@
 
 // Radii, in pixels.
 enum {
-  LARGEST_EXACT = 38,
-  ALWAYS_REFINED = 56,
-  ROWS_ONLY = 100, // up to here the fine level keeps every column, as dropping rows saves more
-  LARGEST_REFINED = 240, // beyond this, the fine level costs less than checking a coarse one
+  FIRST_REFINED = 26,  // any sooner, a level of half the size would reach past a quarter of it
+  LARGEST_EXACT = 38,  // up to here the fine level is the picture itself
+  ALWAYS_REFINED = 56, // however small the picture, or flat the ellipse
+  ROWS_ONLY = 100,     // up to here the fine level keeps every column, as dropping rows saves more
+  LARGEST_REFINED = 320, // beyond this, the fine level costs less than checking a coarse one
 };
 
 // ---- Downsampling factors
@@ -40,10 +41,13 @@ static FbFactor fine_factor(const FbBlur *blur) {
   return (FbFactor){rx <= ROWS_ONLY ? 1 : across, ry <= LARGEST_EXACT ? 1 : down};
 }
 
-// At the cube root of r/3, the sum costs as much as an exact one of radius 3, which is a small part
-// of the whole. With more than a 21st of the radius, a blur's faint rim is visibly wrong on black.
+// A larger factor makes the coarse level cheaper, and the fine one needed in more places. These
+// steps are where the two balance on photographs. Whole factors downsample faster, and odd ones put
+// a pixel at the middle of each coarse one, which keeps the error estimate low.
 static double coarse_factor(double radius) {
-  return radius <= LARGEST_EXACT ? 1 : fmin(cbrt(radius / 3), radius / 21);
+  if (radius <= ALWAYS_REFINED)
+    return radius < FIRST_REFINED ? 1 : 2;
+  return radius <= 125 ? 3 : radius <= 210 ? 5 : 7;
 }
 
 // ---- Levels
@@ -76,10 +80,15 @@ FbStage *fb_level_extend(const FbLevel *level, FbStage *low_res, FbEdge edge) {
   return fb_edge_stage(low_res, bounds, edge);
 }
 
-FbStage *fb_level_convolve(const FbLevel *level, FbStage *low_res) {
+// A band has few of a level's pixels, so only narrow tiles give every thread some.
+int fb_level_tile_width(const FbLevel *level) {
+  return fb_round_up((int)ceil(256 / level->factor.x), FB_SWEEP_BLOCK);
+}
+
+FbStage *fb_level_sums(const FbLevel *level, FbStage *low_res) {
   FbStage *sums = fb_convolve_stage(low_res, fb_aperture_sweep(level->aperture));
-  sums->tile_size.width = 256; // so that the sums stay in the processor's cache until sharpened
-  return fb_sharpen_stage(sums, level->factor, level->sharpening);
+  sums->tile_size.width = fb_level_tile_width(level);
+  return sums;
 }
 
 // ---- The plan
@@ -91,7 +100,7 @@ static bool refining_pays(const FbBlur *blur) {
   if (blur->is_divided || fmax(rx, ry) > LARGEST_REFINED)
     return false;
   return fmax(rx, ry) > ALWAYS_REFINED ||
-         (fmin(rx, ry) > LARGEST_EXACT && MIN(blur->size.width, blur->size.height) >= 1024);
+         (fmin(rx, ry) >= FIRST_REFINED && MIN(blur->size.width, blur->size.height) >= 1024);
 }
 
 FbBlurPlan fb_blur_plan(const FbBlur *blur) {
@@ -100,13 +109,15 @@ FbBlurPlan fb_blur_plan(const FbBlur *blur) {
   if (blur->coc != FB_COC_NONE) {
     plan.method = FB_BLUR_LAYERED;
     fb_plan_layers(&plan);
-  } else if (blur->smoothness < FB_TRUE_DISC || (rx <= ALWAYS_REFINED && ry <= LARGEST_EXACT)) {
-    plan.method = FB_BLUR_EXACT; // a flat ellipse has no rows to spare, so it is exact for longer
-  } else if (refining_pays(blur)) {
+  } else if (blur->smoothness == FB_TRUE_DISC && refining_pays(blur)) {
+    const FbFactor coarse = {coarse_factor(rx), coarse_factor(ry)};
     plan.method = FB_BLUR_REFINED;
     plan.levels[0] = fb_plan_level(blur, fine_factor(blur), 0.35F, 1, true);
-    plan.levels[1] =
-        fb_plan_level(blur, (FbFactor){coarse_factor(rx), coarse_factor(ry)}, 0.24F, 1, true);
+    // Repeating stretches the factor, which only a wide margin around the picture is worth.
+    const bool repeats = blur->size.width < 8 * rx || blur->size.height < 8 * ry;
+    plan.levels[1] = fb_plan_level(blur, coarse, 0.24F, 1, repeats);
+  } else if (blur->smoothness < FB_TRUE_DISC || (rx <= ALWAYS_REFINED && ry <= LARGEST_EXACT)) {
+    plan.method = FB_BLUR_EXACT; // a flat ellipse has no rows to spare, so it is exact for longer
   } else {
     plan.method = FB_BLUR_DOWNSAMPLED;
     plan.levels[0] = fb_plan_level(blur, fine_factor(blur), 0.35F, 1, true);
@@ -136,7 +147,8 @@ FbStage *fb_blur_fringed_stage(FbStage *input, FbStage *coc, FbFringe fringe, co
     return fb_refined_stage(stage, &plan);
   const FbLevel *level = &plan.levels[0];
   stage = fb_cache_stage(fb_downsample_stage(stage, level->factor, FB_TENT_FILTER));
-  stage = fb_cache_stage(fb_level_convolve(level, fb_level_extend(level, stage, blur->edge)));
+  stage = fb_level_sums(level, fb_level_extend(level, stage, blur->edge));
+  stage = fb_cache_stage(fb_sharpen_stage(stage, level->factor, level->sharpening));
   stage = fb_upsample_stage(stage, level->factor);
   stage->band = FB_LEVEL_BAND;
   return stage;

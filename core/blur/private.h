@@ -185,8 +185,10 @@ FbLevel fb_plan_level(const FbBlur *blur, FbFactor factor, float sharpening, dou
 // Applies the edge mode to a level's pixels, which spares downsampling what lies past the picture.
 FbStage *fb_level_extend(const FbLevel *level, FbStage *low_res, FbEdge edge);
 
-// The level's aperture, summed and sharpened. `low_res` must be edge-extended.
-FbStage *fb_level_convolve(const FbLevel *level, FbStage *low_res);
+int fb_level_tile_width(const FbLevel *level);
+
+// The level's aperture, summed but not yet sharpened. `low_res` must be edge-extended.
+FbStage *fb_level_sums(const FbLevel *level, FbStage *low_res);
 
 // ---- Coarse to fine (refine.c)
 
@@ -196,11 +198,19 @@ typedef struct {
   int first, count;
 } FbInterval;
 
+// On a screen, an error of 0.004 at FB_SHADOW is as large as a sixth of that at black.
+#define FB_SHADOW 0.05F
+#define FB_BLACK 0.008F
+
 // Counts are in pixels.
 typedef struct {
   // How far each low-resolution pixel is, in any channel, from pixel `middles[i]` of `row`.
   void (*residual)(const float *row, const int *middles, const float *low_res, float *residuals,
                    int count);
+  // Adds the size of each pixel's Laplacian, in the channel where that is largest. The pixels are
+  // those of the middle row, and the second differences have these weights. Near black it counts
+  // for more: by FB_SHADOW ÷ (the pixel + FB_BLACK), where that is above 1.
+  void (*add_peaks)(const float *const rows[3], float across, float down, float *values, int count);
   // From the first value above `limit` to the last.
   FbInterval (*find_above)(const float *values, float limit, int count);
   bool (*all_above)(const float *values, float limit, int count);

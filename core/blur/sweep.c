@@ -64,7 +64,7 @@ static FbSweep nested_sweep(const FbSpans *spans) {
 
 typedef struct {
   const FbSpans *outside, *hole; // the latter may be NULL
-} Shape;
+} Region;
 
 static float coverage_at(const FbSpans *spans, int x, int y) {
   return spans ? fb_spans_coverage(spans, spans->symmetric ? ABS(x) : x,
@@ -72,8 +72,8 @@ static float coverage_at(const FbSpans *spans, int x, int y) {
                : 0;
 }
 
-static float shape_at(const Shape *shape, int x, int y) {
-  return coverage_at(shape->outside, x, y) - coverage_at(shape->hole, x, y);
+static float weight_at(const Region *region, int x, int y) {
+  return coverage_at(region->outside, x, y) - coverage_at(region->hole, x, y);
 }
 
 static bool is_cut(float coverage) {
@@ -88,7 +88,7 @@ static float column_scale(const FbSweep *sweep, int x) {
 enum { NO_COLUMN = 1 << 28 };
 
 typedef struct {
-  const Shape *shape;
+  const Region *region;
   int y, direction;
   bool *in_sum; // by column
   int held;     // the column of the last tap
@@ -97,13 +97,13 @@ typedef struct {
 // Taps the columns that the outline will cut in the next row, or else the others. A column joins
 // the running sum unless it is on its way out.
 static void tap_columns(FbSweep *sweep, Walker *walker, int spared, bool stay_cut) {
-  const Shape *shape = walker->shape;
-  const int reach = shape->outside->reach.width;
+  const Region *region = walker->region;
+  const int reach = region->outside->reach.width;
   for (int x = sweep->paired ? 0 : -reach; x <= reach; x++) {
-    const float before = walker->in_sum[x], now = shape_at(shape, x, walker->y);
+    const float before = walker->in_sum[x], now = weight_at(region, x, walker->y);
     if (now == before || x == spared)
       continue;
-    const float next = shape_at(shape, x, walker->y + walker->direction);
+    const float next = weight_at(region, x, walker->y + walker->direction);
     if (is_cut(next) != stay_cut)
       continue;
     walker->in_sum[x] = now == 1 || (now > 0 && next >= now);
@@ -115,14 +115,14 @@ static void tap_columns(FbSweep *sweep, Walker *walker, int spared, bool stay_cu
   }
 }
 
-static void walk_outline(FbSweep *sweep, const Shape *shape, int first_row, int last_row,
+static void walk_outline(FbSweep *sweep, const Region *region, int first_row, int last_row,
                          int direction) {
-  const FbSpans *spans = shape->outside;
+  const FbSpans *spans = region->outside;
   g_autofree bool *columns = g_new0(bool, 2 * spans->reach.width + 1);
-  Walker walker = {shape, first_row, direction, columns + spans->reach.width, NO_COLUMN};
+  Walker walker = {region, first_row, direction, columns + spans->reach.width, NO_COLUMN};
   for (; walker.y != last_row + direction; walker.y += direction) {
     const unsigned first_tap = sweep->taps->len;
-    const float cut = shape_at(shape, walker.held, walker.y);
+    const float cut = weight_at(region, walker.held, walker.y);
     const int spared = is_cut(cut) ? walker.held : NO_COLUMN;
     const float weight =
         is_cut(cut) ? (cut - (float)walker.in_sum[spared]) * column_scale(sweep, spared) : 0;
@@ -143,28 +143,28 @@ static int widest_row(const FbSpans *spans) {
   return widest - spans->reach.height;
 }
 
-static FbSweep outline_sweep(const Shape *shape, double area) {
-  const FbSpans *spans = shape->outside;
+static FbSweep outline_sweep(const Region *region, double area) {
+  const FbSpans *spans = region->outside;
   FbSweep sweep = sweep_new(FB_SWEEP_OUTLINE);
   sweep.scale = (float)(1 / area);
   sweep.paired = spans->mirrored;
   const int last_row = spans->symmetric ? 0 : widest_row(spans);
-  walk_outline(&sweep, shape, -spans->reach.height, last_row, 1);
+  walk_outline(&sweep, region, -spans->reach.height, last_row, 1);
   sweep.walks[1] = (FbWalk){(int)sweep.steps->len, 0, (int)sweep.taps->len};
   if (!spans->symmetric)
-    walk_outline(&sweep, shape, spans->reach.height, last_row + 1, -1);
+    walk_outline(&sweep, region, spans->reach.height, last_row + 1, -1);
   return sweep;
 }
 
 FbSweep fb_aperture_sweep(FbAperture aperture) {
   g_auto(FbSpans) spans = fb_spans_of(aperture);
-  return spans.symmetric ? nested_sweep(&spans) : outline_sweep(&(Shape){&spans}, spans.area);
+  return spans.symmetric ? nested_sweep(&spans) : outline_sweep(&(Region){&spans}, spans.area);
 }
 
 FbSweep fb_annulus_sweep(FbAperture outside, FbAperture inside, double area) {
   g_auto(FbSpans) outer = fb_hard_spans_of(outside);
   g_auto(FbSpans) inner = fb_hard_spans_of(inside);
-  return outline_sweep(&(Shape){&outer, &inner}, area);
+  return outline_sweep(&(Region){&outer, &inner}, area);
 }
 
 // ---- The grid

@@ -8,7 +8,10 @@ typedef struct {
   double rms_levels; // of 8-bit sRGB
 } Errors;
 
-enum { SMALL_PICTURE = 48 * 36 };
+enum {
+  SMALL_PICTURE = 48 * 36,
+  LARGE_SIDE = 1024, // from here on, a picture is refined from 26 px
+};
 
 // Compares every pixel of a small picture, or while that is quick, and otherwise the middle and a
 // random sample.
@@ -47,7 +50,9 @@ static void check(const FbPicture *picture, double radius, double aspect, int sm
   const Errors errors = measure(picture, &settings);
   g_test_message("%s, %d × %d: %.6f, %.3f", words, picture->size.width, picture->size.height,
                  errors.largest, errors.rms_levels);
-  const bool exact = smoothness < 100 || radius * fmax(aspect, 1) <= 38;
+  const bool refined_sooner = MIN(picture->size.width, picture->size.height) >= LARGE_SIDE &&
+                              radius * fmin(aspect, 1) >= 26;
+  const bool exact = smoothness < 100 || (radius * fmax(aspect, 1) <= 38 && !refined_sooner);
   g_assert_cmpfloat(errors.largest, <=, exact ? 0.0001 : 0.004);
   g_assert_cmpfloat(errors.rms_levels, <=, 0.5);
 }
@@ -102,7 +107,7 @@ static void test_every_exact_radius(void) {
 }
 
 static void test_large_discs_at_every_pixel(void) {
-  static const double radii[] = {38.5, 47, 64, 101, 239, 241, 500};
+  static const double radii[] = {38.5, 47, 64, 101, 126, 239, 319, 321, 500};
   g_autoptr(FbPicture) noise = test_picture("RGBA float", 48, 36, paint_random, NULL);
   g_autoptr(FbPicture) shapes = test_picture("RGB float", 48, 36, paint_shapes, NULL);
   for (size_t i = 0; i < G_N_ELEMENTS(radii); i++)
@@ -183,6 +188,23 @@ static void test_strong_rings_that_match_the_disc(void) {
   }
 }
 
+static void paint_many_shapes(int x, int y, float rgba[4], const void *data) {
+  paint_shapes(x % 400, y % 300, rgba, data);
+}
+
+static void test_large_pictures(void) {
+  g_autoptr(FbPicture) shapes =
+      test_picture("Y float", LARGE_SIDE, LARGE_SIDE + 1, paint_many_shapes, NULL);
+  static const double radii[] = {25.9, 26, 30, 56};
+  for (size_t i = 0; i < G_N_ELEMENTS(radii); i++)
+    check(shapes, radii[i], 1, 100, test_edges[i], 100);
+  for (int i = 0; i < 12; i++) {
+    const double contrast = i % 4 ? random_scale(0.1, 1) : -1;
+    check_target(&(Target){random_scale(26, 56), contrast, i % 2 ? random_scale(0.2, 3) : 0,
+                           LARGE_SIDE / 2});
+  }
+}
+
 static void paint_stripes(int x, int y, float rgba[4], const void *data) {
   paint_grey(rgba, 0.5 + 0.5 * sin(2 * G_PI * (x + y) / *(const double *)data));
 }
@@ -211,6 +233,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/blur/faint-rings-that-match-the-disc", test_faint_rings_that_match_the_disc);
   g_test_add_func("/blur/holes-that-match-the-disc", test_holes_that_match_the_disc);
   g_test_add_func("/blur/strong-rings-that-match-the-disc", test_strong_rings_that_match_the_disc);
+  g_test_add_func("/blur/large-pictures", test_large_pictures);
   g_test_add_func("/blur/strips-with-transparent-edges", test_strips_with_transparent_edges);
   return g_test_run();
 }

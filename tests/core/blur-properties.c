@@ -4,7 +4,12 @@
 
 #define frost(...) test_filter(&fb_frosted_glass, __VA_ARGS__)
 
-static const double radii_of_each_method[] = {2, 5, 30, 40, 57, 70, 140, 330};
+static const double radii_of_each_method[] = {2, 5, 26, 30, 40, 57, 70, 126, 140, 211, 330};
+
+// Only a large picture is refined at the least radius that can be.
+static int side_for(double radius) {
+  return radius == 26 ? 1024 : (int)(1.4 * radius) + 20;
+}
 
 static void test_flat_stays_flat(void) {
   static const char *const encodings[] = {"R'G'B' u8", "R'G'B'A u8", "Y' u16",      "R'G'B'A u16",
@@ -48,7 +53,7 @@ static void paint_red_box(int x, int y, float rgba[4], const void *data) {
 static void test_transparent_surroundings(void) {
   for (size_t i = 0; i < G_N_ELEMENTS(radii_of_each_method); i++) {
     const double radius = radii_of_each_method[i];
-    const int side = (int)(1.4 * radius) + 20;
+    const int side = side_for(radius);
     g_autoptr(FbPicture) box =
         test_picture("RGBA float", side, side, paint_red_box, &(FbRect){0, 0, 10, 10});
     g_autoptr(FbPicture) result = frost(box, "radius=%g edge=transparent", radius);
@@ -70,7 +75,7 @@ static void paint_spoilt_corner(int x, int y, float rgba[4], const void *data) {
 static void test_point_of_light(void) {
   for (size_t i = 0; i < G_N_ELEMENTS(radii_of_each_method); i++) {
     const double radius = radii_of_each_method[i], level = 9999.75 / (G_PI * radius * radius);
-    const int side = (int)(1.4 * radius) + 20;
+    const int side = side_for(radius);
     g_autoptr(FbPicture) star =
         test_picture("RGBA float", side, side, paint_spoilt_corner, &(float){10000});
     g_autoptr(FbPicture) result = frost(star, "radius=%g edge=extend", radius);
@@ -91,20 +96,23 @@ static void test_point_of_light(void) {
 }
 
 // The light changes the method around it, which must not show from afar either.
-static void test_point_of_light_in_texture(void) {
-  g_autoptr(FbPicture) picture = test_picture("RGBA float", 400, 400, paint_patchy, NULL);
+static void check_light_in_texture(int side, int radius) {
+  g_autoptr(FbPicture) picture = test_picture("RGBA float", side, side, paint_patchy, NULL);
   float *light = (float *)fb_picture_at(picture, 101, 152);
-  for (int radius = 57; radius < 200; radius += 35) {
-    paint_grey(light, 0);
-    g_autoptr(FbPicture) dark = frost(picture, "radius=%d", radius);
-    paint_grey(light, 10000);
-    g_autoptr(FbPicture) lit = frost(picture, "radius=%d", radius);
-    for (int y = 0; y < 400; y++)
-      for (int x = 0; x < 400; x++)
-        if (hypot(x - 101, y - 152) > 1.25 * radius + 2)
-          g_assert_cmpfloat_with_epsilon(test_value(lit, x, y, 0), test_value(dark, x, y, 0),
-                                         0.0001);
-  }
+  paint_grey(light, 0);
+  g_autoptr(FbPicture) dark = frost(picture, "radius=%d", radius);
+  paint_grey(light, 10000);
+  g_autoptr(FbPicture) lit = frost(picture, "radius=%d", radius);
+  for (int y = 0; y < 400; y++)
+    for (int x = 0; x < 400; x++)
+      if (hypot(x - 101, y - 152) > 1.25 * radius + 2)
+        g_assert_cmpfloat_with_epsilon(test_value(lit, x, y, 0), test_value(dark, x, y, 0), 0.0001);
+}
+
+static void test_point_of_light_in_texture(void) {
+  check_light_in_texture(1024, 26);
+  for (int radius = 57; radius < 200; radius += 35)
+    check_light_in_texture(400, radius);
 }
 
 static void test_broken_values_read_as_zero(void) {

@@ -46,9 +46,9 @@ static void test_pieces_in_any_order(void) {
   const FbSize size = {1300, 1400};
   g_autoptr(FbPicture) picture =
       test_picture("R'G'B' u8", size.width, size.height, paint_patchy, NULL);
-  for (int round = 0; round < 4; round++) {
-    g_autofree char *words =
-        g_strdup_printf("radius=%d edge=%s", 60 + 45 * round, test_edges[round]);
+  for (int round = 0; round < 5; round++) {
+    g_autofree char *words = g_strdup_printf("radius=%d edge=%s", round < 4 ? 60 + 45 * round : 30,
+                                             test_edges[round % 4]);
     const FbSettings settings = test_settings(&fb_frosted_glass, words);
     const FbInputs inputs = {picture};
     g_autoptr(FbPicture) whole = test_try_render(&settings, &inputs, NULL);

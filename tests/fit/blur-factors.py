@@ -14,24 +14,31 @@ distance from the center, and one matrix product then gives that sum for every p
 import functools
 
 import numpy as np
+import scipy.sparse
 
 # ---- The constants under test, which must be kept as plan.c and refine.c of core/blur have them.
 
 TOLERANCE, VARYING_TOLERANCE = 0.004, 0.01
 FINE_STRENGTH, COARSE_STRENGTH, VARYING_STRENGTH = 0.35, 0.24, 0.38
-HARMLESS, HARMFUL = 0.006, 0.009  # The error estimates between which the fine level fades in.
+FADE_START, FADE_END = 0.0038, 0.0055  # The error estimates between which the fine level fades in.
+PEAK_WEIGHT = 0.2  # The model leaves out that a peak near black counts for more.
 ESTIMATE_BAND = (-1.75, 0.75)  # The estimate sums this annulus about the outline, in coarse samples.
 
 
 def fine_factors(radius):
     """The downsampling factors of the fine level, across and down."""
     if radius <= 100:
-        return 1, radius / 52 + 0.48
+        return 1, 1 if radius <= 38 else radius / 52 + 0.48
     return (max(radius / 110 + 0.72, radius / 80),) * 2
 
 
-def coarse_factors(radius):
-    return (min((radius / 3) ** (1 / 3), radius / 21),) * 2
+# Radii and their coarse factors. Those that are not whole stand for what a small picture makes of them.
+COARSE_LEVELS = [(26, 2), (30, 2), (38, 2), (56, 2), (56.5, 3), (57, 2.8), (64, 3), (64, 2.99), (90, 3),
+                 (125, 3), (126, 5), (130, 4.8), (210, 5), (211, 7), (220, 6.9), (320, 7)]
+
+
+def residual_weight(factor):
+    return 0.19 if factor == 2 else 0.3 if factor <= 3 else 0.35
 
 
 def varying_factors(radius):
@@ -121,7 +128,7 @@ class Axis:
 
 CORNERS = [(0, 0), (1, 0), (0, 1), (1, 1)]
 STENCIL = [(i, j) for i in range(-2, 4) for j in range(-2, 4) if i in (0, 1) or j in (0, 1)]
-PHASES = [(0, 0), (0.5, 0.5), (0, 0.5), (0.25, 0.25)]
+PHASES = [(0, 0), (0.5, 0.5), (0, 0.5), (0.25, 0.25), (0.75, 0.75), (0.25, 0.75)]
 
 
 def limited(sums, strength):
@@ -166,27 +173,34 @@ class Level:
 
         return self.upsampled(sharpened) - self.pictures.exact
 
-    def estimate(self):
-        """The error estimate: how far samples are from their middle pixels, along the outline."""
+    def lost_detail(self):
+        """The estimate's first term: how far samples are from their middle pixels, along the outline."""
         pictures, x, y = self.pictures, self.x, self.y
         radius = pictures.radius / x.factor
         i, j = np.meshgrid(x.samples, y.samples)
-        bands = {}
-        for corner in CORNERS:
-            beyond = np.hypot(i - corner[0], j - corner[1]) - radius
-            bands[corner] = (beyond >= ESTIMATE_BAND[0]) & (beyond < ESTIMATE_BAND[1])
-        shares = self.upsampled(lambda *corner: bands[corner]) / (np.pi * radius ** 2)
+
+        def annulus(column, row):
+            beyond = np.hypot(i - column, j - row) - radius
+            return (beyond >= ESTIMATE_BAND[0]) & (beyond < ESTIMATE_BAND[1])
+
+        shares = self.upsampled(annulus) / (np.pi * radius ** 2)
+        rows, columns = np.nonzero(shares)
+        center_x, center_y = x.centers[columns, None], y.centers[rows, None]
         near = np.arange(-int(x.factor) - 2, int(x.factor) + 3)
-        estimate = 0
-        for row, column in zip(*np.nonzero(shares)):
-            center_x, center_y = x.centers[column], y.centers[row]
-            u, v = (int(np.floor(center + 0.5 + 1e-9)) for center in (center_x, center_y))
-            tent = np.outer(y.tent(v + near - center_y), x.tent(u + near - center_x))
-            bins = pictures.bins[np.ix_(v + near + pictures.reach, u + near + pictures.reach)]
-            mean = tent[tent > 0].astype(np.float32) @ pictures.profiles[bins[tent > 0]]
-            middle = pictures.profiles[pictures.bins[v + pictures.reach, u + pictures.reach]]
-            estimate = estimate + shares[row, column] * abs(middle - mean)
-        return estimate
+        u, v = (np.floor(center + 0.5 + 1e-9).astype(int) + near for center in (center_x, center_y))
+        weights = y.tent(v - center_y)[:, :, None] * x.tent(u - center_x)[:, None, :]
+        weights[:, len(near) // 2, len(near) // 2] -= 1
+        bins = pictures.bins[v[:, :, None] + pictures.reach, u[:, None, :] + pictures.reach]
+        samples = np.repeat(np.arange(len(rows)), len(near) ** 2)
+        residual = scipy.sparse.csr_matrix((weights.ravel(), (samples, bins.ravel())),
+                                           (len(rows), len(pictures.profiles)), np.float32)
+        return shares[rows, columns] @ abs(residual @ pictures.profiles)
+
+    def peak(self):
+        """Its second term: the size of the Laplacian of the sums."""
+        sums = self.sums
+        return self.upsampled(lambda i, j: abs(sums[i - 1, j] + sums[i + 1, j] + sums[i, j - 1]
+                                               + sums[i, j + 1] - 4 * sums[i, j]))
 
 
 def levels_of(pictures, factors):
@@ -241,42 +255,41 @@ def report_factors(title, radii, formula, strength, tolerance, with_square_waves
 def blended_error(coarse, fine, estimate):
     """The largest error of the blend at any contrast, to which all three are near proportional."""
     contrast = np.linspace(0.02, 1, 99)[:, None, None]
-    share = np.clip((contrast * estimate - HARMLESS) / (HARMFUL - HARMLESS), 0, 1)
+    share = np.clip((contrast * estimate - FADE_START) / (FADE_END - FADE_START), 0, 1)
     return abs(contrast * (coarse + share * (fine - coarse))).max()
 
 
-def worst_ratio(errors, estimates):
-    """The largest error ÷ estimate among the errors that the estimate has to catch."""
-    return (abs(errors) / np.maximum(estimates, 1e-9))[abs(errors) > TOLERANCE].max(initial=0)
+def least_residual_weight(errors, lost, peaks):
+    """With this, the estimate is no less than any error that it has to catch."""
+    return ((abs(errors) - peaks) / np.maximum(lost, 1e-9))[abs(errors) > TOLERANCE].max(initial=0)
 
 
-def report_coarse(radii):
+def report_coarse():
+    peak_weights = 0, 0.1, 0.2, 0.3
     print(f"\nCoarse level: a sharpening strength of {COARSE_STRENGTH}, and the fine level from an "
-          f"error estimate of {HARMLESS} to {HARMFUL}")
-    print("                          error ÷ estimate     error of the blend     best sharpening\n"
-          "radius  factor   error  smooth  square-wave    smooth  square-wave   strength   ratio")
-    overall, worst = 0, 0
-    for radius in radii:
-        pictures, factors = pictures_for(radius), coarse_factors(radius)
+          f"error estimate of {FADE_START} to {FADE_END}")
+    print("                        residual's weight; least at a peak's of     error of the blend\n"
+          "radius  factor   error    used" + "".join(f"{weight:8}" for weight in peak_weights)
+          + "    smooth  square-wave")
+    for radius, factor in COARSE_LEVELS:
+        pictures = pictures_for(radius)
         smooth, square = pictures.smooth, slice(pictures.smooth.stop, None)
-        levels = levels_of(pictures, factors)
+        levels = levels_of(pictures, (factor, factor))
         coarse = errors_of(levels, COARSE_STRENGTH)
-        fine = errors_of(levels_of(pictures, fine_factors(radius)), FINE_STRENGTH)
-        estimates = np.array([level.estimate() for level in levels])
-        ratios = [worst_ratio(coarse[:, k], estimates[:, k]) for k in (smooth, square)]
+        factors = fine_factors(radius)
+        fine = 0 * coarse if factors == (1, 1) else errors_of(levels_of(pictures, factors), FINE_STRENGTH)
+        lost = np.array([level.lost_detail() for level in levels])
+        peaks = np.array([level.peak() for level in levels])
+        used = residual_weight(factor)
+        estimates = used * lost + PEAK_WEIGHT * peaks
+        least = [least_residual_weight(coarse[:, smooth], lost[:, smooth], weight * peaks[:, smooth])
+                 for weight in peak_weights]
         # Any phase of the fine level can meet any of the coarse level.
         blends = [max(blended_error(coarse[:, k], one[k], estimates[:, k]) for one in fine)
                   for k in (smooth, square)]
-        by_strength = np.array([worst_ratio(errors_of(levels, s)[:, smooth], estimates[:, smooth])
-                                for s in STRENGTHS])
-        overall, worst = np.maximum(overall, by_strength), max(worst, ratios[0])
-        print(f"{radius:6g}{factors[0]:8.2f}{abs(coarse[:, smooth]).max():8.4f}{ratios[0]:8.2f}"
-              f"{ratios[1]:13.2f}{blends[0]:10.4f}{blends[1]:13.4f}"
-              f"{STRENGTHS[by_strength.argmin()]:11.2f}{by_strength.min():8.2f}", flush=True)
-    print(f"The best single strength is {STRENGTHS[overall.argmin()]:.2f}, "
-          f"with a ratio of {overall.min():.2f}.")
-    print(f"At a ratio of {worst:.2f}, the coarse level alone is within {TOLERANCE} up to an error "
-          f"estimate of {TOLERANCE / worst:.4f}.")
+        print(f"{radius:6g}{factor:8.2f}{abs(coarse[:, smooth]).max():8.4f}{used:8.2f}"
+              + "".join(f"{weight:8.2f}" for weight in least)
+              + f"{blends[0]:10.4f}{blends[1]:13.4f}", flush=True)
 
 
 def main():
@@ -284,7 +297,7 @@ def main():
                    FINE_STRENGTH, TOLERANCE, False)
     report_factors("Varying blur", (32, 48, 64, 90, 134, 200), varying_factors,
                    VARYING_STRENGTH, VARYING_TOLERANCE, True)
-    report_coarse((57, 80, 110, 160, 240))
+    report_coarse()
 
 
 if __name__ == "__main__":

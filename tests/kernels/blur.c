@@ -206,6 +206,33 @@ static void check_residual(Trial *t) {
   expect_values(t, residuals, EXACT);
 }
 
+static void add_peaks(const float *const rows[3], float across, float down, float *values,
+                      int count) {
+  for (int i = 0; i < count; i++) {
+    double most = 0;
+    for (int at = 4 * i; at < 4 * i + 4; at++) {
+      const double twice = 2.0 * rows[1][at];
+      const double laplacian = across * (rows[1][at - 4] - twice + rows[1][at + 4]) +
+                               down * (rows[0][at] - twice + rows[2][at]);
+      most = fmax(most, fabs(laplacian) * fmax(FB_SHADOW / (fabs(twice) / 2 + FB_BLACK), 1));
+    }
+    values[i] += MIN(most, 1);
+  }
+}
+
+static void check_add_peaks(Trial *t) {
+  const FbRect row = row_of(t);
+  const FbTile sums = random_tile(t, fb_rect_grow(row, 1, 1), 4, 0, 1);
+  SPRINKLE(t, fb_tile_at(&sums, row.x, row.y - 1), t->width, 4, 900, 1e30F);
+  const float *const rows[3] = {fb_tile_at(&sums, row.x, row.y - 1),
+                                fb_tile_at(&sums, row.x, row.y),
+                                fb_tile_at(&sums, row.x, row.y + 1)};
+  const float across = ONE_OF(t, float, 0, 0.3F);
+  float *values = random_floats(t, t->width, 0, 1);
+  RUN(t, fb_refine_kernels, add_peaks, rows, across, 0.2F, values, t->width);
+  expect_values(t, values, 2 * ROUNDING);
+}
+
 static FbInterval find_above(const float *values, float limit, int count) {
   FbInterval found = {0};
   for (int i = 0; i < count; i++)
@@ -277,11 +304,9 @@ static const Check convolve_checks[] = {
 };
 
 static const Check refine_checks[] = {
-    CHECK(FbRefineKernels, residual),
-    CHECK(FbRefineKernels, find_above),
-    CHECK(FbRefineKernels, all_above),
-    CHECK(FbRefineKernels, cross_fade),
-    {0},
+    CHECK(FbRefineKernels, residual),   CHECK(FbRefineKernels, add_peaks),
+    CHECK(FbRefineKernels, find_above), CHECK(FbRefineKernels, all_above),
+    CHECK(FbRefineKernels, cross_fade), {0},
 };
 
 const Table blur_tables[] = {
