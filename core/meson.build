@@ -21,7 +21,7 @@ core_sources = files(
   'base/base.c', 'base/memo.c', 'base/memory.c', 'base/parallel.c', 'base/system.c',
   'pixels/codec.c', 'pixels/curves.c', 'pixels/format.c', 'pixels/picture.c',
   'keys/keys.c', 'keys/words.c',
-  'stages/blend.c', 'stages/cache.c', 'stages/edge.c', 'stages/graph.c', 'stages/picture.c',
+  'stages/blend.c', 'stages/blocks.c', 'stages/cache.c', 'stages/edge.c', 'stages/graph.c', 'stages/picture.c',
   'stages/resample.c',
   'filter/job.c', 'filter/settings.c', 'filter/shape.c',
   'presets/presets.c', 'presets/store.c',

@@ -13,8 +13,9 @@
 // Source: Joe Demers, "Depth of Field: A Survey of Techniques", GPU Gems, chapter 23.
 #include "core/blur/layers.h"
 
-// A signed CoC is slow to read and each layer reads it, so it is cached this far around.
-enum { COC_CACHE_REACH = 256 };
+// A signed CoC is slow to read and each layer reads it, so it is cached up to this far around.
+// Levels are made ahead of the tiles, and only the layers at full size look back.
+enum { COC_CACHE_AHEAD = 448, COC_CACHE_BEHIND = 72 };
 
 // For the blocks of all levels: enough for a piece of 24 MP, and its reach, in which several bands
 // are everywhere. With less, blocks are worked out again.
@@ -61,7 +62,7 @@ static void join_layers(const FbStage *stage, FbScratch *scratch, const FbTile *
     return;
   }
   const Canvas canvas = {self, scratch, tile,
-                         fb_stage_read(stage->inputs[COC], scratch, tile->rect)};
+                         fb_lookaside_read(stage->inputs[COC], scratch, tile->rect)};
   const unsigned mark = fb_scratch_mark(scratch);
   fb_tile_clear(tile);
   for (int band = 0; band < self->bands.count; band++) {
@@ -150,7 +151,7 @@ static void stack_layers(const FbStage *stage, FbScratch *scratch, const FbTile 
   const FbLayerKernels *kernels = fb_layer_kernels();
   const FbStage *occupancy = stage->inputs[OCCUPANCY];
   const FbRect rect = tile->rect;
-  const FbTile coc = fb_stage_read(stage->inputs[COC], scratch, rect);
+  const FbTile coc = fb_lookaside_read(stage->inputs[COC], scratch, rect);
   Canvas canvas = {self,
                    scratch,
                    tile,
@@ -196,9 +197,11 @@ static FbRect layered_needs(const FbStage *stage, int input, FbRect rect) {
     return fb_cells_of(fb_rect_grow(rect, reach.width, reach.height));
   if (blur->coc != FB_COC_SIGNED || input > OCCUPANCY)
     return rect;
-  // A layer's CoC is smeared by one reach, and gathered over another.
-  const FbRect around = fb_rect_grow(rect, MIN(2 * reach.width + 64, COC_CACHE_REACH),
-                                     MIN(2 * reach.height + 64, COC_CACHE_REACH));
+  // A layer's CoC is smeared by one reach and gathered over another, in whole blocks and squares.
+  const int ahead = MIN(5 * reach.height / 2 + 144, COC_CACHE_AHEAD);
+  const int behind = MIN(reach.height + 8, COC_CACHE_BEHIND);
+  FbRect around = fb_rect_grow(rect, MIN(5 * reach.width / 2 + 144, COC_CACHE_AHEAD), behind);
+  around.height += ahead - behind;
   return fb_rect_intersect(around, fb_rect_of_size(blur->size));
 }
 
@@ -241,15 +244,14 @@ FbStage *fb_layered_stage(FbStage *source, FbStage *coc, FbFringe fringe, const 
   self->blur = *blur;
   self->bands = plan->bands;
   self->has_fringe = fringe.where;
-  const FbLayerInputs inputs = {plan,   source,
-                                coc,    occupancy,
-                                fringe, fb_block_cache_new(0, LEVEL_BYTES / FB_STAGE_BLOCK_BYTES)};
+  const FbLayerInputs inputs = {plan,      source, coc,
+                                occupancy, fringe, fb_block_store_new(0, LEVEL_BYTES)};
   for (int band = 0; band < plan->bands.count; band++) {
     FbStage *parts[FB_N_LAYER_PARTS];
     fb_layer_stages(&inputs, band, parts);
     for (int part = 0; part < FB_N_LAYER_PARTS; part++)
       self->parts[band][part] = parts[part] ? fb_stage_add_input(&self->stage, parts[part]) : 0;
   }
-  fb_block_cache_unref(inputs.blocks);
+  fb_block_store_unref(inputs.blocks);
   return &self->stage;
 }

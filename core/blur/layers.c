@@ -1,12 +1,13 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 // The layers of a varying blur. Each band of the CoC is blurred at its own level:
 //
-//   picture ─ × membership ─ downsample ─┐
-//                                        ├─ gather ─ sharpen ─ upsample
-//   CoC ───── weights ────── downsample ─┘
+//   picture ─ × membership ─ downsample ─ cache ─┐
+//                                                ├─ gather ─ sharpen ─ upsample
+//   CoC ───── weights ────── downsample ─ cache ─┘
 //
 // A low-resolution pixel takes the mean CoC of the band's members in it. Beside them, where their
-// blur spills, it takes that of the members around, by normalized convolution.
+// blur spills, it takes that of the members around, by normalized convolution. A band with a coarse
+// level is made twice in this way, and refine-layer.c chooses between the two.
 #include "core/blur/layers.h"
 
 // ---- The foreground's outline
@@ -73,7 +74,7 @@ static void fill_member_run(const Members *self, FbScratch *scratch, FbMembershi
   if (membership == FB_ONLY_MEMBERS && !weighs)
     return;
 
-  const FbTile coc = fb_stage_read(self->coc, scratch, rect);
+  const FbTile coc = fb_lookaside_read(self->coc, scratch, rect);
   if (membership != FB_FRINGED_MEMBERS) {
     for (int y = rect.y; y < fb_rect_bottom(rect); y++)
       (weighs ? kernels->weigh_members : kernels->keep_members)(&self->band, fb_tile_row(&coc, y),
@@ -152,7 +153,7 @@ static FbStage *layer_downsample(const Layer *layer, FbStage *picture, FbEdge ed
   if (level->caches_colors)
     return fb_level_extend(level, fb_cache_stage(stage), edge);
   const FbSize past = layer->table->reach;
-  return fb_block_cache_stage(
+  return fb_block_stage(
       stage, fb_rect_grow(fb_rect_of_size(level->size), 3 * past.width + 8, 3 * past.height + 8),
       layer->inputs->blocks);
 }

@@ -138,7 +138,7 @@ typedef struct {
   const FbBlurPlan *plan;
   FbStage *source, *coc, *occupancy;
   FbFringe fringe;
-  FbBlockCache *blocks;
+  FbBlockStore *blocks;
 } FbLayerInputs;
 
 // Takes references of its own. Parts that the band does not have are NULL.

@@ -106,7 +106,7 @@ static void examine_squares(FbRect tile, FbScratch *scratch, void *data) {
   if (fb_rect_is_empty(rect))
     return;
   const unsigned mark = fb_scratch_mark(scratch);
-  const FbTile coc = fb_stage_read(self->stage.inputs[0], scratch, rect);
+  const FbTile coc = fb_lookaside_read(self->stage.inputs[0], scratch, rect);
   examine_coc(self, &coc, 0);
   fb_scratch_release(scratch, mark);
   for (FbSquares run = {0}; fb_stage_next_squares(self->fringe.where, scratch, rect, &run);)

@@ -143,32 +143,6 @@ static inline double fb_focal_length(FbSize layer, double fov) {
 // their alpha.
 FbStage *fb_stored_map_stage(const FbJob *job, GError **error);
 
-// ---- What is worked out in blocks, whenever a tile needs one (block-store.c)
-
-// A g_atomic_rc_box, so a memo can keep it. It holds the latest `budget` bytes of `count` blocks.
-typedef struct FbBlockStore FbBlockStore;
-
-FbBlockStore *fb_block_store_new(int count, size_t budget);
-void fb_block_store_unref(void *store);
-
-// A grid of blocks, numbered in reading order. Any thread may use it.
-typedef struct {
-  FbBlockStore *store;
-  int columns;
-  // Returns a g_atomic_rc_box, or NULL for a block that holds nothing. That is never forgotten, and
-  // nor are the `marks`, which start as 0 and may sum up a block that holds something.
-  void *(*make)(const void *data, int number, FbScratch *scratch, uint64_t *marks);
-  const void *data;
-} FbBlocks;
-
-// Makes those of the blocks that no other thread is making. Threads that need the same blocks call
-// this first, or they would all wait for one after the other.
-void fb_blocks_share_out(const FbBlocks *blocks, FbRect which, bool only_marks);
-
-// A new reference, or NULL.
-void *fb_blocks_get(const FbBlocks *blocks, int x, int y, FbScratch *scratch);
-uint64_t fb_blocks_marks(const FbBlocks *blocks, int x, int y, FbScratch *scratch);
-
 // ---- The subject (subject.c, aim.c)
 
 typedef struct {

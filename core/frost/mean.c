@@ -65,31 +65,41 @@ FbLens fb_frost_lens(const FbSettings *settings, const FbDepth *depth, FbSize la
   return (FbLens){focus, sharp, 1 / (furthest - sharp), (float)(frost->lens.near_blur / 100)};
 }
 
-// Both sheets' CoC take the place of their z.
-static bool lens_coc(FbSheets *sheets, const FbJob *job, GError **error) {
+FbStage *fb_coc_stage(const FbJob *job, GError **error) {
+  const FbVarySettings *vary = &fb_frost(job->settings)->vary;
+  return vary->mode == FB_VARY_GRADIENT ? gradient_coc(vary, job->view)
+                                        : fb_stored_map_stage(job, error);
+}
+
+// All NULL if the radius is the same everywhere, and the last two without a matte.
+typedef struct {
+  FbStage *own; // of each pixel or, on an outline, of its far part
+  FbStage *near, *shares;
+} Coc;
+
+static void coc_clear(Coc *coc) {
+  fb_stage_unref(coc->own);
+  fb_stage_unref(coc->near);
+  fb_stage_unref(coc->shares);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Coc, coc_clear)
+
+static bool coc_init(Coc *coc, const FbJob *job, GError **error) {
+  const FbVaryMode mode = fb_frost(job->settings)->vary.mode;
+  if (mode != FB_VARY_DEPTH) {
+    coc->own = mode == FB_VARY_NONE ? NULL : fb_coc_stage(job, error);
+    return coc->own || mode == FB_VARY_NONE;
+  }
   g_autoptr(FbDepth) depth = fb_depth_prepare(job, error);
-  if (!depth || !fb_sheets_init(sheets, job, depth, error))
+  g_auto(FbSheets) sheets = {0};
+  if (!depth || !fb_sheets_init(&sheets, job, depth, error))
     return false;
   const FbLens lens = fb_frost_lens(job->settings, depth, job->view.layer);
-  sheets->z = fb_point_stage(sheets->z, fb_coc_kernels()->defocus, &lens, sizeof lens);
-  sheets->near_z = fb_point_stage(sheets->near_z, fb_coc_kernels()->defocus, &lens, sizeof lens);
+  const FbPointFunc defocus = fb_coc_kernels()->defocus;
+  *coc = (Coc){fb_point_stage(fb_stage_ref(sheets.z), defocus, &lens, sizeof lens),
+               fb_point_stage(fb_stage_ref(sheets.near_z), defocus, &lens, sizeof lens),
+               fb_stage_ref(sheets.shares)};
   return true;
-}
-
-// It stays empty if the radius is the same everywhere.
-static bool coc_init(FbSheets *coc, const FbJob *job, GError **error) {
-  const FbVarySettings *vary = &fb_frost(job->settings)->vary;
-  if (vary->mode == FB_VARY_DEPTH)
-    return lens_coc(coc, job, error);
-  coc->z = vary->mode == FB_VARY_GRADIENT ? gradient_coc(vary, job->view)
-           : vary->mode == FB_VARY_MAP    ? fb_stored_map_stage(job, error)
-                                          : NULL;
-  return coc->z || vary->mode == FB_VARY_NONE;
-}
-
-FbStage *fb_coc_stage(const FbJob *job, GError **error) {
-  g_auto(FbSheets) coc = {0};
-  return coc_init(&coc, job, error) ? fb_stage_ref(coc.z) : NULL;
 }
 
 // ---- The mean
@@ -109,10 +119,10 @@ FbBlur fb_frost_blur(const FbFrostSettings *frost, FbView view) {
                                           : FB_COC_FLAT};
 }
 
-// `shares` are the sheets' own, or made from them.
-static FbStage *blurred(FbStage *source, const FbSheets *coc, FbStage *shares, const FbBlur *blur) {
-  return fb_blur_fringed_stage(source, fb_stage_ref(coc->z),
-                               (FbFringe){coc->shares, shares, coc->near_z}, blur);
+// `shares` are the matte's own, or made from them.
+static FbStage *blurred(FbStage *source, const Coc *coc, FbStage *shares, const FbBlur *blur) {
+  return fb_blur_fringed_stage(source, fb_stage_ref(coc->own),
+                               (FbFringe){coc->shares, shares, coc->near}, blur);
 }
 
 static void shares_by_area(const void *params, FbRect row, float *shares) {
@@ -133,8 +143,8 @@ static FbStage *picture_in_light(const FbJob *job, FbAlphaForm form, GError **er
 }
 
 // Normalized convolution: each pixel counts as much as it is selected.
-static FbStage *mean_of_selected(FbStage *source, const FbSheets *coc, const FbJob *job,
-                                 FbBlur blur, GError **error) {
+static FbStage *mean_of_selected(FbStage *source, const Coc *coc, const FbJob *job, FbBlur blur,
+                                 GError **error) {
   const FbBlendKernels *weigh = fb_blend_kernels();
   const FbPicture *mask = fb_selection_in_view(job);
   FbStage *selected =
@@ -163,7 +173,7 @@ FbStage *fb_mean_stage(const FbJob *job, GError **error) {
   FbBlur blur = fb_frost_blur(frost, job->view);
   blur.is_divided = fb_samples_selection(job) || job->inputs->lock_alpha ||
                     (opaque && frost->edge == FB_EDGE_TRANSPARENT);
-  g_auto(FbSheets) coc = {0};
+  g_auto(Coc) coc = {0};
   if (!coc_init(&coc, job, error))
     return NULL;
   FbLensSettings lens = frost->lens;
@@ -172,11 +182,12 @@ FbStage *fb_mean_stage(const FbJob *job, GError **error) {
   lens.photo_grain *= sqrt(frost->mix * (200 - frost->mix)) / 100;
   FbStage *source = picture_in_light(job, FB_PREMULTIPLIED, error);
   if (source)
-    source = fb_highlights_stage(source, fb_stage_ref(coc.z), &blur, &lens, job, error);
+    source = fb_highlights_stage(source, fb_stage_ref(coc.own), &blur, &lens, job, error);
   FbStage *mean = source && fb_samples_selection(job)
                       ? mean_of_selected(source, &coc, job, blur, error)
                       : blurred(source, &coc, coc.shares, &blur);
   const FbMix mix = {(float)(frost->mix / 100), opaque, job->inputs->lock_alpha};
   FbStage *mixed = fb_mix_stage(mean, g_steal_pointer(&sharp), mix);
-  return mixed ? fb_photo_grain_stage(mixed, fb_stage_ref(coc.z), &blur, &lens, job, error) : NULL;
+  return mixed ? fb_photo_grain_stage(mixed, fb_stage_ref(coc.own), &blur, &lens, job, error)
+               : NULL;
 }

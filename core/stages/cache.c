@@ -4,8 +4,6 @@
 // of a graph would be over budget, the picture is rendered in upright strips.
 #include "core/stages/stages.h"
 
-#include <stdatomic.h>
-
 // A plug-in may take 150 MB beside its layers. The rest of that is for the threads' tiles, the
 // pieces on their way to the host, and the libraries.
 static const size_t cache_budget = 90000000;
@@ -118,163 +116,19 @@ static FbRect lookaside_needs(const FbStage *stage, int input, FbRect rect) {
   return (FbRect){0};
 }
 
+static const FbStageClass lookaside_class = {.fill = lookaside_fill, .needs = lookaside_needs};
+
 FbStage *fb_lookaside_stage(FbStage *cache) {
-  static const FbStageClass class = {.fill = lookaside_fill, .needs = lookaside_needs};
-  return fb_stage_new(FbStage, &class, cache);
+  return fb_stage_new(FbStage, &lookaside_class, cache);
 }
 
-// ---- Blocks
-
-struct FbBlockCache {
-  _Atomic(bool) *empty; // for each block
-  GMutex mutex;         // guards the rest
-  void **blocks;
-  int count;
-  int *ring; // the numbers of those that are kept
-  int most;
-  int64_t kept; // so far
-};
-
-FbBlockCache *fb_block_cache_new(int count, int most) {
-  FbBlockCache *self = g_atomic_rc_box_new(FbBlockCache);
-  *self = (FbBlockCache){g_malloc0_n((size_t)count, sizeof *self->empty),
-                         .blocks = g_new0(void *, count), count, g_new(int, most), most};
-  g_mutex_init(&self->mutex);
-  return self;
-}
-
-static void block_cache_clear(void *data) {
-  FbBlockCache *cache = data;
-  for (int i = 0; i < MIN(cache->kept, cache->most); i++)
-    g_atomic_rc_box_release(cache->blocks[cache->ring[i]]);
-  g_mutex_clear(&cache->mutex);
-  g_free((void *)cache->empty);
-  g_free(cache->blocks);
-  g_free(cache->ring);
-}
-
-void fb_block_cache_unref(void *cache) {
-  g_atomic_rc_box_release_full(cache, block_cache_clear);
-}
-
-// No lock is held while a block is made, since that may be abandoned for want of memory. Now and
-// then, two threads make the same one.
-void *fb_block_cache_get(FbBlockCache *cache, int number, FbBlockFunc make, const void *data,
-                         FbScratch *scratch) {
-  if (atomic_load_explicit(&cache->empty[number], memory_order_relaxed))
-    return NULL;
-  g_mutex_lock(&cache->mutex);
-  void *block = cache->blocks[number] ? g_atomic_rc_box_acquire(cache->blocks[number]) : NULL;
-  g_mutex_unlock(&cache->mutex);
-  if (block)
-    return block;
-
-  const unsigned mark = fb_scratch_mark(scratch);
-  block = make(data, number, scratch);
-  fb_scratch_release(scratch, mark);
-  if (!block) {
-    atomic_store_explicit(&cache->empty[number], true, memory_order_relaxed);
-    return NULL;
-  }
-  g_mutex_lock(&cache->mutex);
-  if (!cache->blocks[number]) {
-    int *oldest = &cache->ring[cache->kept % cache->most];
-    if (cache->kept++ >= cache->most)
-      g_clear_pointer(&cache->blocks[*oldest], g_atomic_rc_box_release);
-    cache->blocks[number] = g_atomic_rc_box_acquire(block);
-    *oldest = number;
-  }
-  g_mutex_unlock(&cache->mutex);
-  return block;
-}
-
-// ---- A stage in blocks
-
-enum { BLOCK_ROWS = 32 };
-
-typedef struct {
-  FbStage stage;
-  FbBlockCache *cache;
-  FbRect bounds; // a whole number of blocks
-  int block_width;
-  int first; // its first block's number in the cache
-} BlockStage;
-
-static FbRect block_stage_needs(const FbStage *stage, int input, FbRect rect) {
-  const BlockStage *self = (const BlockStage *)stage;
-  const int x = rect.x - fb_modulo(rect.x - self->bounds.x, self->block_width);
-  const int y = rect.y - fb_modulo(rect.y - self->bounds.y, BLOCK_ROWS);
-  return (FbRect){x, y, fb_round_up(fb_rect_right(rect) - x, self->block_width),
-                  fb_round_up(fb_rect_bottom(rect) - y, BLOCK_ROWS)};
-}
-
-static void *make_stage_block(const void *data, int number, FbScratch *scratch) {
-  const BlockStage *self = data;
-  const FbStage *input = self->stage.inputs[0];
-  const int index = number - self->first, columns = self->bounds.width / self->block_width;
-  const FbRect rect = {self->bounds.x + index % columns * self->block_width,
-                       self->bounds.y + index / columns * BLOCK_ROWS, self->block_width,
-                       BLOCK_ROWS};
-  if (input->class->is_blank && input->class->is_blank(input, scratch, rect))
-    return NULL;
-  const FbTile tile = fb_stage_read(input, scratch, rect);
-  char *block = g_atomic_rc_box_alloc(FB_STAGE_BLOCK_BYTES);
-  for (int i = 0; i < BLOCK_ROWS; i++)
-    memcpy(block + i * fb_tile_row_bytes(&tile), fb_tile_row(&tile, rect.y + i),
-           fb_tile_row_bytes(&tile));
-  return block;
-}
-
-static void block_stage_fill(const FbStage *stage, FbScratch *scratch, const FbTile *tile) {
-  const BlockStage *self = (const BlockStage *)stage;
-  const FbRect bounds = self->bounds, whole = block_stage_needs(stage, 0, tile->rect);
-  const int width = self->block_width;
-  if (!fb_rect_contains(bounds, tile->rect)) {
-    fb_stage_fill(stage->inputs[0], scratch, tile);
-    return;
-  }
-  for (int y = whole.y; y < fb_rect_bottom(whole); y += BLOCK_ROWS)
-    for (int x = whole.x; x < fb_rect_right(whole); x += width) {
-      const int index =
-          (y - bounds.y) / BLOCK_ROWS * (bounds.width / width) + (x - bounds.x) / width;
-      const FbTile block = {
-          {x, y, width, BLOCK_ROWS},
-          fb_block_cache_get(self->cache, self->first + index, make_stage_block, self, scratch),
-          (ptrdiff_t)width * stage->channels,
-          stage->channels};
-      const FbTile part = fb_tile_part(tile, fb_rect_intersect(block.rect, tile->rect));
-      if (!block.pixels) {
-        fb_tile_clear(&part);
-        continue;
-      }
-      for (int row = part.rect.y; row < fb_rect_bottom(part.rect); row++)
-        memcpy(fb_tile_row(&part, row), fb_tile_at(&block, part.rect.x, row),
-               fb_tile_row_bytes(&part));
-      g_atomic_rc_box_release(block.pixels);
-    }
-}
-
-static void block_stage_clear(FbStage *stage) {
-  fb_block_cache_unref(((BlockStage *)stage)->cache);
-}
-
-static const FbStageClass block_stage_class = {
-    .fill = block_stage_fill, .needs = block_stage_needs, .clear = block_stage_clear};
-
-FbStage *fb_block_cache_stage(FbStage *input, FbRect bounds, FbBlockCache *cache) {
-  BlockStage *self = fb_stage_new(BlockStage, &block_stage_class, input);
-  const int width = FB_STAGE_BLOCK_BYTES / BLOCK_ROWS / (int)sizeof(float) / input->channels;
-  bounds.width = fb_round_up(bounds.width, width);
-  bounds.height = fb_round_up(bounds.height, BLOCK_ROWS);
-  *self = (BlockStage){self->stage, g_atomic_rc_box_acquire(cache), bounds, width, cache->count};
-  cache->count += bounds.width / width * (bounds.height / BLOCK_ROWS);
-  cache->blocks = g_renew(void *, cache->blocks, cache->count);
-  cache->empty = g_realloc_n((void *)cache->empty, (size_t)cache->count, sizeof *cache->empty);
-  for (int i = self->first; i < cache->count; i++) {
-    cache->blocks[i] = NULL;
-    atomic_init(&cache->empty[i], false);
-  }
-  return &self->stage;
+FbTile fb_lookaside_read(const FbStage *stage, FbScratch *scratch, FbRect rect) {
+  const Cache *cache = stage->class == &lookaside_class ? (const Cache *)stage->inputs[0] : NULL;
+  if (!cache || !fb_rect_contains(cache->held, rect) ||
+      fb_modulo(rect.y, cache->capacity) + rect.height > cache->capacity)
+    return fb_stage_read(stage, scratch, rect);
+  return (FbTile){rect, ring_at(cache, rect.x, rect.y),
+                  (ptrdiff_t)stage->channels * cache->held.width, stage->channels};
 }
 
 // ---- The budget

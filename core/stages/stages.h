@@ -142,27 +142,44 @@ const float *fb_cache_at(const FbStage *cache, int x, int y);
 // cache, so nothing before that may need preparing.
 FbStage *fb_lookaside_stage(FbStage *cache);
 
-// For what is worked out in numbered blocks, whenever a tile needs one. It keeps the last `most`.
-typedef struct FbBlockCache FbBlockCache;
-// Returns a g_atomic_rc_box, or NULL for a block that holds nothing, which is never forgotten.
-typedef void *(*FbBlockFunc)(const void *data, int number, FbScratch *scratch);
-
-// A g_atomic_rc_box, so a memo can keep it.
-FbBlockCache *fb_block_cache_new(int count, int most);
-void fb_block_cache_unref(void *cache);
-// A new reference, or NULL. Any thread may call this.
-void *fb_block_cache_get(FbBlockCache *cache, int number, FbBlockFunc make, const void *data,
-                         FbScratch *scratch);
-
-// Works out `input` a block at a time, when a tile first asks for it, and keeps the blocks in
-// `cache`, which may serve many such stages. Blocks in which `input` is blank take no memory, and
-// nothing is kept of what lies outside `bounds`.
-FbStage *fb_block_cache_stage(FbStage *input, FbRect bounds, FbBlockCache *cache);
-enum { FB_STAGE_BLOCK_BYTES = 32768 };
+// fb_stage_read() for a caller that only reads the tile, which may then be a part of the cache.
+FbTile fb_lookaside_read(const FbStage *stage, FbScratch *scratch, FbRect rect);
 
 // The one memory budget. Sets `strip`, so that all the caches of a finished graph fit in it while a
 // picture of `size` is rendered. Returns the bytes that they will take.
 size_t fb_stage_fit_budget(FbStage *graph, FbSize size);
+
+// ---- What is worked out in blocks, whenever a tile needs one (blocks.c)
+
+// A g_atomic_rc_box, so a memo can keep it. It holds the latest `budget` bytes of `count` blocks.
+typedef struct FbBlockStore FbBlockStore;
+
+FbBlockStore *fb_block_store_new(int count, size_t budget);
+void fb_block_store_unref(void *store);
+
+// A grid of blocks, numbered in reading order. Any thread may use it.
+typedef struct {
+  FbBlockStore *store;
+  int columns;
+  // Returns a g_atomic_rc_box, or NULL for a block that holds nothing. That is never forgotten, and
+  // nor are the `marks`, which start as 0 and may sum up a block that holds something.
+  void *(*make)(const void *data, int number, FbScratch *scratch, uint64_t *marks);
+  const void *data;
+  int grid; // 0 is the one that the store was made for
+} FbBlocks;
+
+// Makes those of the blocks that no other thread is making. Threads that need the same blocks call
+// this first, or they would all wait for one after the other.
+void fb_blocks_share_out(const FbBlocks *blocks, FbRect which, bool only_marks);
+
+// A new reference, or NULL.
+void *fb_blocks_get(const FbBlocks *blocks, int x, int y, FbScratch *scratch);
+uint64_t fb_blocks_marks(const FbBlocks *blocks, int x, int y, FbScratch *scratch);
+
+// Works out `input` a block at a time, and keeps the blocks in `store`, which it may share with
+// other such stages. Blocks in which `input` is blank take no memory, and nothing is kept
+// of what lies outside `bounds`.
+FbStage *fb_block_stage(FbStage *input, FbRect bounds, FbBlockStore *store);
 
 // ---- Edge extension (edge.c)
 
