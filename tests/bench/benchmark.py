@@ -140,7 +140,7 @@ def parse_options():
         help="the build folder")
     add("--seed", type=int, default=1, help="draws the radii, the pictures and the samples")
     add("--match", type=re.compile, metavar="REGEX", help="only the features with such a name")
-    add("--full", action="store_true", help="every feature, also where a sample is the default")
+    add("--full", action="store_true", help="everything, where the usual run takes a sample")
     add("--quick", action="store_true", help="tiny pictures, only to see that everything runs")
     add("--peers", metavar="PYTHON", help="a second Python, with other versions of the peers")
     add("--timeout", type=int, default=900, metavar="SECONDS", help="for each section")

@@ -50,7 +50,8 @@ def blur(run):
         subjects["a portrait"] = Subject(run, source=portrait.pixels)
     scene = subjects["the scene"]
     # 30 is the default, and the target rises at the other three.
-    radii = run.some(sorted([8, 30, 64, 400] + run.radii(1, 2.5, 8, 30, 64, 160, 400, 2000)))
+    between = (1, 2), (2.5, 6), (11, 22), (38, 54), (80, 130), (160, 300), (700, 2000)
+    radii = run.some(sorted([8, 30, 64, 400] + [run.radii(*bounds)[0] for bounds in between]))
     times = peers.times(run, peers.convolution, scene.picture, [(radius, 100) for radius in radii])
     # Its time grows with the radius, and past this it is far behind the others.
     times["GEGL lens-blur"] = [run.core.gegl_ms(f"gegl:lens-blur radius={radius}", scene.picture)
@@ -144,7 +145,8 @@ def spread(run):
 
 
 def variants(run):
-    """What should cost little or nothing: options, denormal values and other precisions."""
+    """What should cost little: options, denormal values and other precisions. Transparent pixels
+    cost more than opaque ones, and so `edge=transparent` more than the other modes."""
     subject, faint = Subject(run), Subject(run)
     faint.picture[..., :3] *= 1e-39
     radii = run.radii(4, 64, 1000)

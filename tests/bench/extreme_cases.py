@@ -9,7 +9,8 @@ timed by the CPU clock. The slowest are compared with
   quicker than all the defaults; and
 - the median of the draws of that filter, with depth or without.
 
-Those that take the most memory are run again on a large picture.
+Those that take the most memory are run again on a large picture. The usual run draws only a few, so
+hunt with --full and other seeds, which takes some minutes.
 """
 
 import resource
@@ -24,7 +25,6 @@ import photos
 import targets
 from report import at_most
 
-DRAWS, EXAMINED = 30, 2  # for each filter, with depth and without
 MOST_SECONDS = 60  # of CPU time, after which a call is stopped
 
 
@@ -106,12 +106,13 @@ class Draw:
 
 def extremes(run):
     files, hungriest = write_inputs(run, 1), []
+    count, examined = (30, 2) if run.full else (8, 1)  # for each filter, with depth and without
     run.report.table("Settings at their extremes in the core, 1 MP 8-bit", "CPU ms", "× neighbor", "× median")
     for name in "frosted-glass", "color-spread":
         for has_depth in False, True:
-            draws = [Draw(run, name, has_depth, number, files) for number in run.some(range(DRAWS))]
+            draws = [Draw(run, name, has_depth, number, files) for number in run.some(range(count))]
             draws = sorted((draw for draw in draws if draw.ms), key=lambda draw: -draw.ms)
-            for draw in draws[:EXAMINED]:
+            for draw in draws[:examined]:
                 neighbor_ms, key = draw.quickest_neighbor()
                 median_ms = statistics.median(other.ms for other in draws)
                 run.report.row(f"{name}{', depth' * has_depth}: mostly {key}", draw.ms,
@@ -121,7 +122,7 @@ def extremes(run):
 
     files = write_inputs(run, 24)
     run.report.table("The draws that took the most memory, on 24 MP", "CPU ms", "spare MB")
-    for draw in hungriest:
+    for draw in hungriest if run.full else [max(hungriest, key=lambda draw: draw.mb)]:
         ms, mb = draw.cost(draw.words, files)
         run.report.row(draw.name + ", depth" * ("depth" in draw.kinds), ms,
                        at_most(mb, targets.SPARE_MB), str(draw))

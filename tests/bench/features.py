@@ -66,6 +66,7 @@ def table(run):
         Feature(FROST, "scatter=900", heavy, main=True),
         Feature(FROST, "scatter=1000 refraction=1000", heavy),
         Feature(FROST, "radius=0 pattern=hammered pattern-size=999"),
+        # A bevel's cost grows with its outline, so a speckled selection would take longer.
         Feature(FROST, FINISHES, title="every finish"),
         Feature(FROST, f"{FINISHES} sample=selection", title="every finish, in a selection",
                 setup="selection"),

@@ -31,10 +31,11 @@ class Model:
     def __init__(self, run):
         self.helper = run.build / "plug-in/depth/frostbloom-depth"
         self.cache = run.folder / "cache/frostbloom/depth"
-        os.environ.update(FROSTBLOOM_DEPTH_HELPER=str(self.helper), XDG_CACHE_HOME=str(run.folder / "cache"))
+        os.environ.update(FROSTBLOOM_DEPTH_HELPER=str(self.helper),
+                          XDG_CACHE_HOME=str(run.folder / "cache"))
         self.name = "Depth Anything V2 Small"
         if path := os.environ.get("FROSTBLOOM_TEST_MODEL"):
-            os.environ["FROSTBLOOM_DEPTH_MODEL"], self.name = path, pathlib.Path(path).name
+            os.environ["FROSTBLOOM_DEPTH_MODEL"], self.name = path, f"the test model {pathlib.Path(path).name}"
         if subprocess.run([self.helper, "--status"], capture_output=True, check=False).returncode != 0:
             raise Skipped("there is no model or no runtime. Run frostbloom-depth --setup.")
 
@@ -59,12 +60,14 @@ def estimate(run):
             ms, nearness = model.estimate(photo)
             alone.append(ms)
         np.save(run.folder / "map.npy", nearness / nearness.max() + 0.1)
-        given = gimp.call(SPREAD, f"depth-file={run.folder}/map.npy depth-type=reciprocal depth-fit=stretch")
+        given = gimp.call(SPREAD, f"depth-file={run.folder}/map.npy depth-type=reciprocal "
+                                  "depth-fit=stretch")
         cached, from_file = gimp.best_ms(estimated, rounds), gimp.best_ms(given, rounds)
     added = min(fresh) - from_file
     run.report.table(f"Estimating depth in GIMP 2.10, 24 MP RGBA 8-bit, with {model.name}", "ms",
                      "more than a file", "the model alone", "× the model")
-    run.report.row("Color Spread", min(fresh), added, min(alone), at_most(added / min(alone), targets.ESTIMATE))
+    run.report.row("Color Spread", min(fresh), added, min(alone),
+                   at_most(added / min(alone), targets.ESTIMATE))
     run.report.row("Color Spread, cached", cached, at_most(cached - from_file, targets.CACHED_ESTIMATE_MS))
 
 
@@ -92,7 +95,8 @@ def job(run):
 
     folder = shoot(run, photo, "shoot", range(count))[0].parent
     command = [RUN_GIMP, run.build / "plug-in/gimp2/frostbloom", "--run",
-               run.build / "plug-in/batch/frostbloom-batch", FROST, folder, run.folder / "out", DEPTH_OF_FIELD]
+               run.build / "plug-in/batch/frostbloom-batch", FROST, folder, run.folder / "out",
+               DEPTH_OF_FIELD]
     ms = once_ms(lambda: subprocess.run(command, capture_output=True, check=True))
     assert len(list(model.cache.iterdir())) >= previews + count, "some photos shared an estimate"
     run.report.row(f"a folder of {count}", ms / 1000)

@@ -43,8 +43,8 @@ def markdown(heads, *rows):
 def machine(results):
     processor = re.search(r"model name\s*: (.*)", pathlib.Path("/proc/cpuinfo").read_text())
     system = platform.freedesktop_os_release()
-    return (f"Measured on {len(os.sched_getaffinity(0))} cores of an "
-            f"{processor[1] if processor else platform.machine()}, under {system['PRETTY_NAME']}.")
+    return (f"Measured on {len(os.sched_getaffinity(0))} cores "
+            f"({processor[1] if processor else platform.machine()}), under {system['PRETTY_NAME']}.")
 
 
 def calls(results):
@@ -70,8 +70,8 @@ def job(results):
     model = records[0]["table"].partition(" with ")[2]
     return (f"With estimated depth, a 12 MP JPEG takes {times['from opening it to the preview']:.1f} s "
             f"from opening it to its first preview, and a folder\nof 50 takes "
-            f"{times['a folder of 50']:.0f} s. The model, here `{model}`, takes "
-            f"{times['the model alone']:.1f} s to load and run once.")
+            f"{times['a folder of 50']:.0f} s. Loading and running the model once takes "
+            f"{times['the model alone']:.1f} s.\nThese were timed with {model}.")
 
 
 def blur(results):
@@ -113,7 +113,7 @@ def write(folder):
         start, end = f"<!-- {part.__name__} -->\n", "\n<!-- end -->"
         before, _, rest = text.partition(start)
         if figures := part(results):
-            text = before + start + figures + "\n" + rest[rest.index(end):]
+            text = before + start + figures + rest[rest.index(end):]
         else:
             print(f"The page's part '{part.__name__}' is left as it was: its section has not run.")
     path.write_text(text)

@@ -65,8 +65,9 @@ def serial(run):
         if profile.share > targets.SERIAL_PERCENT / 200:  # a disturbance could decide this one
             profile = min(profile, Profile(run.core, work), key=lambda each: each.serial.total())
         idle = worst(profile.idle, 1)
+        note = "; ".join(filter(None, [worst(profile.serial, 3), idle and f"idle: {idle}"]))
         return (1000 * profile.total, at_most(100 * profile.share, targets.SERIAL_PERCENT),
-                profile.speed_up, "; ".join(filter(None, [worst(profile.serial, 3), idle and f"idle: {idle}"])))
+                profile.speed_up, note)
 
     features.measure_each(run, "Serial work in the core, RGBA 8-bit",
                           ["CPU ms", "serial %", f"× on {THREADS} cores"], measure, 12,
