@@ -15,7 +15,15 @@ enum {
   PALETTE_SAMPLES = 1 << 19, // pixels, from all frames together
   CANDIDATES = 8,            // colors that are mixed to make one
   CELL_BITS = 7,             // for each channel, in the table of nearest colors
+  MIXTURE_BITS = 12,         // in the hash of a color whose mixture a tile remembers
+  BAND = 16,                 // rows that are dithered as one tile
 };
+
+typedef struct {
+  uint8_t *indices; // CLEAR lets the last frame show through
+  int ticks;        // 0 before the first frame
+  bool overlay;     // with transparency of its own, a frame cannot be, and is stored whole
+} GifFrame;
 
 typedef struct {
   const FbExport *export;
@@ -24,10 +32,10 @@ typedef struct {
   _Atomic(uint8_t) *nearest; // for each cell, its color's index + 1; 0 until it is first needed
   const FbPicture *picture;  // that is being shown
   FbPicture *last;           // that was shown before
-  uint8_t *indices;          // of the frame: CLEAR lets the last one show through
-  uint8_t *shown;            // what those add up to
-  bool started;
+  GifFrame frame, waiting;   // of those two. The latter has yet to be written
+  uint8_t *shown;            // what their indices add up to
   GifFileType *file;
+  bool failed; // in writing
 } GifEncoder;
 
 static bool gif_failed(const char *reason, GError **error) {
@@ -110,10 +118,15 @@ static int nearest_color(const GifEncoder *self, const int rgb[3]) {
   return index;
 }
 
-// Each candidate makes up for the error of those before it, so that their mean is the color. The
-// pixel's place then picks one by its rank in lightness.
-static uint8_t dither_pixel(const GifEncoder *self, const uint8_t rgb[3], int x, int y) {
-  int candidates[CANDIDATES], error[3] = {0};
+typedef struct {
+  uint32_t rgb;
+  uint8_t candidates[CANDIDATES]; // from dark to light
+} Mixture;
+
+// Each candidate makes up for the error of those before it, so that their mean is the color.
+static void mix_color(const GifEncoder *self, const uint8_t rgb[3],
+                      uint8_t candidates[CANDIDATES]) {
+  int error[3] = {0};
   for (int i = 0; i < CANDIDATES; i++) {
     int goal[3];
     for (int c = 0; c < 3; c++)
@@ -125,25 +138,35 @@ static uint8_t dither_pixel(const GifEncoder *self, const uint8_t rgb[3], int x,
     int place = i;
     for (; place > 0 && candidates[place - 1] > index; place--)
       candidates[place] = candidates[place - 1];
-    candidates[place] = index;
+    candidates[place] = (uint8_t)index;
   }
-  // The R2 sequence again, in 32-bit fractions: it is nearly blue noise, and shows no grid.
-  const uint32_t threshold = (uint32_t)x * 3242174889U + (uint32_t)y * 2447445414U;
-  return (uint8_t)candidates[threshold / (UINT32_MAX / CANDIDATES + 1)];
 }
 
-// With transparency of its own, a frame cannot be laid over the last, and is stored whole.
-static void dither_tile(FbRect tile, FbScratch *scratch, void *data) {
-  const GifEncoder *self = data;
-  const bool overlay = self->started && !self->export->translucent;
+// The pixel's place picks one of the candidates. Colors recur, and the grays above all.
+static uint8_t dither_pixel(const GifEncoder *self, Mixture *known, const uint8_t rgb[3], int x,
+                            int y) {
+  const uint32_t color = (uint32_t)(rgb[0] << 16 | rgb[1] << 8 | rgb[2]);
+  Mixture *mixture = known + (color * 0x9e3779b9U >> (32 - MIXTURE_BITS));
+  if (mixture->rgb != color)
+    mix_color(self, rgb, mixture->candidates);
+  mixture->rgb = color;
+  // The R2 sequence again, in 32-bit fractions: it is nearly blue noise, and shows no grid.
+  const uint32_t threshold = (uint32_t)x * 3242174889U + (uint32_t)y * 2447445414U;
+  return mixture->candidates[threshold / (UINT32_MAX / CANDIDATES + 1)];
+}
+
+static void dither_tile(const GifEncoder *self, FbRect tile, FbScratch *scratch) {
+  Mixture *known = fb_scratch_new(scratch, Mixture, 1 << MIXTURE_BITS);
+  memset(known, UINT8_MAX, sizeof *known << MIXTURE_BITS);
+  const bool overlay = self->frame.overlay, started = self->waiting.ticks > 0;
   for (int y = tile.y; y < fb_rect_bottom(tile); y++)
     for (int x = tile.x; x < fb_rect_right(tile); x++) {
       const size_t i = (size_t)y * (size_t)self->export->size.width + (size_t)x;
       const uint8_t *rgba = self->picture->pixels + 4 * i;
       const uint8_t before = overlay ? self->shown[i] : CLEAR;
-      if (!self->started || memcmp(rgba, self->last->pixels + 4 * i, 4) != 0)
-        self->shown[i] = rgba[3] < 128 ? CLEAR : dither_pixel(self, rgba, x, y);
-      self->indices[i] = self->shown[i] == before ? CLEAR : self->shown[i];
+      if (!started || memcmp(rgba, self->last->pixels + 4 * i, 4) != 0)
+        self->shown[i] = rgba[3] < 128 ? CLEAR : dither_pixel(self, known, rgba, x, y);
+      self->frame.indices[i] = self->shown[i] == before ? CLEAR : self->shown[i];
     }
   fb_picture_copy(self->last, self->picture, tile);
 }
@@ -155,7 +178,7 @@ static FbRect painted_bounds(const GifEncoder *self) {
   const FbSize size = self->export->size;
   FbRect bounds = {0};
   for (int y = 0; y < size.height; y++) {
-    const uint8_t *row = self->indices + (ptrdiff_t)y * size.width;
+    const uint8_t *row = self->waiting.indices + (ptrdiff_t)y * size.width;
     int left = 0, right = size.width;
     while (left < right && row[left] == CLEAR)
       left++;
@@ -166,27 +189,47 @@ static FbRect painted_bounds(const GifEncoder *self) {
   return fb_rect_is_empty(bounds) ? (FbRect){0, 0, 1, 1} : bounds;
 }
 
-static bool show_in_gif(void *encoder, const FbPicture *picture, int ticks, GError **error) {
-  GifEncoder *self = encoder;
+static bool write_waiting_frame(const GifEncoder *self) {
   const FbExport *export = self->export;
-  self->picture = picture;
-  if (!fb_parallel_tiles(picture->area, (FbSize){picture->size.width, 16}, dither_tile, self,
-                         export->cancellable, error))
-    return false;
-  const bool overlay = self->started && !export->translucent;
-  const FbRect rect = overlay ? painted_bounds(self) : picture->area;
+  const GifFrame frame = self->waiting;
+  const FbRect rect = frame.overlay ? painted_bounds(self) : fb_rect_of_size(export->size);
   const GraphicsControlBlock control = {
-      export->translucent ? DISPOSE_BACKGROUND : DISPOSE_DO_NOT, false, ticks,
-      overlay || export->translucent ? CLEAR : NO_TRANSPARENT_COLOR};
+      export->translucent ? DISPOSE_BACKGROUND : DISPOSE_DO_NOT, false, frame.ticks,
+      frame.overlay || export->translucent ? CLEAR : NO_TRANSPARENT_COLOR};
   GifByteType extension[4];
   const int length = (int)EGifGCBToExtension(&control, extension);
   bool written = EGifPutExtension(self->file, GRAPHICS_EXT_FUNC_CODE, length, extension) &&
                  EGifPutImageDesc(self->file, rect.x, rect.y, rect.width, rect.height, false, NULL);
   for (int y = rect.y; written && y < fb_rect_bottom(rect); y++)
-    written = EGifPutLine(self->file, self->indices + (ptrdiff_t)y * picture->size.width + rect.x,
+    written = EGifPutLine(self->file, frame.indices + (ptrdiff_t)y * export->size.width + rect.x,
                           rect.width);
-  self->started = true;
-  return written || gif_failed(GifErrorString(self->file->Error), error);
+  return written;
+}
+
+// Only one thread can compress, so it does that to the last frame while the others dither this one.
+// Its task is a band above the picture.
+static void write_or_dither(FbRect band, FbScratch *scratch, void *data) {
+  GifEncoder *self = data;
+  if (band.y >= 0)
+    dither_tile(self, band, scratch);
+  else if (self->waiting.ticks > 0)
+    self->failed = !write_waiting_frame(self);
+}
+
+static bool show_in_gif(void *encoder, const FbPicture *picture, int ticks, GError **error) {
+  GifEncoder *self = encoder;
+  const FbSize size = picture->size;
+  self->picture = picture;
+  self->frame.ticks = ticks;
+  self->frame.overlay = self->waiting.ticks > 0 && !self->export->translucent;
+  if (!fb_parallel_tiles((FbRect){0, -BAND, size.width, BAND + size.height},
+                         (FbSize){size.width, BAND}, write_or_dither, self,
+                         self->export->cancellable, error))
+    return false;
+  const GifFrame written = self->waiting;
+  self->waiting = self->frame;
+  self->frame = written;
+  return !self->failed || gif_failed(GifErrorString(self->file->Error), error);
 }
 
 static int append_gif_bytes(GifFileType *file, const GifByteType *bytes, int count) {
@@ -216,14 +259,17 @@ GBytes *fb_gif_encode(const FbExport *export, GError **error) {
   const FbSize size = export->size;
   const size_t pixels = (size_t)size.width * (size_t)size.height;
   g_autoptr(FbPicture) last = fb_picture_new(fb_reel_format(), size, fb_rect_of_size(size), error);
-  uint8_t *indices = last ? fb_alloc(2 * pixels, error) : NULL;
+  uint8_t *indices = last ? fb_alloc(3 * pixels, error) : NULL;
   if (!indices)
     return NULL;
   g_autofree void *nearest = g_malloc0(1 << 3 * CELL_BITS);
   g_autoptr(GOutputStream) stream = g_memory_output_stream_new_resizable();
-  GifEncoder self = {export, .nearest = nearest, .last = last, indices, indices + pixels};
-  const bool encoded = choose_palette(&self, error) && start_gif(&self, stream, error) &&
-                       fb_export_play(export, clock, show_in_gif, &self, error);
+  GifEncoder self = {export,    .nearest = nearest, .last = last,
+                     {indices}, {indices + pixels}, indices + 2 * pixels};
+  const bool encoded =
+      choose_palette(&self, error) && start_gif(&self, stream, error) &&
+      fb_export_play(export, clock, show_in_gif, &self, error) &&
+      (write_waiting_frame(&self) || gif_failed(GifErrorString(self.file->Error), error));
   if (self.file)
     EGifCloseFile(self.file, NULL);
   fb_free(indices);
