@@ -31,13 +31,23 @@ static int64_t pixels_in(FbSize size) {
 }
 
 // Does the frame need more than one sample a pixel? Not on outlines that have a matte, which gives
-// each pixel its share of both surfaces at any scale, unless the color's own edge is a hard line.
-// This also does what `aim` asks, which is the same for every frame.
+// each pixel its share of both surfaces at any scale, nor where there are no outlines at all,
+// unless the color's own edge is a hard line. This also does what `aim` asks, which is the same for
+// every frame.
 static bool choose_sampling(FbFrames *self, int *samples, GError **error) {
   FbSettings *settings = &self->settings;
+  const FbSpreadSettings *spread = fb_spread(settings);
+  const bool banded = spread->boundary_opacity > 0 && spread->boundary_style == FB_BOUNDARY_BAND;
   *samples = SUPERSAMPLING;
-  if (!fb_has_depth(settings, self->fine.inputs->depth.picture))
+  if (!fb_has_depth(settings, self->fine.inputs->depth.picture)) {
+    // Noise makes the edge several times as steep in places.
+    const double soft = 16; // pixels of the frame
+    const FbView view = {self->fine.view.layer, self->picture->size};
+    if (spread->path == FB_PATH_STRAIGHT && !banded &&
+        fb_layer_pixels(spread->fade, view) >= soft * fb_view_step(view))
+      *samples = 1;
     return true;
+  }
   g_autoptr(FbDepth) depth = fb_depth_prepare(&self->fine, error);
   g_auto(FbSheets) sheets = {0};
   if (!depth ||
@@ -45,8 +55,6 @@ static bool choose_sampling(FbFrames *self, int *samples, GError **error) {
        !fb_settings_aim(settings, depth, NULL, false, error)) ||
       !fb_sheets_init(&sheets, &self->fine, depth, error))
     return false;
-  const FbSpreadSettings *spread = fb_spread(settings);
-  const bool banded = spread->boundary_opacity > 0 && spread->boundary_style == FB_BOUNDARY_BAND;
   if (sheets.shares && spread->fade.value > 0 && !banded)
     *samples = 1;
   return true;

@@ -79,7 +79,7 @@ bool fb_fronts_init(FbFronts *fronts, const FbJob *job, const FbSphere *first, G
   const FbPicture *texture = fb_spread(job->settings)->noise_layer ? job->inputs->noise : NULL;
   FbPace pace;
   FbNoise noise = {0}; // all share its texture
-  if (!fb_pace_at_frame(&pace, job->settings, first, error) ||
+  if (!fb_pace_at_frame(&pace, job, first, error) ||
       (texture && !load_texture(&noise, texture, error)))
     return false;
   *fronts = (FbFronts){g_new(FbFront, fb_sphere_count(first) + 1)};

@@ -16,37 +16,44 @@ static const double sky_time = 0.2; // the fraction of an animation in which the
 // A circle's area grows with the square of time, and less once the borders cut it.
 static const double area_exponent = 1.5;
 
-// The radii, in pixels, at which a sphere reaches each of some samples.
+// The radii, in pixels, at which a sphere reaches each of some samples, from the least up.
 typedef struct {
   float radii[SAMPLE_SIDE * SAMPLE_SIDE];
   int count;
 } Arrivals;
 
+// It is the same for every frame, so the memo keeps it.
 typedef struct {
-  const FbSphere *first;
   double lead;  // the radius of the largest sphere, as it is set
   double limit; // and the most that it grows to
-  FbSize size;
-  FbStage *planes[FB_MAX_SPHERES + 1]; // of each sphere's distances, and then of straight ones
   Arrivals reached, strays;
 } DistanceSample;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(DistanceSample, g_atomic_rc_box_release)
+
+typedef struct {
+  DistanceSample *sample;
+  const FbSphere *first;
+  FbSize size;
+  FbStage *planes[FB_MAX_SPHERES + 1]; // of each sphere's distances, and then of straight ones
+} Sampling;
 
 static double share_of_lead(const FbSphere *sphere, double lead) {
   return lead > 0 ? sphere->radius / lead : 1;
 }
 
 static void measure_distances(FbScratch *scratch, void *data) {
-  DistanceSample *sample = data;
-  const FbSphere *first = sample->first;
-  const int width = sample->size.width, count = width * sample->size.height;
-  const FbTile plane = fb_tile_new(scratch, fb_rect_of_size(sample->size), 1);
+  const Sampling *sampling = data;
+  DistanceSample *sample = sampling->sample;
+  const FbSphere *first = sampling->first;
+  const int width = sampling->size.width, count = width * sampling->size.height;
+  const FbTile plane = fb_tile_new(scratch, fb_rect_of_size(sampling->size), 1);
   float *arrivals = fb_scratch_new(scratch, float, count);
   for (int k = 0; k < count; k++)
     arrivals[k] = INFINITY;
   for (int i = 0; i < fb_sphere_count(first); i++) {
     const FbSphere *sphere = fb_sphere_number(first, i);
     const double share = share_of_lead(sphere, sample->lead);
-    fb_stage_fill(sample->planes[i], scratch, &plane);
+    fb_stage_fill(sampling->planes[i], scratch, &plane);
     for (int k = 0; k < count; k++) {
       const double distance =
           *fb_tile_at(&plane, k % width, k / width) * sphere->ruler.pixels_per_scene;
@@ -56,7 +63,7 @@ static void measure_distances(FbScratch *scratch, void *data) {
         arrivals[k] = NAN;
     }
   }
-  fb_stage_fill(sample->planes[fb_sphere_count(first)], scratch, &plane);
+  fb_stage_fill(sampling->planes[fb_sphere_count(first)], scratch, &plane);
   for (int k = 0; k < count; k++) {
     const double straight =
         *fb_tile_at(&plane, k % width, k / width) * first->ruler.pixels_per_scene;
@@ -67,40 +74,64 @@ static void measure_distances(FbScratch *scratch, void *data) {
   }
 }
 
-static bool take_sample(DistanceSample *sample, GError **error) {
-  const FbSphere *first = sample->first;
+static char *key_of_sample(const FbJob *job, const FbSphere *first, double limit) {
+  g_autofree char *depth = first->depth ? fb_depth_key(first->depth) : NULL;
+  GString *key = g_string_new(depth);
+  g_string_append_printf(key, " %u %a %a %d %d", job->inputs->picture->serial, first->focal, limit,
+                         first->geodesic != NULL, first->n_also);
+  for (int i = 0; i < fb_sphere_count(first); i++) {
+    const FbSphere *sphere = fb_sphere_number(first, i);
+    g_string_append_printf(key, " %a %a %a %a", sphere->pixel_x, sphere->pixel_y, sphere->center.z,
+                           sphere->radius);
+  }
+  return g_string_free(key, FALSE);
+}
+
+static DistanceSample *take_sample(const FbJob *job, const FbSphere *first, double lead,
+                                   double limit, GError **error) {
+  g_autofree char *key = key_of_sample(job, first, limit);
+  g_autoptr(DistanceSample) sample = fb_memo_find(job->memo, "spread-pace", key);
+  if (sample)
+    return g_steal_pointer(&sample);
+  sample = g_atomic_rc_box_new0(DistanceSample);
+  sample->lead = lead;
+  sample->limit = limit;
   const int count = fb_sphere_count(first);
   FbSphere straight = *first;
   straight.geodesic = NULL;
-  sample->size =
-      (FbSize){MIN(first->layer.width, SAMPLE_SIDE), MIN(first->layer.height, SAMPLE_SIDE)};
+  Sampling sampling = {
+      sample, first, {MIN(first->layer.width, SAMPLE_SIDE), MIN(first->layer.height, SAMPLE_SIDE)}};
   for (int i = 0; i <= count; i++)
-    sample->planes[i] = fb_distance_stage(i < count ? fb_sphere_number(first, i) : &straight,
-                                          (FbView){first->layer, sample->size});
-  const bool taken = fb_with_scratch(measure_distances, sample, error);
+    sampling.planes[i] = fb_distance_stage(i < count ? fb_sphere_number(first, i) : &straight,
+                                           (FbView){first->layer, sampling.size});
+  const bool taken = fb_with_scratch(measure_distances, &sampling, error);
   for (int i = 0; i <= count; i++)
-    fb_stage_unref(sample->planes[i]);
-  return taken;
+    fb_stage_unref(sampling.planes[i]);
+  if (!taken)
+    return NULL;
+  fb_sort_floats(sample->reached.radii, sample->reached.count);
+  fb_sort_floats(sample->strays.radii, sample->strays.count);
+  fb_memo_keep(job->memo, "spread-pace", key, sample, g_atomic_rc_box_release);
+  return g_steal_pointer(&sample);
 }
 
 // The radius at which a front has come `progress` of its way, where 1 is the end of it.
-static double radius_at(Arrivals *arrivals, double progress, const DistanceSample *sample,
+static double radius_at(const Arrivals *arrivals, double progress, double limit, FbRuler ruler,
                         const FbSpreadSettings *spread) {
-  const bool unlimited = isinf(sample->limit);
+  const bool unlimited = isinf(limit);
   if (progress <= 0 || progress >= 1)
     return progress <= 0 ? -INFINITY : INFINITY;
-  double quantile = unlimited ? 0 : sample->limit * progress;
+  double quantile = unlimited ? 0 : limit * progress;
   if (arrivals->count >= 2) {
     const float *radii = arrivals->radii;
-    fb_sort_floats(arrivals->radii, arrivals->count);
     const double place = pow(progress, area_exponent) * (arrivals->count - 1);
     const int i = MIN((int)place, arrivals->count - 2);
     quantile = radii[i] + (radii[i + 1] - radii[i]) * (place - i);
   }
   // At first the soft edge is mostly within the center, and noise eats about half its amount. At
   // the end, the radius is the given one, or leaves noise nothing to eat.
-  const double fade = fb_length_in(spread->fade, FB_PIXELS, sample->first->ruler);
-  const double noise = fb_length_in(spread->noise, FB_PIXELS, sample->first->ruler);
+  const double fade = fb_length_in(spread->fade, FB_PIXELS, ruler);
+  const double noise = fb_length_in(spread->noise, FB_PIXELS, ruler);
   return quantile + (noise - fade) / 2 * (1 - progress) + (unlimited ? noise * progress : 0);
 }
 
@@ -113,8 +144,8 @@ static double eased(FbEasing easing, double time) {
   }
 }
 
-bool fb_pace_at_frame(FbPace *reached, const FbSettings *settings, const FbSphere *first,
-                      GError **error) {
+bool fb_pace_at_frame(FbPace *reached, const FbJob *job, const FbSphere *first, GError **error) {
+  const FbSettings *settings = job->settings;
   const FbSpreadSettings *spread = fb_spread(settings);
   double lead = 0;
   *reached = (FbPace){.leap = -INFINITY};
@@ -128,11 +159,9 @@ bool fb_pace_at_frame(FbPace *reached, const FbSettings *settings, const FbSpher
   if (!fb_settings_animate(settings) || (time == 1 && !unlimited))
     return true;
 
-  g_autofree DistanceSample *sample = g_new0(DistanceSample, 1);
-  sample->first = first;
-  sample->lead = lead;
-  sample->limit = unlimited ? INFINITY : lead;
-  if (!take_sample(sample, error))
+  g_autoptr(DistanceSample) sample =
+      take_sample(job, first, lead, unlimited ? INFINITY : lead, error);
+  if (!sample)
     return false;
   double progress = eased(spread->easing, time);
   if (unlimited && first->depth && fb_depth_info(first->depth)->has_sky) {
@@ -145,11 +174,11 @@ bool fb_pace_at_frame(FbPace *reached, const FbSettings *settings, const FbSpher
     const double area =
         (double)sample->reached.count / (sample->reached.count + sample->strays.count);
     const double flow_time = fmax(pow(area, 1 / area_exponent), 0.25);
-    reached->leap =
-        radius_at(&sample->strays, (progress - flow_time) / (1 - flow_time), sample, spread);
+    reached->leap = radius_at(&sample->strays, (progress - flow_time) / (1 - flow_time),
+                              sample->limit, first->ruler, spread);
     progress /= flow_time;
   }
-  const double radius = radius_at(&sample->reached, progress, sample, spread);
+  const double radius = radius_at(&sample->reached, progress, sample->limit, first->ruler, spread);
   for (int i = 0; i <= first->n_also; i++)
     reached->radii[i] = radius > 0 && isfinite(radius)
                             ? radius * share_of_lead(fb_sphere_number(first, i), lead)

@@ -187,8 +187,7 @@ typedef struct {
 } FbPace;
 
 // A still has the radii of its settings.
-bool fb_pace_at_frame(FbPace *reached, const FbSettings *settings, const FbSphere *first,
-                      GError **error);
+bool fb_pace_at_frame(FbPace *reached, const FbJob *job, const FbSphere *first, GError **error);
 
 // ---- The edge of each sphere's color (fronts.c)
 

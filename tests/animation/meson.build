@@ -1,5 +1,8 @@
 export_movie = executable('export-movie', 'export-movie.c', dependencies: core_dep)
 
+test('animation-frames', executable('test-animation-frames', 'frames.c', dependencies: reference_dep),
+  suite: 'core', protocol: 'tap', env: test_env, timeout: 900)
+
 test('animation-files', find_program('files.py'), args: export_movie,
   suite: 'formats', protocol: 'tap', env: test_env, timeout: 900)
 
