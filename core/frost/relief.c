@@ -71,13 +71,13 @@ typedef struct {
 typedef struct {
   int across, down; // cycles in the table
   float phase;      // as a fraction of a cycle
-} Wave;
+} PlaneWave;
 
 // The table's side is a power of two.
 typedef struct {
   FbPicture *table;
   Dent dents[DENT_ROWS][PERIODS];
-  Wave waves[WAVES];
+  PlaneWave waves[WAVES];
 } Mold;
 
 // Each dent is a paraboloid, and the surface is the lowest of them: a Voronoi diagram. A smooth
@@ -141,7 +141,7 @@ static void ripple_rows(FbRect rows, FbScratch *scratch, void *data) {
     memset(slopes_x, 0, sizeof(float) * (size_t)side);
     memset(slopes_y, 0, sizeof(float) * (size_t)side);
     for (int i = 0; i < WAVES; i++) {
-      const Wave wave = mold->waves[i];
+      const PlaneWave wave = mold->waves[i];
       const float scale = sqrtf(0.5F / WAVES) / hypotf((float)wave.across, (float)wave.down);
       const int phase = wave.down * y + (int)(wave.phase * (float)side);
       const float cosine = scale * cosines[phase & (side - 1)];

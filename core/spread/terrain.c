@@ -584,7 +584,7 @@ static void take_survey(FbScratch *scratch, void *data) {
     link_specks(survey, scratch);
 }
 
-static bool read_colors(FbTerrain *terrain, const FbJob *job, GError **error) {
+static bool read_guide_colors(FbTerrain *terrain, const FbJob *job, GError **error) {
   const FbJob small = {job->settings, job->inputs, terrain->view, .cancellable = job->cancellable};
   g_autoptr(FbStage) graph =
       fb_source_stage(&small, job->inputs->picture, "terrain", FB_PREMULTIPLIED, error);
@@ -608,7 +608,7 @@ void fb_terrain_unref(void *terrain) {
   g_atomic_rc_box_release_full(terrain, terrain_clear);
 }
 
-static bool allocate_planes(FbTerrain *terrain, GError **error) {
+static bool allocate_terrain(FbTerrain *terrain, GError **error) {
   const FbSize size = terrain->size, sizes[2] = {size, {size.height, size.width}};
   const size_t plane = (size_t)(size.width * size.height) + FB_ROW_SLACK;
   size_t linked = 0;
@@ -664,12 +664,12 @@ FbTerrain *fb_terrain_get(const FbJob *job, const FbDepth *depth, GError **error
       depth ? sqrtf(fb_depth_info(depth)->nearest) * sqrtf(fb_depth_info(depth)->farthest)
             : (float)focal;
   Survey survey = {terrain, depth, job->cancellable};
-  if (!allocate_planes(terrain, error))
+  if (!allocate_terrain(terrain, error))
     return NULL;
   const FbRect all = fb_rect_of_size(terrain->size);
   const bool read = depth ? fb_parallel_tiles(all, (FbSize){all.width, 32}, read_disparity, &survey,
                                               job->cancellable, error)
-                          : read_colors(terrain, job, error);
+                          : read_guide_colors(terrain, job, error);
   const bool taken = read && fb_with_scratch(take_survey, &survey, error);
   if (survey.failure)
     g_propagate_error(taken ? error : NULL, survey.failure);
