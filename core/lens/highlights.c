@@ -20,12 +20,11 @@ typedef struct {
   float radius;
 } Highlights;
 
-// The first run that is in row `y` and ends past column `x`, or else in a later row.
-static const FbLampRun *first_run_from(const GArray *runs, int x, int y) {
-  const FbLampRun *first = (const FbLampRun *)runs->data;
-  for (unsigned count = runs->len; count > 0;) {
+// The first of a row's runs that ends past column `x`.
+static const FbLampRun *first_run_from(const FbLampRun *first, const FbLampRun *end, int x) {
+  for (ptrdiff_t count = end - first; count > 0;) {
     const FbLampRun *middle = first + count / 2;
-    const bool before = middle->y < y || (middle->y == y && middle->right <= x);
+    const bool before = middle->right <= x;
     first = before ? middle + 1 : first;
     count = before ? (count - 1) / 2 : count / 2;
   }
@@ -48,15 +47,19 @@ typedef struct {
 typedef void (*LitSpanFunc)(const Highlights *self, const LitSpan *span, void *data);
 
 static void for_each_span(const Highlights *self, FbRect rect, LitSpanFunc func, void *data) {
-  const GArray *runs = self->lamps->runs;
-  const FbLampRun *end = (const FbLampRun *)runs->data + runs->len;
+  const FbLamps *lamps = self->lamps;
+  const FbLampRun *runs = (const FbLampRun *)lamps->runs->data;
   const int left = (int)(rect.x * self->step_x);
   const int right = (int)ceil(fb_rect_right(rect) * self->step_x);
   for (int y = rect.y; y < fb_rect_bottom(rect); y++)
     for (int row = (int)(y * self->step_y); row < (y + 1) * self->step_y; row++) {
+      if (!fb_rect_has_row(lamps->area, row))
+        continue;
+      const int *starts = lamps->starts + row - lamps->area.y;
+      const FbLampRun *end = runs + starts[1];
       const float down = share_of_pixel(y, row / self->step_y, (row + 1) / self->step_y);
-      for (const FbLampRun *run = first_run_from(runs, left, row);
-           run < end && run->y == row && run->left < right; run++) {
+      for (const FbLampRun *run = first_run_from(runs + starts[0], end, left);
+           run < end && run->left < right; run++) {
         const int first = MAX((int)(run->left / self->step_x), rect.x);
         const int past = MIN((int)ceil(run->right / self->step_x), fb_rect_right(rect));
         if (first < past)

@@ -355,17 +355,12 @@ static int from_left_to_right(const void *first, const void *second) {
   return a->left != b->left ? a->left - b->left : a->lamp - b->lamp;
 }
 
-typedef struct {
-  FbLampRun *runs;
-  int *ends; // of each row's runs, after a 0
-} RunRows;
-
 // Shrinking can lay a crescent over a lamp within it, and then the first of two runs prevails.
 static void order_rows(FbRect rows, FbScratch *scratch, void *data) {
-  const RunRows *self = data;
+  const FbLamps *self = data;
   for (int y = rows.y; y < fb_rect_bottom(rows); y++) {
-    FbLampRun *runs = self->runs + self->ends[y];
-    const int count = self->ends[y + 1] - self->ends[y];
+    FbLampRun *runs = (FbLampRun *)self->runs->data + self->starts[y];
+    const int count = self->starts[y + 1] - self->starts[y];
     qsort(runs, (size_t)count, sizeof *runs, from_left_to_right);
     for (int i = 1; i < count; i++) {
       runs[i].left = MAX(runs[i].left, runs[i - 1].right);
@@ -375,19 +370,20 @@ static void order_rows(FbRect rows, FbScratch *scratch, void *data) {
 }
 
 // A counting sort by row, and then each row by itself.
-static bool put_in_order(GArray *array, FbRect area, GCancellable *cancellable, GError **error) {
-  if (array->len == 0)
+static bool put_in_order(FbLamps *lamps, GCancellable *cancellable, GError **error) {
+  const FbRect area = lamps->area;
+  const unsigned count = lamps->runs->len;
+  int *starts = lamps->starts = g_new0(int, area.height + 2);
+  if (count == 0)
     return true;
-  g_autofree FbLampRun *given = g_memdup2(array->data, sizeof *given * array->len);
-  g_autofree int *ends = g_new0(int, area.height + 2);
-  RunRows rows = {(FbLampRun *)array->data, ends};
-  for (unsigned i = 0; i < array->len; i++)
-    ends[given[i].y - area.y + 2]++;
+  g_autofree FbLampRun *given = g_memdup2(lamps->runs->data, sizeof *given * count);
+  for (unsigned i = 0; i < count; i++)
+    starts[given[i].y - area.y + 2]++;
   for (int y = 0; y < area.height; y++)
-    ends[y + 2] += ends[y + 1];
-  for (unsigned i = 0; i < array->len; i++)
-    rows.runs[ends[given[i].y - area.y + 1]++] = given[i];
-  return fb_parallel_tiles((FbRect){0, 0, 1, area.height}, (FbSize){1, 64}, order_rows, &rows,
+    starts[y + 2] += starts[y + 1];
+  for (unsigned i = 0; i < count; i++)
+    g_array_index(lamps->runs, FbLampRun, starts[given[i].y - area.y + 1]++) = given[i];
+  return fb_parallel_tiles((FbRect){0, 0, 1, area.height}, (FbSize){1, 64}, order_rows, lamps,
                            cancellable, error);
 }
 
@@ -407,6 +403,7 @@ static void lamps_clear(void *data) {
   const FbLamps *lamps = data;
   g_array_unref(lamps->lamps);
   g_array_unref(lamps->runs);
+  g_free(lamps->starts);
 }
 
 static bool find_lamps(const FbJob *job, FbLamps *found, GError **error) {
@@ -436,7 +433,8 @@ static bool find_lamps(const FbJob *job, FbLamps *found, GError **error) {
     g_array_unref(strips[i].blob.runs);
   }
   fb_free(mask.words);
-  return done && put_in_order(found->runs, area, job->cancellable, error);
+  found->area = area;
+  return done && put_in_order(found, job->cancellable, error);
 }
 
 void fb_lamps_unref(FbLamps *lamps) {

@@ -36,6 +36,8 @@ typedef struct {
 typedef struct {
   GArray *lamps; // of FbLamp
   GArray *runs;  // of FbLampRun, in reading order, and never overlapping
+  FbRect area;   // that was searched
+  int *starts;   // for each of its rows, and one more: the first run that is not above it
 } FbLamps;
 
 // Of the job's picture, at full size whatever the view. They are kept in the memo.
