@@ -54,9 +54,9 @@ void fb_depth_read(const FbDepth *depth, FbScratch *scratch, FbView view, FbRect
 void fb_depth_read_some(const FbDepth *depth, FbScratch *scratch, FbView view, FbRect rect,
                         const uint64_t *wanted, float *z, ptrdiff_t stride);
 
-// `count` bits, from 1 to 64, from the `first` up.
+// `count` bits, up to 64, from the `first` up.
 static inline uint64_t fb_bit_run(int first, int count) {
-  return UINT64_MAX >> (64 - count) << first;
+  return count > 0 ? UINT64_MAX >> (64 - count) << first : 0;
 }
 
 typedef struct {

@@ -289,35 +289,41 @@ static void apply_lines(const FbMatteConstants *constants, FbPatch *patch, FbRec
 
 // ---- The two parts of a pixel
 
-// The near side's 1/z: bilinear, among the texels that are on the surface of the pixel's own.
-FB_INLINE FbVec interpolate_near(const FbSideRow *sides, int i, FbVec near, FbVec far) {
+// A side's 1/z: bilinear, among the texels that are on the surface of the pixel's own. Sky is a
+// surface to itself.
+FB_INLINE FbVec interpolate_side(const FbSideRow *sides, int side, int i) {
+  const FbVec own = vec_load(sides->own[side] + i);
+  const FbVec gap = vec_load(sides->own[FB_SIDE_NEAR] + i) - vec_load(sides->own[FB_SIDE_FAR] + i);
+  const FbVec tolerance = vec_where(own > 0, 0.3F * gap);
   FbVec corners[4];
   EACH_VECTOR (k) {
-    const FbVec value = vec_load(sides->corners[k / 2][k % 2] + i);
-    corners[k] =
-        vec_select((value > 0) & (vec_abs(value - near) < 0.3F * (near - far)), value, near);
+    const FbVec value = vec_load(sides->corners[side][k / 2][k % 2] + i);
+    corners[k] = vec_select((value > 0) & (vec_abs(value - own) < tolerance), value, own);
   }
   const FbVec across = vec_load(sides->across + i);
   return vec_lerp(vec_lerp(corners[0], corners[1], across),
                   vec_lerp(corners[2], corners[3], across), vec_splat(sides->down));
 }
 
-static unsigned assign_depths(FbPatch *patch, const FbSideRow *given, int y, float *far_z,
+static unsigned assign_depths(FbPatch *patch, const FbSideRow *sides, int y, float *far_z,
                               float *near_z) {
-  const FbSideRow sides = *given;
+  const float tolerance = sides->tolerance;
   FbInts changed = {0};
   unsigned pieces = 0;
   for (int i = 0, x = FB_PATCH_MARGIN; i < FB_PATCH_SIDE; i += FB_LANES, x += FB_LANES) {
-    const FbVec near = vec_load(sides.near + i), far = vec_load(sides.far + i);
+    const FbVec near = vec_load(sides->own[FB_SIDE_NEAR] + i),
+                far = vec_load(sides->own[FB_SIDE_FAR] + i);
     const FbVec z = vec_load(far_z + i), own = 1 / z, alpha = vec_load(patch->alpha[y] + x);
     const FbInts shows_near = (near > 0) & (alpha > 0.002F),
                  shows_far = (near > 0) & (alpha < 0.998F);
-    const FbInts moves = shows_far & (vec_abs(own - far) >= sides.tolerance);
-    FbVec behind = vec_select(moves, 1 / far, z), before = behind;
+    const FbInts moves = shows_far & (vec_abs(own - far) >= tolerance);
+    FbVec behind =
+        vec_any(moves) ? vec_select(moves, 1 / interpolate_side(sides, FB_SIDE_FAR, i), z) : z;
+    FbVec before = behind;
     if (vec_any(shows_near)) {
       // Right at its outline, the near side's own depth is too noisy to use.
-      const FbVec smooth = interpolate_near(&sides, i, near, far);
-      const FbVec agreement = 2 - vec_abs(own - smooth) * (2 / sides.tolerance);
+      const FbVec smooth = interpolate_side(sides, FB_SIDE_NEAR, i);
+      const FbVec agreement = 2 - vec_abs(own - smooth) * (2 / tolerance);
       const FbVec calm = 1 - 8 * grid_at(patch->priors[y], FB_PRIOR_MIXED, x);
       const FbVec kept = vec_clamp(agreement, 0, 1) * vec_max(calm, vec_splat(0));
       before = vec_select(shows_near, 1 / vec_lerp(smooth, own, kept), behind);

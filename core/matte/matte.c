@@ -138,29 +138,36 @@ static void read_colors(const Blocks *self, FbScratch *scratch, FbPatch *patch, 
   fb_scratch_release(scratch, mark);
 }
 
+// Brings one side from the row above to row `j`, or to the `first` row from nothing.
+static void pick_side(const BlockDraft *draft, int side, int j, bool first, FbSideRow *sides) {
+  const TexelAxis *x = &draft->x, *y = &draft->y;
+  if (first || y->own[j] != y->own[j - 1]) {
+    pick_texels(row_of_side(draft->matte, side, y->own[j]), x->own, sides->own[side]);
+    memset(sides->own[side] + draft->rect.width, 0,
+           sizeof(float) * (size_t)(SIDE - draft->rect.width));
+  }
+  float(*corners)[2][SIDE] = sides->corners[side];
+  for (int k = 0; k < 2; k++) {
+    if (!first && y->around[k][j] == y->around[k][j - 1])
+      continue;
+    if (!first && k == 0 && y->around[0][j] == y->around[1][j - 1])
+      memcpy(corners[0], corners[1], sizeof corners[0]);
+    else
+      for (int i = 0; i < 2; i++)
+        pick_texels(row_of_side(draft->matte, side, y->around[k][j]), x->around[i], corners[k][i]);
+  }
+}
+
 // Gives each pixel its two depths. Returns whether any differs from the map's own.
 static bool assign_sides(BlockDraft *draft, FbPatch *patch) {
-  const FbMatte *matte = draft->matte;
-  const TexelAxis *x = &draft->x, *y = &draft->y;
-  float own[2][SIDE], corners[2][2][SIDE];
-  FbSideRow sides = {own[FB_SIDE_NEAR],
-                     own[FB_SIDE_FAR],
-                     {{corners[0][0], corners[0][1]}, {corners[1][0], corners[1][1]}},
-                     x->fractions,
-                     .tolerance = matte->tolerance};
+  FbSideRow sides = {.across = draft->x.fractions, .tolerance = draft->matte->tolerance};
   const int first = draft->area.y - FB_PATCH_MARGIN;
   bool changed = false;
   memset(draft->mixed, 0, sizeof draft->mixed);
   for (int j = first; j < first + draft->area.height; j++) {
-    for (int k = 0; k < 2; k++) {
-      if (j == first || y->own[j] != y->own[j - 1]) {
-        pick_texels(row_of_side(matte, k, y->own[j]), x->own, own[k]);
-        memset(own[k] + draft->rect.width, 0, sizeof(float) * (size_t)(SIDE - draft->rect.width));
-      }
-      for (int i = 0; i < 2 && (j == first || y->around[k][j] != y->around[k][j - 1]); i++)
-        pick_texels(row_of_side(matte, FB_SIDE_NEAR, y->around[k][j]), x->around[i], corners[k][i]);
-    }
-    sides.down = y->fractions[j];
+    for (int side = 0; side < 2; side++)
+      pick_side(draft, side, j, j == first, &sides);
+    sides.down = draft->y.fractions[j];
     const unsigned found = fb_matte_kernels()->assign_depths(
         patch, &sides, FB_PATCH_MARGIN + j, draft->z[FB_SIDE_FAR][j], draft->z[FB_SIDE_NEAR][j]);
     draft->mixed[j] = (uint8_t)found;

@@ -158,11 +158,12 @@ typedef struct {
   float of[2][FB_MOMENTS]; // by side
 } FbMoments;
 
-// The surfaces under a row of a patch's square, as 1/z. Where `near` is 0, the map's own holds.
+// The surfaces under a row of a patch's square, as 1/z. Where the near one is 0, the map's own
+// holds.
 typedef struct {
-  const float *near, *far;    // of each pixel's own texel
-  const float *corners[2][2]; // the near side at the four texels around it, by row and column
-  const float *across;        // its place between those
+  float own[2][FB_PATCH_SIDE];           // by side, at each pixel's own texel
+  float corners[2][2][2][FB_PATCH_SIDE]; // and at the four around it, by side, row and column
+  const float *across;                   // its place between those
   float down, tolerance;
 } FbSideRow;
 

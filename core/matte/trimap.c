@@ -13,7 +13,7 @@
 #include <stdatomic.h>
 
 // In texels. The skirt only carries the prior on, for the filters that reach out of the band.
-enum { LONGEST_RAY = 6, INNER_BAND = 6, OUTER_BAND = 20, SKIRT = 4 };
+enum { LONGEST_RAY = 6, SLOPE_REACH = 4, INNER_BAND = 6, OUTER_BAND = 20, SKIRT = 4 };
 
 // As a fraction of the scene's range of 1/z. An 8-bit map's levels are 0.004 apart, and a floor
 // that spans a map of 100 texels rises by 0.01 for each.
@@ -291,9 +291,9 @@ static void sow_seeds(FbRect rows, FbScratch *scratch, void *data) {
     }
 }
 
-enum { BAND_TILE = 128, BAND_REACH = OUTER_BAND + SKIRT };
+// A tile's window has room for the tile, the margin from which seeds can reach it, and a border.
+enum { BAND_REACH = OUTER_BAND + SKIRT, WINDOW_WIDTH = 256, BAND_TILE = 128 };
 
-// A texel of a tile, or of the margin from which seeds can reach that.
 typedef struct {
   float distance; // below 0 for what no seed may enter
   int8_t dx, dy;  // from its seed
@@ -301,8 +301,8 @@ typedef struct {
 } Reached;
 
 typedef struct {
-  FbRect window; // the tile and its margin, with a border all round
-  Reached *cells;
+  FbRect window;
+  Reached *cells;               // in rows of WINDOW_WIDTH
   int *queue, length, capacity; // a ring, which holds no cell twice
 } Wave;
 
@@ -310,42 +310,45 @@ static Wave start_wave(const Trimap *self, FbRect tile, FbScratch *scratch) {
   const FbRect inner =
       fb_rect_intersect(fb_rect_grow(tile, BAND_REACH, BAND_REACH), fb_rect_of_size(self->size));
   const FbRect window = fb_rect_grow(inner, 1, 1);
-  const int count = window.width * window.height;
+  const int count = WINDOW_WIDTH * window.height;
   Wave wave = {window, fb_scratch_new(scratch, Reached, count), fb_scratch_new(scratch, int, count),
                .capacity = count};
-  for (int at = 0; at < count; at++)
-    wave.cells[at] = (Reached){-1};
-  for (int y = inner.y; y < fb_rect_bottom(inner); y++) {
-    const uint8_t *seeds = self->seeds + (ptrdiff_t)y * self->size.width + inner.x;
-    for (int i = 0, at = (y - window.y) * window.width + 1; i < inner.width; i++, at++)
-      if (seeds[i] == OFF_BAND)
-        wave.cells[at].distance = INFINITY;
-      else
-        wave.queue[wave.length++] = at;
+  for (int j = 0; j < window.height; j++) {
+    Reached *row = wave.cells + j * WINDOW_WIDTH;
+    const bool inside = fb_rect_has_row(inner, window.y + j);
+    for (int i = 0; i < window.width; i++)
+      row[i] = (Reached){inside ? INFINITY : -1};
+    row[0].distance = row[window.width - 1].distance = -1;
+    for (int i = 1; inside && i <= inner.width; i++)
+      if (self->seeds[(window.y + j) * self->size.width + window.x + i] != OFF_BAND) {
+        row[i].distance = -1;
+        wave.queue[wave.length++] = j * WINDOW_WIDTH + i;
+      }
   }
   return wave;
 }
 
 // Each texel offers its seed to its neighbors, which keep the closest (Danielsson's propagation).
 static void spread_wave(const Trimap *self, FbRect tile, Wave wave) {
-  const FbRect window = wave.window;
   for (int head = 0, tail = wave.length; head != tail;
        head = head + 1 < wave.capacity ? head + 1 : 0) {
-    const int at = wave.queue[head], x = window.x + at % window.width,
-              y = window.y + at / window.width;
+    const int at = wave.queue[head];
+    const int x = wave.window.x + at % WINDOW_WIDTH, y = wave.window.y + at / WINDOW_WIDTH;
     const Reached from = wave.cells[at];
-    const int seed = (y - from.dy) * self->size.width + x - from.dx;
-    const float reach = (self->seeds[seed] == ON_NEAR ? INNER_BAND : OUTER_BAND) + SKIRT;
+    wave.cells[at].queued = false;
     // In the margin it goes on only while the tile is within reach.
     const int outside = MAX(MAX(tile.x - x, x + 1 - fb_rect_right(tile)),
                             MAX(tile.y - y, y + 1 - fb_rect_bottom(tile)));
-    wave.cells[at].queued = false;
-    for (int direction = 0; direction < 4 && from.distance + (float)outside <= BAND_REACH + 2;
-         direction++) {
-      const int next = at + steps[direction][1] * window.width + steps[direction][0];
+    const int seed = (y - from.dy) * self->size.width + x - from.dx;
+    const float reach = (self->seeds[seed] == ON_NEAR ? INNER_BAND : OUTER_BAND) + SKIRT;
+    const float start = self->texels[seed].distance;
+    if (from.distance + (float)outside > BAND_REACH + 2)
+      continue;
+    for (int direction = 0; direction < 4; direction++) {
+      const int next = at + steps[direction][1] * WINDOW_WIDTH + steps[direction][0];
       const int dx = from.dx + steps[direction][0], dy = from.dy + steps[direction][1];
-      const float distance = self->texels[seed].distance + sqrtf((float)(dx * dx + dy * dy));
-      if (distance > reach || distance >= wave.cells[next].distance)
+      const float distance = start + sqrtf((float)(dx * dx + dy * dy));
+      if (distance >= wave.cells[next].distance || distance > reach)
         continue;
       if (!wave.cells[next].queued) {
         wave.queue[tail] = next;
@@ -362,8 +365,7 @@ static void grow_band(FbRect tile, FbScratch *scratch, void *data) {
   const Wave wave = start_wave(self, tile, scratch);
   spread_wave(self, tile, wave);
   for (int y = tile.y; y < fb_rect_bottom(tile); y++) {
-    const Reached *cell =
-        wave.cells + (y - wave.window.y) * wave.window.width + tile.x - wave.window.x;
+    const Reached *cell = wave.cells + (y - wave.window.y) * WINDOW_WIDTH + tile.x - wave.window.x;
     for (int i = y * width + tile.x, end = i + tile.width; i < end; i++, cell++) {
       const int seed = i - cell->dy * width - cell->dx;
       self->band[i] = self->seeds[seed];
@@ -432,7 +434,11 @@ static void write_texel(const Trimap *self, int x, int y) {
   const Texel texel = self->texels[i], seed = self->texels[texel.seed];
   const bool is_near = self->band[i] == ON_NEAR;
   const float band = is_near ? INNER_BAND : OUTER_BAND;
-  const float near = is_near ? texel.near : seed.near, far = is_near ? seed.far : texel.far;
+  // Past the outline's own slope, what the rays found belongs to some other slope.
+  const float own = texel.distance > SLOPE_REACH ? self->values[i]
+                    : is_near                    ? texel.near
+                                                 : texel.far;
+  const float near = is_near ? own : seed.near, far = is_near ? seed.far : own;
   const float alpha =
       near > far ? CLAMP((self->given[i] - far) / (near - far), 0, 1) : (float)is_near;
 

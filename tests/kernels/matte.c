@@ -265,14 +265,20 @@ static void check_apply_lines(Trial *t) {
     expect_floats(t, patch->alpha[y] + area.x, area.width, 0, 2 * ROUNDING);
 }
 
-static double near_z_at(const FbPatch *patch, const FbSideRow *sides, int i, int y, double own) {
-  const double near = sides->near[i];
-  double smooth = 0;
+static double side_at(const FbSideRow *sides, int side, int i) {
+  const double own = sides->own[side][i];
+  const double gap = sides->own[FB_SIDE_NEAR][i] - sides->own[FB_SIDE_FAR][i];
+  double sum = 0;
   for (int k = 0; k < 4; k++) {
-    const double value = sides->corners[k / 2][k % 2][i];
-    const bool same = value > 0 && exceeds(0.3 * (near - sides->far[i]), fabs(value - near), 1e-6);
-    smooth += tent(k / 2, sides->down) * tent(k % 2, sides->across[i]) * (same ? value : near);
+    const double value = sides->corners[side][k / 2][k % 2][i];
+    const bool same = own > 0 && value > 0 && exceeds(0.3 * gap, fabs(value - own), 1e-6);
+    sum += tent(k / 2, sides->down) * tent(k % 2, sides->across[i]) * (same ? value : own);
   }
+  return sum;
+}
+
+static double near_z_at(const FbPatch *patch, const FbSideRow *sides, int i, int y, double own) {
+  const double smooth = side_at(sides, FB_SIDE_NEAR, i);
   const double kept = unit(2 - 2 * fabs(own - smooth) / sides->tolerance) *
                       fmax(1 - 8 * grid_value(patch->priors, FB_PRIOR_MIXED, FIRST + i, y), 0);
   return 1 / lerp(smooth, own, kept);
@@ -284,10 +290,11 @@ static unsigned assign_depths(FbPatch *patch, const FbSideRow *sides, int y, flo
   for (int i = 0; i < FB_PATCH_SIDE; i++) {
     float *alpha = &patch->alpha[y][FIRST + i];
     const double own = 1.0 / far_z[i];
-    const bool near = sides->near[i] > 0 && *alpha > 0.002F,
-               far = sides->near[i] > 0 && *alpha < 0.998F;
-    const bool moves = far && exceeds(fabs(own - sides->far[i]), sides->tolerance, 1e-6);
-    far_z[i] = moves ? 1 / sides->far[i] : far_z[i];
+    const bool near = sides->own[FB_SIDE_NEAR][i] > 0 && *alpha > 0.002F,
+               far = sides->own[FB_SIDE_NEAR][i] > 0 && *alpha < 0.998F;
+    const bool moves =
+        far && exceeds(fabs(own - sides->own[FB_SIDE_FAR][i]), sides->tolerance, 1e-6);
+    far_z[i] = moves ? 1 / side_at(sides, FB_SIDE_FAR, i) : far_z[i];
     near_z[i] = near ? near_z_at(patch, sides, i, y, own) : far_z[i];
     far_z[i] = far ? far_z[i] : near_z[i];
     *alpha = near && far ? *alpha : 0;
@@ -301,22 +308,22 @@ static void check_assign_depths(Trial *t) {
   enum { SIDE = FB_PATCH_SIDE };
   const FbRect row = {FIRST, FIRST, t->pixels = SIDE, 1};
   FbPatch *patch = random_patch(t, row, 0);
-  float *near = random_floats(t, SIDE, 0.7, 1), *far = random_floats(t, SIDE, 0.2, 0.5);
-  float *corners = random_floats(t, 4 * SIDE, 0.6, 1), *far_z = random_floats(t, SIDE, 1, 3);
-  float *near_z = ROOM(t, float, SIDE);
+  FbSideRow sides = {.across = random_floats(t, SIDE, 0, 1), uniform(t, 0, 1), 0.2F};
+  for (int i = 0; i < SIDE; i++) {
+    sides.own[FB_SIDE_NEAR][i] = i < t->width ? uniform(t, 0.7, 1) : 0;
+    sides.own[FB_SIDE_FAR][i] = uniform(t, 0.2, 0.5);
+    for (int k = 0; k < 4; k++) {
+      sides.corners[FB_SIDE_NEAR][k / 2][k % 2][i] = uniform(t, 0.6, 1);
+      sides.corners[FB_SIDE_FAR][k / 2][k % 2][i] = uniform(t, 0.1, 0.5);
+    }
+  }
+  float *far_z = random_floats(t, SIDE, 1, 3), *near_z = ROOM(t, float, SIDE);
   fill_plane(t, patch->alpha, row, 0, 1);
   set_prior(patch, FB_PRIOR_MIXED, 0, FIRST + SIDE / 2, 0.05F);
-  memset(near + MIN(t->width, SIDE), 0, sizeof(float) * (size_t)MAX(SIDE - t->width, 0));
   SPRINKLE(t, patch->alpha[row.y] + row.x, SIDE, 1, 0, 1);
-  SPRINKLE(t, corners, 4 * SIDE, 1, 0);
-  SPRINKLE(t, far, SIDE, 1, 0);
+  SPRINKLE(t, (float *)sides.corners, 8 * SIDE, 1, 0);
+  SPRINKLE(t, sides.own[FB_SIDE_FAR], SIDE, 1, 0);
   SPRINKLE(t, far_z, SIDE, 1, INFINITY);
-  const FbSideRow sides = {near,
-                           far,
-                           {{corners, corners + SIDE}, {corners + 2 * SIDE, corners + 3 * SIDE}},
-                           random_floats(t, SIDE, 0, 1),
-                           uniform(t, 0, 1),
-                           0.2F};
   unsigned found = 0;
   RUN_FOR(found, t, fb_matte_kernels, assign_depths, patch, &sides, row.y, far_z, near_z);
   expect_number(t, found);

@@ -303,12 +303,33 @@ static void test_any_size_gives_a_mask(void) {
 
 // ---- Real photos
 
-static FbPicture *hair_file(int number, const char *part) {
-  g_autofree char *name = g_strdup_printf("hair/%02d-%s.png", number, part);
-  g_autofree char *path = test_data_path(name);
+static FbPicture *real_picture(const char *path) {
   g_auto(FbPictureFile) file = {0};
   return path && fb_file_read(&file, path, FB_READ_PICTURE, NULL) ? fb_file_decode(&file, NULL)
                                                                   : NULL;
+}
+
+static FbPicture *hair_file(int number, const char *part) {
+  g_autofree char *name = g_strdup_printf("hair/%02d-%s.png", number, part);
+  g_autofree char *path = test_data_path(name);
+  return real_picture(path);
+}
+
+// The table beside the vase has a steep step in its map, which is no outline. It lies in the
+// sphere's fade, and the surface behind that step outside.
+static void test_slope_in_the_band_keeps_its_depth(void) {
+  g_autofree char *path = test_data_path("phones/iphone.jpg");
+  if (!path)
+    return;
+  g_autoptr(FbPicture) photo = real_picture(path);
+  g_autofree char *quoted = g_shell_quote(path);
+  g_autofree char *words = g_strdup_printf("depth-file=%s aim=subject output=mask noise=0", quoted);
+  const FbSettings settings = test_settings(&fb_color_spread, words);
+  const FbRect table = {1990, 2890, 24, 10};
+  g_autoptr(FbPicture) mask = test_render_view(&settings, &(FbInputs){photo}, photo->size, table);
+  for (int y = table.y; y < fb_rect_bottom(table); y++)
+    for (int x = table.x; x < fb_rect_right(table); x++)
+      g_assert_cmpfloat(red_at(mask, x, y), >, 0.1);
 }
 
 static void test_measured_hair(void) {
@@ -357,6 +378,8 @@ int main(int argc, char **argv) {
   g_test_add_func("/matte/strokes-that-agree-change-nothing",
                   test_strokes_that_agree_change_nothing);
   g_test_add_func("/matte/any-size-gives-a-mask", test_any_size_gives_a_mask);
+  g_test_add_func("/matte/slope-in-the-band-keeps-its-depth",
+                  test_slope_in_the_band_keeps_its_depth);
   g_test_add_func("/matte/measured-hair", test_measured_hair);
   return g_test_run();
 }
