@@ -13,6 +13,13 @@ void g_mutex_lock(GMutex *mutex) {
   __tsan_acquire(mutex);
 }
 
+gboolean g_mutex_trylock(GMutex *mutex) {
+  const gboolean locked = IN_GLIB(g_mutex_trylock)(mutex);
+  if (locked)
+    __tsan_acquire(mutex);
+  return locked;
+}
+
 void g_mutex_unlock(GMutex *mutex) {
   __tsan_release(mutex);
   IN_GLIB(g_mutex_unlock)(mutex);
