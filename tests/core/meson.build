@@ -1,5 +1,5 @@
-foreach name : ['animation', 'apertures', 'blur-accuracy', 'blur-properties', 'codec', 'render', 'settings',
-                'spread', 'stages']
+foreach name : ['animation', 'apertures', 'block-store', 'blur-accuracy', 'blur-properties', 'codec',
+                'render', 'settings', 'spread', 'stages']
   test(name, executable('test-' + name, name + '.c', dependencies: reference_dep),
     suite: 'core', protocol: 'tap', env: test_env, timeout: 900)
 endforeach

@@ -3,7 +3,7 @@ depth_support_dep = declare_dependency(
   dependencies: [support_dep, scene_dep],
 )
 
-foreach name : ['auto', 'block-store', 'colors', 'upsample', 'files', 'fuzz', 'reading', 'real']
+foreach name : ['auto', 'colors', 'upsample', 'files', 'fuzz', 'reading', 'real']
   test('depth-' + name, executable('test-depth-' + name, name + '.c', dependencies: depth_support_dep),
     suite: 'core', protocol: 'tap', env: test_env, timeout: 900)
 endforeach

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 // Blocks that are made on demand: once each, within their budget, and whatever goes wrong.
-#include "tests/depth/helpers.h"
+#include "core/stages/stages.h"
+#include "tests/support/support.h"
 
 #include <stdatomic.h>
 
