@@ -86,7 +86,7 @@ static FbLevel plan_layer(const FbBlur *blur, const FbBand *band) {
   const bool large = MAX(factor.x, factor.y) > 2 &&
                      (4 * reach.width > blur->size.width || 4 * reach.height > blur->size.height);
   FbLevel level = fb_plan_level(blur, factor, sharpening, band->most, large);
-  level.caches_colors = large || factor.x * factor.y > 10;
+  level.is_cached = large || factor.x * factor.y > 10;
   return level;
 }
 
@@ -103,8 +103,8 @@ FbCoarseLevel fb_plan_coarse_level(const FbBlur *blur, const FbBand *band) {
     return (FbCoarseLevel){0};
   const FbFactor factor = {coarse_layer_factor(band, rx), coarse_layer_factor(band, ry)};
   FbLevel level = fb_plan_level(blur, factor, sharpening, band->most, false);
-  level.caches_colors = false;
-  if (MIN(factor.x, factor.y) < 2 || plan_layer(blur, band).caches_colors)
+  level.is_cached = false;
+  if (MIN(factor.x, factor.y) < 2 || plan_layer(blur, band).is_cached)
     return (FbCoarseLevel){0};
   // In the middle of rings of contrast c, its error is at most about c · (f − 1) ÷ 2r.
   const double radii = band->least * fmin(rx / (factor.x - 1), ry / (factor.y - 1));

@@ -58,7 +58,7 @@ static FbStage *dense_stage(FbStage *input, FbSweep sweep, int reach) {
 typedef struct {
   FbStage stage;
   FbSweep sweep;
-  bool *column_is_read; // by distance
+  bool *column_is_read; // by distance, in a grid; other sweeps read them all
 } Convolution;
 
 static FbRect convolution_needs(const FbStage *stage, int input, FbRect rect) {
@@ -70,7 +70,10 @@ static FbRect convolution_needs(const FbStage *stage, int input, FbRect rect) {
 static const FbRect *stretches_to_read(const Convolution *self, FbRect rect, FbScratch *scratch) {
   FbRect *stretches = fb_scratch_new(scratch, FbRect, 2 * self->sweep.taps->len + 2);
   int count = 0;
-  for (int column = -self->sweep.reach.width; column <= self->sweep.reach.width; column++) {
+  if (!self->column_is_read)
+    stretches[count++] = convolution_needs(&self->stage, 0, rect);
+  for (int column = -self->sweep.reach.width;
+       self->column_is_read && column <= self->sweep.reach.width; column++) {
     if (!self->column_is_read[ABS(column)])
       continue;
     const FbRect stretch = {rect.x + column, 0, rect.width, 1};
@@ -190,6 +193,26 @@ static void convolution_fill(const FbStage *stage, FbScratch *scratch, const FbT
   }
 }
 
+typedef struct {
+  FbStage stage;
+  const FbTile *pixels;
+} TileSource;
+
+static void tile_source_fill(const FbStage *stage, FbScratch *scratch, const FbTile *tile) {
+  const FbTile from = fb_tile_part(((const TileSource *)stage)->pixels, tile->rect);
+  for (int y = tile->rect.y; y < fb_rect_bottom(tile->rect); y++)
+    memcpy(fb_tile_row(tile, y), fb_tile_row(&from, y), fb_tile_row_bytes(tile));
+}
+
+void fb_convolve_tile(const FbSweep *sweep, const FbTile *around, FbScratch *scratch,
+                      const FbTile *result) {
+  static const FbStageClass source_class = {.fill = tile_source_fill},
+                            class = {.fill = convolution_fill};
+  TileSource source = {{&source_class, .channels = around->channels}, around};
+  const Convolution self = {{&class, (FbStage *[]){&source.stage}, 1, around->channels}, *sweep};
+  fb_stage_fill(&self.stage, scratch, result);
+}
+
 static void convolution_clear(FbStage *stage) {
   Convolution *self = (Convolution *)stage;
   fb_sweep_clear(&self->sweep);
@@ -216,10 +239,11 @@ FbStage *fb_convolve_stage(FbStage *input, FbSweep sweep) {
 
   Convolution *self = fb_stage_new(Convolution, &class, input);
   self->sweep = sweep;
-  self->column_is_read = g_new0(bool, sweep.reach.width + 1);
-  self->column_is_read[0] = sweep.kind == FB_SWEEP_NESTED;
-  for (unsigned i = 0; i < sweep.taps->len; i++)
-    self->column_is_read[ABS(g_array_index(sweep.taps, FbTap, i).column)] = true;
+  if (sweep.kind == FB_SWEEP_GRID) {
+    self->column_is_read = g_new0(bool, sweep.reach.width + 1);
+    for (unsigned i = 0; i < sweep.taps->len; i++)
+      self->column_is_read[g_array_index(sweep.taps, FbTap, i).column] = true;
+  }
   self->stage.tile_size = sweep_tile_size(sweep.reach.height);
   return &self->stage;
 }

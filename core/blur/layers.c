@@ -150,7 +150,7 @@ static FbStage *layer_downsample(const Layer *layer, FbStage *picture, FbEdge ed
     return stage;
   stage = fb_gate_stage(fb_downsample_stage(stage, level->factor, FB_TENT_FILTER),
                         fb_stage_ref(layer->inputs->occupancy), layer->band, level->factor, reach);
-  if (level->caches_colors)
+  if (level->is_cached)
     return fb_level_extend(level, fb_cache_stage(stage), edge);
   const FbSize past = layer->table->reach;
   return fb_block_stage(
@@ -178,7 +178,7 @@ typedef struct {
 static Smeared smeared(const Layer *layer, FbFactor smear) {
   const FbFactor own = layer->level.factor, factor = {smear.x * own.x, smear.y * own.y};
   FbStage *stage = fb_downsample_stage(fb_stage_ref(layer->weights), smear, FB_TENT_FILTER);
-  if (layer->level.caches_colors)
+  if (layer->level.is_cached)
     return (Smeared){stage, factor};
   stage = fb_gate_stage(stage, fb_stage_ref(layer->inputs->occupancy), layer->band, factor,
                         (FbSize){(int)own.x, (int)own.y});

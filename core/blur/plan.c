@@ -56,7 +56,7 @@ FbLevel fb_plan_level(const FbBlur *blur, FbFactor factor, float sharpening, dou
                       bool repeats) {
   const FbSize full = blur->size;
   const FbSize size = {(int)ceil(full.width / factor.x), (int)ceil(full.height / factor.y)};
-  FbLevel level = {factor, factor.x * factor.y > 1, blur->aperture, sharpening, true, true, size};
+  FbLevel level = {factor, factor.x * factor.y > 1, blur->aperture, sharpening, true, size};
   // A level's pixels must fit the picture exactly to repeat as it does.
   if (repeats && fb_edge_is_periodic(blur->edge))
     level.factor = (FbFactor){(double)full.width / size.width, (double)full.height / size.height};
@@ -80,15 +80,11 @@ FbStage *fb_level_extend(const FbLevel *level, FbStage *low_res, FbEdge edge) {
   return fb_edge_stage(low_res, bounds, edge);
 }
 
-// A band has few of a level's pixels, so only narrow tiles give every thread some.
-int fb_level_tile_width(const FbLevel *level) {
-  return fb_round_up((int)ceil(256 / level->factor.x), FB_SWEEP_BLOCK);
-}
-
-FbStage *fb_level_sums(const FbLevel *level, FbStage *low_res) {
+FbStage *fb_level_convolve(const FbLevel *level, FbStage *low_res) {
   FbStage *sums = fb_convolve_stage(low_res, fb_aperture_sweep(level->aperture));
-  sums->tile_size.width = fb_level_tile_width(level);
-  return sums;
+  // A band has few of a level's pixels, so only narrow tiles give every thread some.
+  sums->tile_size.width = fb_round_up((int)ceil(256 / level->factor.x), FB_SWEEP_BLOCK);
+  return fb_sharpen_stage(sums, level->factor, level->sharpening);
 }
 
 // ---- The plan
@@ -116,6 +112,7 @@ FbBlurPlan fb_blur_plan(const FbBlur *blur) {
     // Repeating stretches the factor, which only a wide margin around the picture is worth.
     const bool repeats = blur->size.width < 8 * rx || blur->size.height < 8 * ry;
     plan.levels[1] = fb_plan_level(blur, coarse, 0.24F, 1, repeats);
+    plan.levels[1].is_cached = repeats || fmax(rx, ry) > ALWAYS_REFINED;
   } else if (blur->smoothness < FB_TRUE_DISC || (rx <= ALWAYS_REFINED && ry <= LARGEST_EXACT)) {
     plan.method = FB_BLUR_EXACT; // a flat ellipse has no rows to spare, so it is exact for longer
   } else {
@@ -147,8 +144,7 @@ FbStage *fb_blur_fringed_stage(FbStage *input, FbStage *coc, FbFringe fringe, co
     return fb_refined_stage(stage, &plan);
   const FbLevel *level = &plan.levels[0];
   stage = fb_cache_stage(fb_downsample_stage(stage, level->factor, FB_TENT_FILTER));
-  stage = fb_level_sums(level, fb_level_extend(level, stage, blur->edge));
-  stage = fb_cache_stage(fb_sharpen_stage(stage, level->factor, level->sharpening));
+  stage = fb_cache_stage(fb_level_convolve(level, fb_level_extend(level, stage, blur->edge)));
   stage = fb_upsample_stage(stage, level->factor);
   stage->band = FB_LEVEL_BAND;
   return stage;

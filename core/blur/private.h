@@ -96,6 +96,10 @@ int fb_sweep_steps_for_row(const FbSweep *sweep, int walk, int y, FbRect rect);
 
 // Takes over the sweep. `input` must be edge-extended.
 FbStage *fb_convolve_stage(FbStage *input, FbSweep sweep);
+// The same for pixels that are at hand, and any sweep but a grid's. `around` holds `result` grown
+// by the reach.
+void fb_convolve_tile(const FbSweep *sweep, const FbTile *around, FbScratch *scratch,
+                      const FbTile *result);
 
 enum {
   FB_SWEEP_BATCH = 32, // rows
@@ -139,8 +143,8 @@ typedef struct {
   bool downsampled;    // if not, the factor is 1 and nothing below matters but the aperture
   FbAperture aperture; // at its full radius, in this level's pixels
   float sharpening;
-  bool caches_colors, caches_weights;
-  FbSize size;                       // of the picture, in this level's pixels
+  bool is_cached; // band by band, where a tile's margin is too wide to downsample again
+  FbSize size;    // of the picture, in this level's pixels
   bool extends_across, extends_down; // see fb_level_extend()
 } FbLevel;
 
@@ -185,10 +189,8 @@ FbLevel fb_plan_level(const FbBlur *blur, FbFactor factor, float sharpening, dou
 // Applies the edge mode to a level's pixels, which spares downsampling what lies past the picture.
 FbStage *fb_level_extend(const FbLevel *level, FbStage *low_res, FbEdge edge);
 
-int fb_level_tile_width(const FbLevel *level);
-
-// The level's aperture, summed but not yet sharpened. `low_res` must be edge-extended.
-FbStage *fb_level_sums(const FbLevel *level, FbStage *low_res);
+// The level's aperture, summed and sharpened. `low_res` must be edge-extended.
+FbStage *fb_level_convolve(const FbLevel *level, FbStage *low_res);
 
 // ---- Coarse to fine (refine.c)
 
@@ -207,10 +209,11 @@ typedef struct {
   // How far each low-resolution pixel is, in any channel, from pixel `middles[i]` of `row`.
   void (*residual)(const float *row, const int *middles, const float *low_res, float *residuals,
                    int count);
-  // Adds the size of each pixel's Laplacian, in the channel where that is largest. The pixels are
-  // those of the middle row, and the second differences have these weights. Near black it counts
-  // for more: by FB_SHADOW ÷ (the pixel + FB_BLACK), where that is above 1.
-  void (*add_peaks)(const float *const rows[3], float across, float down, float *values, int count);
+  // Adds the size of each pixel's Laplacian, in the channel where that is largest. Its second
+  // differences have the weights `across` and `down`. Near black it counts for more: by FB_SHADOW ÷
+  // (the pixel + FB_BLACK), where that is above 1.
+  void (*add_peaks)(const float *row, ptrdiff_t stride, float across, float down, float *values,
+                    int count);
   // From the first value above `limit` to the last.
   FbInterval (*find_above)(const float *values, float limit, int count);
   bool (*all_above)(const float *values, float limit, int count);

@@ -30,17 +30,16 @@ static void residual(const float *row, const int *middles, const float *low_res,
   }
 }
 
-static void add_peaks(const float *const rows[3], float across, float down, float *values,
+static void add_peaks(const float *row, ptrdiff_t stride, float across, float down, float *values,
                       int count) {
   const float most = 1; // keeps the sum small enough for upsampling to round it finely
-  const float *above = rows[0], *middle = rows[1], *below = rows[2];
   for (int i = 0; i < count; i += FB_LANES) {
     FbVec v[4];
     EACH_VECTOR (k) {
-      const int at = 4 * i + k * FB_LANES;
-      const FbVec own = vec_load(middle + at);
-      const FbVec laplacian = (vec_load(middle + at - 4) + vec_load(middle + at + 4)) * across +
-                              (vec_load(above + at) + vec_load(below + at)) * down -
+      const float *at = row + 4 * i + k * FB_LANES;
+      const FbVec own = vec_load(at);
+      const FbVec laplacian = (vec_load(at - 4) + vec_load(at + 4)) * across +
+                              (vec_load(at - stride) + vec_load(at + stride)) * down -
                               own * (2 * (across + down));
       v[k] = laplacian * vec_max(FB_SHADOW / (vec_abs(own) + FB_BLACK), vec_splat(1));
     }

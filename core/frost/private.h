@@ -29,7 +29,7 @@ static inline bool fb_light_is_perceptual(const FbJob *job) {
 
 FbBlur fb_frost_blur(const FbFrostSettings *frost, FbView view);
 
-// Each pixel's circle of confusion. NULL, with no error, if the radius is the same everywhere.
+// Each pixel's circle of confusion, for a radius that varies by a gradient or by a map.
 FbStage *fb_coc_stage(const FbJob *job, GError **error);
 
 // The mean of each pixel's disc, mixed with the picture. Straight alpha, in the light that the

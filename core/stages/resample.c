@@ -161,31 +161,35 @@ static FbRect upsample_needs(const FbStage *stage, int input, FbRect rect) {
   return fb_rect_to_low_res(rect, ((const Upsample *)stage)->factor);
 }
 
-static void upsample_fill(const FbStage *stage, FbScratch *scratch, const FbTile *tile) {
+void fb_upsample_tile(const FbTile *low_res, FbFactor factor, FbScratch *scratch,
+                      const FbTile *tile) {
   const FbResampleKernels *kernels = fb_resample_kernels();
-  const FbFactor factor = ((const Upsample *)stage)->factor;
-  const FbRect rect = tile->rect;
-  const FbTile low_res = fb_stage_read(stage->inputs[0], scratch, upsample_needs(stage, 0, rect));
-
+  const FbRect rect = tile->rect, from = fb_rect_to_low_res(rect, factor);
   int *left = fb_scratch_new(scratch, int, rect.width);
   float *fractions = fb_scratch_new(scratch, float, rect.width);
   for (int i = 0; i < rect.width; i++)
-    left[i] = low_res_before(rect.x + i, factor.x, &fractions[i]) - low_res.rect.x;
+    left[i] = low_res_before(rect.x + i, factor.x, &fractions[i]) - from.x;
 
-  const FbTile stretched = fb_tile_new(scratch, (FbRect){0, 0, rect.width, 2}, stage->channels);
+  const FbTile stretched = fb_tile_new(scratch, (FbRect){0, 0, rect.width, 2}, tile->channels);
   const float *wide[2] = {0}; // the last two low-resolution rows, at full width
-  for (int y = rect.y, next = low_res.rect.y; y < fb_rect_bottom(rect); y++) {
+  for (int y = rect.y, next = from.y; y < fb_rect_bottom(rect); y++) {
     float fraction = 0;
     const int above = low_res_before(y, factor.y, &fraction);
     for (; next <= above + 1; next++) {
-      float *row = fb_tile_row(&low_res, next), *own = fb_tile_row(&stretched, next & 1);
+      float *row = fb_tile_at(low_res, from.x, next), *own = fb_tile_row(&stretched, next & 1);
       if (factor.x != 1)
-        kernels->upsample_row(row, stage->channels, left, fractions, own, rect.width);
+        kernels->upsample_row(row, tile->channels, left, fractions, own, rect.width);
       wide[next & 1] = factor.x != 1 ? own : row;
     }
     kernels->lerp_rows(wide[above & 1], wide[~above & 1], fraction, fb_tile_row(tile, y),
-                       stage->channels * rect.width);
+                       tile->channels * rect.width);
   }
+}
+
+static void upsample_fill(const FbStage *stage, FbScratch *scratch, const FbTile *tile) {
+  const FbTile low_res =
+      fb_stage_read(stage->inputs[0], scratch, upsample_needs(stage, 0, tile->rect));
+  fb_upsample_tile(&low_res, ((const Upsample *)stage)->factor, scratch, tile);
 }
 
 FbStage *fb_upsample_stage(FbStage *input, FbFactor factor) {

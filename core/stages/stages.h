@@ -215,6 +215,9 @@ typedef enum {
 // An axis whose factor is 1 passes unchanged.
 FbStage *fb_downsample_stage(FbStage *input, FbFactor factor, FbPrefilter prefilter);
 FbStage *fb_upsample_stage(FbStage *input, FbFactor factor);
+// The same for pixels that are at hand. The caller releases the working memory that this takes.
+void fb_upsample_tile(const FbTile *low_res, FbFactor factor, FbScratch *scratch,
+                      const FbTile *tile);
 
 // The low-resolution pixels that upsampling reads for `pixels`, and the pixels that read `low_res`.
 FbRect fb_rect_to_low_res(FbRect pixels, FbFactor factor);

@@ -206,14 +206,14 @@ static void check_residual(Trial *t) {
   expect_values(t, residuals, EXACT);
 }
 
-static void add_peaks(const float *const rows[3], float across, float down, float *values,
+static void add_peaks(const float *row, ptrdiff_t stride, float across, float down, float *values,
                       int count) {
   for (int i = 0; i < count; i++) {
     double most = 0;
     for (int at = 4 * i; at < 4 * i + 4; at++) {
-      const double twice = 2.0 * rows[1][at];
-      const double laplacian = across * (rows[1][at - 4] - twice + rows[1][at + 4]) +
-                               down * (rows[0][at] - twice + rows[2][at]);
+      const double twice = 2.0 * row[at];
+      const double laplacian = across * (row[at - 4] - twice + row[at + 4]) +
+                               down * (row[at - stride] - twice + row[at + stride]);
       most = fmax(most, fabs(laplacian) * fmax(FB_SHADOW / (fabs(twice) / 2 + FB_BLACK), 1));
     }
     values[i] += MIN(most, 1);
@@ -224,12 +224,10 @@ static void check_add_peaks(Trial *t) {
   const FbRect row = row_of(t);
   const FbTile sums = random_tile(t, fb_rect_grow(row, 1, 1), 4, 0, 1);
   SPRINKLE(t, fb_tile_at(&sums, row.x, row.y - 1), t->width, 4, 900, 1e30F);
-  const float *const rows[3] = {fb_tile_at(&sums, row.x, row.y - 1),
-                                fb_tile_at(&sums, row.x, row.y),
-                                fb_tile_at(&sums, row.x, row.y + 1)};
   const float across = ONE_OF(t, float, 0, 0.3F);
   float *values = random_floats(t, t->width, 0, 1);
-  RUN(t, fb_refine_kernels, add_peaks, rows, across, 0.2F, values, t->width);
+  RUN(t, fb_refine_kernels, add_peaks, fb_tile_at(&sums, row.x, row.y), sums.stride, across, 0.2F,
+      values, t->width);
   expect_values(t, values, 2 * ROUNDING);
 }
 
