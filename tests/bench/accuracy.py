@@ -56,15 +56,17 @@ def pictures(run, radius):
 
 def accuracy(run):
     worst = {}
-    for radius in run.some(run.radii(*np.geomspace(38, 400, 25))):
+    for radius in run.some(run.radii(*np.geomspace(26, 400, 25))):
         kernel = exact_kernel(radius)
         for kind, picture in pictures(run, radius):
+            if radius <= 56:  # only a large picture is refined at such a radius
+                picture = np.pad(picture, [(0, max(1024 - side, 0)) for side in picture.shape], "symmetric")
             picture = padded(picture.astype("float32"))
             ours, exact = padded(picture), exact_blur(picture.astype(float), kernel)
             run.core.render("frosted-glass", f"radius={radius}", picture, ours)
             figures = abs(ours - exact).max(), np.sqrt(np.mean((levels(ours) - levels(exact)) ** 2))
             worst[kind] = np.maximum(worst.get(kind, 0), figures)
-    run.report.table("Error against the true disc, over 24 radii from 38 to 400",
+    run.report.table("Error against the true disc, over 24 radii from 26 to 400",
                      "largest, ‰", "RMS, levels")
     for kind, (largest, rms) in worst.items():
         run.report.row(kind, at_most(1000 * largest, 4), at_most(rms, 0.5))
