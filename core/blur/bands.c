@@ -96,10 +96,12 @@ static double coarse_layer_factor(const FbBand *band, double radius) {
   return floor(fmin(log2(least_coc(band) * radius) - 2, (band->most * radius / 4 + 2) / 4.5));
 }
 
-// From a radius of 128 it would save little, and lose patterns that are wider than a cell.
+// From a radius of 128 it would save little, and lose patterns that are wider than a cell. A sum
+// and the weight that it is divided by must come from the same level, so they have only one.
 FbCoarseLevel fb_plan_coarse_level(const FbBlur *blur, const FbBand *band) {
   const double rx = blur->aperture.radius_x, ry = blur->aperture.radius_y;
-  if (least_coc(band) * MIN(rx, ry) < FIRST_COARSE_LAYER || least_coc(band) * MAX(rx, ry) >= 128)
+  if (blur->is_divided || least_coc(band) * MIN(rx, ry) < FIRST_COARSE_LAYER ||
+      least_coc(band) * MAX(rx, ry) >= 128)
     return (FbCoarseLevel){0};
   const FbFactor factor = {coarse_layer_factor(band, rx), coarse_layer_factor(band, ry)};
   FbLevel level = fb_plan_level(blur, factor, sharpening, band->most, false);

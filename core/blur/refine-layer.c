@@ -80,13 +80,13 @@ static void estimate_run(const LayerEstimate *self, int radius, const float *res
     estimates[x] /= (float)annulus->len * (float)radius * self->borne;
 }
 
-// A light that is too bright for its contrast to be kept makes a disc whose rim shows every flaw.
-// So the estimate is high as far around as the coarse level would carry that light.
+// A light that is white on black, or brighter, makes a disc whose rim shows every flaw. So the
+// estimate is high as far around as the coarse level would carry that light.
 static void mark_bright_lights(FbSize reach, const FbTile *contrast, const FbTile *estimates) {
   for (int y = contrast->rect.y; y < fb_rect_bottom(contrast->rect); y++)
     for (int x = contrast->rect.x; x < fb_rect_right(contrast->rect); x++) {
       const int first = x;
-      while (x < fb_rect_right(contrast->rect) && *fb_tile_at(contrast, x, y) == UINT8_MAX)
+      while (x < fb_rect_right(contrast->rect) && *fb_tile_at(contrast, x, y) >= FB_CONTRAST_STEPS)
         x++;
       for (int dy = -reach.height; x > first && dy <= reach.height; dy++) {
         const int half = (int)(reach.width * sqrt(1 - pow((double)dy / reach.height, 2)));

@@ -57,7 +57,7 @@ static FbAperture grown_aperture(const FbLevel *level, double margin) {
 // The annulus takes in the pixel that sharpening brightens, so that no coarse rim shows in a disc
 // of light. It reaches no further than sharpening does, so it reads no pixel that the blur does
 // not.
-static FbSweep annulus_of(const FbLevel *level) {
+static FbSweep outline_annulus(const FbLevel *level) {
   const FbAperture aperture = level->aperture;
   const double area = G_PI * fmax(aperture.radius_x, 2 / G_PI) * fmax(aperture.radius_y, 2 / G_PI);
   return fb_annulus_sweep(grown_aperture(level, 0.75), grown_aperture(level, -1.75),
@@ -101,7 +101,7 @@ static void estimate_lost_detail(const Refined *self, FbScratch *scratch, const 
 }
 
 // The second term.
-static void add_peaks(const FbTile *sums, FbFactor factor, const FbTile *estimate) {
+static void estimate_peaks(const FbTile *sums, FbFactor factor, const FbTile *estimate) {
   const FbRect rect = estimate->rect;
   for (int y = rect.y; y < fb_rect_bottom(rect); y++)
     fb_refine_kernels()->add_peaks(fb_tile_at(sums, rect.x, y), sums->stride,
@@ -178,7 +178,7 @@ static void refine_column(const Refined *self, FbScratch *scratch, const FbTile 
 // ---- The stage
 
 // The coarse sums that `rect` is made from.
-static FbRect sums_for(const Refined *self, FbRect rect) {
+static FbRect coarse_sums_for(const Refined *self, FbRect rect) {
   return fb_rect_grow(fb_rect_to_low_res(rect, self->coarse.factor), FB_SHARPEN_REACH,
                       FB_SHARPEN_REACH);
 }
@@ -186,7 +186,7 @@ static FbRect sums_for(const Refined *self, FbRect rect) {
 static FbRect refined_needs(const FbStage *stage, int input, FbRect rect) {
   const Refined *self = (const Refined *)stage;
   const FbSize reach = self->aperture.reach;
-  const FbRect low_res = fb_rect_grow(sums_for(self, rect), reach.width, reach.height);
+  const FbRect low_res = fb_rect_grow(coarse_sums_for(self, rect), reach.width, reach.height);
   return input == FINE      ? rect
          : input == LOW_RES ? low_res
                             : middle_pixels(low_res, self->coarse.factor);
@@ -207,9 +207,9 @@ static void refined_fill(const FbStage *stage, FbScratch *scratch, const FbTile 
     return;
   }
 
-  const FbTile sums = fb_tile_new(scratch, sums_for(self, rect), 4);
+  const FbTile sums = fb_tile_new(scratch, coarse_sums_for(self, rect), 4);
   fb_convolve_tile(&self->aperture, &low_res, scratch, &sums);
-  add_peaks(&sums, factor, &estimate);
+  estimate_peaks(&sums, factor, &estimate);
   fill_coarse(self, scratch, &sums, tile);
   fb_scratch_release(scratch, mark);
 
@@ -250,7 +250,7 @@ FbStage *fb_refined_stage(FbStage *extended, const FbBlurPlan *plan) {
   *self = (Refined){self->stage,
                     *coarse,
                     fb_aperture_sweep(coarse->aperture),
-                    annulus_of(coarse),
+                    outline_annulus(coarse),
                     {(int)aperture.radius_x, (int)aperture.radius_y}};
   self->stage.tile_size = (FbSize){512, FB_LEVEL_BAND};
   self->stage.band = FB_LEVEL_BAND;

@@ -86,7 +86,8 @@ static void test_every_method_fits_the_budget(void) {
       const size_t bytes = fb_stage_fit_budget(graph, blur.size);
       g_test_message("Case %zu, edge %d: %zu MB, strips of %d", i, edge, bytes / 1000000,
                      graph->strip);
-      g_assert_cmpuint(bytes, >, 0);
+      // Only refining at a small radius does without a cache.
+      g_assert_true((bytes == 0) == (cases[i].radius == 39 && !blur.is_divided));
       g_assert_cmpuint(bytes, <=, 90000000);
       g_assert_true(graph->strip == 0 || graph->strip >= 1024);
     }
