@@ -134,6 +134,33 @@ static void test_map_is_not_read_as_depth(void) {
   g_assert_false(fb_settings_given(&rig->applied.settings, "depth-type"));
 }
 
+// Just inside its left edge, where there is no text.
+static uint32_t face_color(const Rig *rig, const char *name) {
+  GtkWidget *button = rig_find(rig, name);
+  cairo_surface_t *pixel = cairo_image_surface_create(CAIRO_FORMAT_RGB24, 1, 1);
+  cairo_t *cr = cairo_create(pixel);
+  cairo_translate(cr, -4, -12);
+  gtk_widget_draw(button, cr);
+  cairo_destroy(cr);
+  cairo_surface_flush(pixel);
+  const uint32_t color = *(uint32_t *)cairo_image_surface_get_data(pixel) & 0xffffff;
+  cairo_surface_destroy(pixel);
+  return color;
+}
+
+static void test_in_focus_looks_off_until_it_is_on(void) {
+  g_object_set(gtk_settings_get_default(), "gtk-enable-animations", FALSE, NULL);
+  g_autoptr(Rig) rig = rig_new();
+  rig->document.as_lens = true;
+  rig_add(rig, 1, "photo", rig_balls_photo());
+  rig_add(rig, 1, "depth", rig_balls_depth());
+  rig_open(rig, &fb_frosted_glass, "vary=depth");
+  g_assert_cmphex(face_color(rig, "show-focus"), ==, face_color(rig, "split"));
+  rig_click(rig, "show-focus");
+  g_assert_cmphex(face_color(rig, "show-focus"), !=, face_color(rig, "split"));
+  gtk_settings_reset_property(gtk_settings_get_default(), "gtk-enable-animations");
+}
+
 int main(int argc, char **argv) {
   rig_init_tests(&argc, &argv);
   g_test_add_func("/glass/opaque-card-is-lowered", test_opaque_card_is_lowered);
@@ -144,5 +171,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/glass/gradient-ends-are-dragged", test_gradient_ends_are_dragged);
   g_test_add_func("/glass/click-to-focus", test_click_to_focus);
   g_test_add_func("/glass/map-is-not-read-as-depth", test_map_is_not_read_as_depth);
+  g_test_add_func("/glass/in-focus-looks-off-until-it-is-on",
+                  test_in_focus_looks_off_until_it_is_on);
   return rig_run_tests();
 }

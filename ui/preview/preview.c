@@ -129,7 +129,6 @@ static GtkWidget *focus_button_new(FbModel *model) {
   GtkWidget *button = gtk_toggle_button_new();
   fb_button_dress(button, "show-focus", _("In focus"),
                   _("Marks what stays sharp with green stripes, in the preview only."));
-  fb_widget_set_class(button, "suggested-action", model->document->as_lens);
   fb_on(button, "toggled", toggle_focus, model);
   fb_widget_show_on_demand(button);
   return button;
