@@ -221,6 +221,7 @@ void fb_model_set_settings(FbModel *self, const FbSettings *settings) {
 void fb_model_set_look(FbModel *self, const FbOrder *order) {
   if (fb_order_lacks_depth(order) && fb_pair_is_photo(self->document, order))
     self->asked_origin = FB_DEPTH_FROM_PHOTO;
+  self->looks_set++;
   fb_model_set_order(self, order);
 }
 

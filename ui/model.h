@@ -18,6 +18,7 @@ struct _FbModel {
   bool split, show_focus, peeking, paused;
   FbDepthOrigin asked_origin; // what the user last chose of the photo's depth, if that still holds
   unsigned attempt;           // counts the tries at depth that failed
+  unsigned looks_set;         // counts the calls of fb_model_set_look()
   FbSize view_size;
   FbRect view_area;
   unsigned serial; // of the newest request

@@ -177,6 +177,29 @@ static void test_on_a_full_disk(void) {
                     ==, 20);
 }
 
+static bool is_open(const Rig *rig, const char *group) {
+  return gtk_expander_get_expanded(rig_find(rig, group));
+}
+
+static void test_groups_follow_the_preset(void) {
+  g_autoptr(Rig) rig = rig_open_on_photo(&fb_frosted_glass, "");
+  gtk_expander_set_expanded(rig_find(rig, "Lens"), TRUE);
+  rig_choose_preset(rig, "reeded");
+  g_assert_true(gtk_widget_get_mapped(rig_find(rig, "pattern-size")));
+  g_assert_false(is_open(rig, "Surface"));
+  rig_choose_preset(rig, "light-frost");
+  g_assert_false(is_open(rig, "Patterned glass"));
+  g_assert_true(is_open(rig, "Lens"));
+
+  rig_choose_preset(rig, "reeded");
+  const FbSettings defaults = fb_settings_defaults(&fb_frosted_glass);
+  fb_model_set_settings(rig->model, &defaults);
+  g_assert_true(is_open(rig, "Patterned glass"));
+  gtk_expander_set_expanded(rig_find(rig, "Patterned glass"), FALSE);
+  fb_model_set(rig->model, "pattern", "reeded");
+  g_assert_false(is_open(rig, "Patterned glass"));
+}
+
 int main(int argc, char **argv) {
   rig_init_tests(&argc, &argv);
   g_test_add_func("/presets/thumbnails-show-the-picture", test_thumbnails_show_the_picture);
@@ -188,5 +211,6 @@ int main(int argc, char **argv) {
   g_test_add_func("/presets/save-rename-delete", test_save_rename_delete);
   g_test_add_func("/presets/on-a-full-disk", test_on_a_full_disk);
   g_test_add_func("/presets/pane-on-a-shape", test_pane_on_a_shape);
+  g_test_add_func("/presets/groups-follow-the-preset", test_groups_follow_the_preset);
   return rig_run_tests();
 }

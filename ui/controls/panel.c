@@ -45,16 +45,46 @@ static GtkWidget *rows_new(FbModel *model, const FbRow *rows, FbColumns columns)
   return box;
 }
 
-// Last values that are at work must not hide in a closed group. Nearly every preset sets the
-// units and the dither, which nobody would miss.
-static bool has_changed_key(const FbModel *model, const FbRow *rows) {
+// Nearly every preset sets the units and the dither, which nobody would miss.
+static bool has_changed_key(const FbModel *model, const FbRow *rows, FbScope scope) {
   static const char *const unnoticed[] = {"units", "dither", NULL};
   for (const FbRow *row = rows; row->key || row->build; row++)
     if (row->key && fb_settings_given(&model->order.settings, row->key) &&
-        fb_model_key(model, row->key)->scope != FB_SCOPE_PICTURE &&
-        !g_strv_contains(unnoticed, row->key))
+        fb_model_key(model, row->key)->scope == scope && !g_strv_contains(unnoticed, row->key))
       return true;
   return false;
+}
+
+// Settings that are at work must not hide in a closed group, whether they are last values or come
+// with a preset.
+typedef struct {
+  FbModel *model;
+  const FbRow *rows;
+  unsigned looks_seen;
+  bool opened_itself; // and so may close itself, or trying presets would leave every group open
+} Group;
+
+static bool is_at_work(const FbModel *model, const FbRow *rows) {
+  return has_changed_key(model, rows, FB_SCOPE_LOOK) || has_changed_key(model, rows, FB_SCOPE_HOST);
+}
+
+// Only a preset moves a group, so that none closes under the hand that resets its last control.
+static void follow_look(GtkExpander *expander) {
+  Group *self = fb_widget_state(expander);
+  if (self->looks_seen == self->model->looks_set)
+    return;
+  self->looks_seen = self->model->looks_set;
+  if (!gtk_expander_get_expanded(expander) &&
+      has_changed_key(self->model, self->rows, FB_SCOPE_LOOK)) {
+    gtk_expander_set_expanded(expander, TRUE);
+    self->opened_itself = true;
+  } else if (self->opened_itself && !is_at_work(self->model, self->rows)) {
+    gtk_expander_set_expanded(expander, FALSE);
+  }
+}
+
+static void note_toggle(Group *self) {
+  self->opened_itself = false;
 }
 
 static GtkWidget *expander_new(const char *title, GtkWidget *rows, bool open) {
@@ -73,7 +103,12 @@ static GtkWidget *group_new(FbModel *model, const FbGroup *group, FbColumns colu
   GtkWidget *rows = rows_new(model, group->rows, columns);
   if (!group->title)
     return rows;
-  GtkWidget *expander = expander_new(group->title, rows, has_changed_key(model, group->rows));
+  const bool open = is_at_work(model, group->rows);
+  GtkWidget *expander = expander_new(group->title, rows, open);
+  Group *self = fb_widget_attach(expander, sizeof *self);
+  *self = (Group){model, group->rows, model->looks_set, open};
+  fb_on(expander, "notify::expanded", note_toggle, self);
+  fb_model_watch(model, follow_look, GTK_EXPANDER(expander));
   return group->shown ? shown_if(expander, (Condition){model, .shown = group->shown}) : expander;
 }
 
