@@ -188,6 +188,18 @@ static const FbLayout *layout_of(const FbModel *model) {
   g_assert_not_reached();
 }
 
+// If that key's control is dimmed, the next box for a number takes its place, so that Enter is OK.
+static void focus_first(GtkWidget *panel, const char *key) {
+  g_autoptr(GPtrArray) tree = fb_widget_tree(panel);
+  unsigned i = 0;
+  g_ptr_array_find(tree, fb_widget_find(panel, key), &i);
+  while (i < tree->len &&
+         !(GTK_IS_ENTRY(tree->pdata[i]) && gtk_widget_is_sensitive(tree->pdata[i])))
+    i++;
+  if (i < tree->len)
+    gtk_widget_grab_focus(tree->pdata[i]);
+}
+
 static void add_body(Dialog *self, const FbLayout *layout) {
   self->body = g_object_new(GTK_TYPE_BOX, "spacing", 12, "margin", 6, NULL);
   GtkWidget *panel = fb_panel_new(self->model, layout);
@@ -197,7 +209,7 @@ static void add_body(Dialog *self, const FbLayout *layout) {
   GtkWidget *content = gtk_dialog_get_content_area(self->dialog);
   gtk_box_pack_start(GTK_BOX(content), self->body, TRUE, TRUE, 0);
   gtk_widget_show_all(content);
-  gtk_widget_grab_focus(fb_widget_find(panel, layout->first_key));
+  focus_first(panel, layout->first_key);
 }
 
 GtkWidget *fb_dialog_new(FbModel *model, const FbDesktop *desktop) {

@@ -8,9 +8,10 @@
 // Give one of the two. A key gets a label, the control that suits its kind, and a reset button.
 typedef struct {
   const char *key;
-  GtkWidget *(*build)(FbModel *model); // anything else, across the whole row
-  bool hides;                          // a key that has no effect is left out, not dimmed
-  bool (*shown)(const FbOrder *order); // NULL: always
+  GtkWidget *(*build)(FbModel *model);  // anything else, across the whole row
+  bool hides;                           // a key that has no effect is left out, not dimmed
+  bool (*shown)(const FbOrder *order);  // NULL: always
+  bool (*dimmed)(const FbOrder *order); // while another control stands in for it; may be NULL
 } FbRow;
 
 typedef struct {

@@ -140,6 +140,20 @@ static void add_for_each_filter(const char *path, GTestDataFunc test) {
   }
 }
 
+static void test_radius_is_dimmed_while_color_goes_everywhere(void) {
+  g_autoptr(Rig) rig = rig_open_on_photo(&fb_color_spread, "frames=5");
+  g_assert_false(gtk_widget_is_sensitive(rig_find(rig, "radius")));
+  g_assert_true(gtk_widget_is_focus(rig_find(rig, "fade")));
+  rig_click(rig, "everywhere");
+  g_assert_true(gtk_widget_is_sensitive(rig_find(rig, "radius")));
+  rig_type(rig, "radius", "10");
+  rig_click(rig, "everywhere");
+  g_assert_false(gtk_widget_is_sensitive(rig_find(rig, "radius-slider")));
+  rig_type(rig, "frames", "1");
+  g_assert_true(gtk_widget_is_sensitive(rig_find(rig, "radius")));
+  rig_assert_words(rig, "radius=10 frames=1");
+}
+
 int main(int argc, char **argv) {
   rig_init_tests(&argc, &argv);
   add_for_each_filter("/controls/every-key-has-a-control", test_every_key_has_a_control);
@@ -150,5 +164,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/controls/units-convert", test_units_convert);
   g_test_add_func("/controls/idle-controls", test_idle_controls);
   g_test_add_func("/controls/playback", test_playback);
+  g_test_add_func("/controls/radius-is-dimmed-while-color-goes-everywhere",
+                  test_radius_is_dimmed_while_color_goes_everywhere);
   return rig_run_tests();
 }

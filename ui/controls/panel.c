@@ -32,7 +32,7 @@ static GtkWidget *row_new(FbModel *model, const FbRow *row, FbColumns columns) {
   if (row->build)
     return row->build(model);
   const FbKey *key = fb_model_key(model, row->key);
-  GtkWidget *widget = fb_row_new(model, key, columns);
+  GtkWidget *widget = fb_row_new(model, key, row->dimmed, columns);
   if (row->shown)
     return shown_if(widget, (Condition){model, .shown = row->shown});
   return row->hides ? shown_if(widget, (Condition){model, key}) : widget;

@@ -7,6 +7,7 @@
 typedef struct {
   FbModel *model;
   const FbKey *key;
+  bool (*dimmed)(const FbOrder *order);
   GtkWidget *control, *reset;
   bool refreshing;
 } Row;
@@ -108,7 +109,8 @@ static void refresh(GtkWidget *box) {
   self->refreshing = true;
   show_value(self);
   self->refreshing = false;
-  gtk_widget_set_sensitive(box, fb_model_key_is_active(self->model, self->key));
+  const bool dimmed = self->dimmed && self->dimmed(&self->model->order);
+  gtk_widget_set_sensitive(box, !dimmed && fb_model_key_is_active(self->model, self->key));
   gtk_widget_set_sensitive(self->reset,
                            fb_settings_given(&self->model->order.settings, self->key->name));
 }
@@ -141,10 +143,11 @@ static GtkWidget *controls_new(Row *self, FbColumns columns) {
   }
 }
 
-GtkWidget *fb_row_new(FbModel *model, const FbKey *key, FbColumns columns) {
+GtkWidget *fb_row_new(FbModel *model, const FbKey *key, bool (*dimmed)(const FbOrder *order),
+                      FbColumns columns) {
   GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 2);
   Row *self = fb_widget_attach(box, sizeof *self);
-  *self = (Row){model, key};
+  *self = (Row){model, key, dimmed};
   GtkWidget *controls = controls_new(self, columns);
   GtkWidget *label = fb_label_for(self->control, key->name, _(key->label), _(key->help));
   self->reset = reset_button_new(self);

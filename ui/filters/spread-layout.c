@@ -2,10 +2,16 @@
 #include "ui/controls/depth-chooser.h"
 #include "ui/filters/spread.h"
 
+// To a script, giving a radius is what limits an animation. The dialog has a check box for that.
+static bool spreads_everywhere(const FbOrder *order) {
+  return fb_settings_animate(&order->settings) && !fb_settings_given(&order->settings, "radius");
+}
+
 // clang-format off
 static const FbGroup groups[] = {
-  {NULL, FB_ROWS({.build = fb_depth_chooser_new}, {"radius"}, {"fade"}, {"noise"}, {"intensity"},
-                 {"outside-blur"}, {"path"}, {"invert"}, {"output"})},
+  {NULL, FB_ROWS({.build = fb_depth_chooser_new}, {"radius", .dimmed = spreads_everywhere},
+                 {"fade"}, {"noise"}, {"intensity"}, {"outside-blur"}, {"path"}, {"invert"},
+                 {"output"})},
   {N_("Colored edge"), FB_ROWS({"boundary-opacity"}, {"boundary-style"}, {"boundary-color"},
                                {"boundary-brightness"})},
   {N_("Animation"), FB_ROWS({"frames"}, {.build = fb_playback_new}, {"frame-time"}, {"hold-start"},
