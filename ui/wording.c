@@ -17,7 +17,7 @@ static const Rewording rewordings[] = {
   {N_("“%s” needs depth. Give a depth layer or “depth-file”, or set “depth-source” to photo."),
    N_("“%s” needs depth. Choose where it comes from in the Depth list.")},
   {N_("“vary=map” needs a map. Give it as the depth layer or as “depth-file”."),
-   N_("Blurring by a map needs a map. Choose a layer or a file in the Depth list.")},
+   N_("Blurring by a map needs a map. Choose a layer or a file in the Map list.")},
   {N_("The depth map in the photo's file no longer lines up with the layer, which may have been "
       "cropped. Set “depth-source” to photo or estimate."),
    N_("The depth map in the photo's file no longer lines up with the layer, which may have been "

@@ -161,6 +161,26 @@ static void test_in_focus_looks_off_until_it_is_on(void) {
   gtk_settings_reset_property(gtk_settings_get_default(), "gtk-enable-animations");
 }
 
+static void test_a_map_has_a_list_of_its_own(void) {
+  g_autoptr(Rig) rig = rig_with_depth("vary=depth");
+  GtkTreeModel *entries = gtk_combo_box_get_model(rig_find(rig, "depth"));
+  const int plain_entries = 1 + (int)rig->document.layers->len;
+  for (int round = 0; round < 2; round++) {
+    rig_assert_says(rig, "depth-label", "Depth");
+    rig_assert_says(rig, "map-label", NULL);
+    g_assert_true(is_shown(rig, "find-subject"));
+    g_assert_cmpint(gtk_tree_model_iter_n_children(entries, NULL), ==, plain_entries + 1);
+    choose(rig, "vary", "map");
+    rig_assert_says(rig, "depth-label", NULL);
+    rig_assert_says(rig, "map-label", "Map");
+    rig_assert_says(rig, "swap-layers-note", "as the map");
+    g_assert_false(is_shown(rig, "find-subject"));
+    g_assert_cmpint(gtk_tree_model_iter_n_children(entries, NULL), ==, plain_entries);
+    choose(rig, "vary", "depth");
+    g_assert_cmpint(rig->model->order.depth, ==, 1);
+  }
+}
+
 int main(int argc, char **argv) {
   rig_init_tests(&argc, &argv);
   g_test_add_func("/glass/opaque-card-is-lowered", test_opaque_card_is_lowered);
@@ -173,5 +193,6 @@ int main(int argc, char **argv) {
   g_test_add_func("/glass/map-is-not-read-as-depth", test_map_is_not_read_as_depth);
   g_test_add_func("/glass/in-focus-looks-off-until-it-is-on",
                   test_in_focus_looks_off_until_it_is_on);
+  g_test_add_func("/glass/a-map-has-a-list-of-its-own", test_a_map_has_a_list_of_its_own);
   return rig_run_tests();
 }

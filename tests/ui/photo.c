@@ -2,6 +2,7 @@
 // The photo's own depth, and the download that it needs. Run it through with-models.py. The model
 // red.onnx takes red for near, and a helper waits for as long as there is a file named "hold".
 #include "tests/ui/rig.h"
+#include "ui/controls/layer-list.h"
 #include "ui/pairing.h"
 
 #include <glib/gstdio.h>
@@ -269,6 +270,22 @@ static void test_maps_beside_the_photo(void) {
   }
 }
 
+// The list loses the very entry that is chosen.
+static void test_depth_outlasts_a_map(void) {
+  if (!begin("red.onnx", true))
+    return;
+  g_autoptr(Rig) rig = show_photo(&fb_frosted_glass, "vary=depth");
+  rig_settle(rig);
+  gtk_combo_box_set_active_id(rig_find(rig, "vary"), "map");
+  rig_settle(rig);
+  rig_assert_says(rig, "hint", "in the Map list");
+  g_assert_cmpint(fb_layer_list_get(rig_find(rig, "depth")), ==, FB_NO_LAYER);
+  gtk_combo_box_set_active_id(rig_find(rig, "vary"), "depth");
+  rig_settle(rig);
+  g_assert_true(fb_order_uses_photo(&rig->model->order));
+  g_assert_cmpint(gtk_combo_box_get_active(rig_find(rig, "depth")), ==, 0);
+}
+
 int main(int argc, char **argv) {
   rig_init_tests(&argc, &argv);
   g_test_add_func("/photo/opens-fitted", test_opens_fitted);
@@ -284,5 +301,6 @@ int main(int argc, char **argv) {
                   test_a_phone_map_that_fails_leaves_it_flat);
   g_test_add_func("/photo/download", test_download);
   g_test_add_func("/photo/maps-beside-the-photo", test_maps_beside_the_photo);
+  g_test_add_func("/photo/depth-outlasts-a-map", test_depth_outlasts_a_map);
   return rig_run_tests();
 }

@@ -82,7 +82,7 @@ static void test_in_the_dialog(void) {
   rig_add(rig, 1, "far", rig_photo(40, 30));
   rig_open(rig, &fb_frosted_glass, "vary=map");
   g_assert_cmpstr(fb_model_problem(rig->model), ==,
-                  _("Blurring by a map needs a map. Choose a layer or a file in the Depth list."));
+                  _("Blurring by a map needs a map. Choose a layer or a file in the Map list."));
   fb_model_notify(rig->model, "“far” is locked: set “output” to “layer”.");
   assert_names_control(rig->model->notice, &fb_frosted_glass, "output");
   g_assert_nonnull(strstr(rig->model->notice, _("New layer")));

@@ -17,9 +17,12 @@ typedef struct {
 
 typedef struct {
   FbModel *model;
-  GtkWidget *list, *subject;
+  GtkWidget *list, *file, *subject;
+  // Each has its own mnemonic. The second is NULL where the filter takes no map.
+  GtkWidget *depth_label, *map_label;
   Remark layers, reading, advice, failure;
   GPtrArray *sidecars; // the list's entries from FIRST_SIDECAR down
+  bool for_map;        // the list is set up for a map of radii
   bool estimable;      // when the photo's entries were last described
   FbOrder described;   // what `reading` and `advice` speak of
   bool waiting;        // `reading` says so
@@ -32,6 +35,10 @@ static void remark_set(const Remark *remark, const char *text, bool offers) {
   gtk_widget_set_visible(remark->box, text != NULL);
 }
 
+static bool wants_map(const FbModel *model) {
+  return fb_depth_use(&model->order.settings) == FB_USES_MAP;
+}
+
 static char *describe_layers(const FbModel *model) {
   const FbDocument *document = model->document;
   const FbLayer *depth = fb_document_layer(document, fb_order_depth_drawable(&model->order));
@@ -39,7 +46,9 @@ static char *describe_layers(const FbModel *model) {
       fb_document_layer(document, fb_pair_layer_to_hide(document, &model->order));
   const char *target = fb_model_target(model)->name;
   GString *text = g_string_new(NULL);
-  if (depth)
+  if (depth && wants_map(model))
+    g_string_printf(text, _("Filtering “%s”, with “%s” as the map."), target, depth->name);
+  else if (depth)
     g_string_printf(text, _("Filtering “%s”, with depth from “%s”."), target, depth->name);
   else
     g_string_printf(text, _("Filtering “%s”."), target);
@@ -121,6 +130,35 @@ static void list_sidecars(Chooser *self) {
   }
 }
 
+static const char *list_help(bool for_map) {
+  return for_map
+             ? _("A gray picture that says where to blur: black stays sharp, and white gets the "
+                 "full radius. It is a file, or a layer, mask or channel of any open image.")
+             : _("What says how far away each pixel is: the photo itself, a "
+                 "file, or a layer, mask or channel of any open image.");
+}
+
+// A map of radii is not depth, so the photo has none to give, and it has no subject to find.
+static void set_up_list(Chooser *self) {
+  const bool map = self->for_map = wants_map(self->model);
+  const FbKey *key = fb_model_key(self->model, "depth-file");
+  gtk_widget_set_visible(self->depth_label, !map);
+  if (self->map_label)
+    gtk_widget_set_visible(self->map_label, map);
+  gtk_widget_set_visible(self->subject, !map);
+  fb_widget_describe(self->list, map ? _("Map") : _("Depth"), list_help(map));
+  fb_widget_describe(self->file, map ? _("Open Map File") : _(key->label),
+                     map ? NULL : _(key->help));
+  fb_layer_list_put(self->list, 0, FB_NO_LAYER, map ? _("None") : _("None: the picture is flat"),
+                    NULL);
+  if (map) {
+    fb_layer_list_remove(self->list, FROM_PHOTO);
+    fb_layer_list_remove(self->list, ESTIMATED);
+  } else {
+    list_photo(self);
+  }
+}
+
 static void show_source(Chooser *self) {
   const FbOrder *order = &self->model->order;
   const char *file = order->settings.depth.file;
@@ -128,6 +166,8 @@ static void show_source(Chooser *self) {
                          self->model->document->has_embedded_depth;
   unsigned sidecar = 0;
   self->refreshing = true;
+  if (self->for_map != wants_map(self->model))
+    set_up_list(self);
   if (!self->estimable && fb_order_uses_photo(order) && fb_pair_missing_bytes(order) == 0)
     list_photo(self);
   if (fb_order_uses_photo(order))
@@ -154,20 +194,13 @@ static void refresh(GtkWidget *box) {
              true);
 }
 
-// A map of radii is not depth, so the photo has none to give.
-static void choose_photo(Chooser *self, FbDepthOrigin origin) {
-  if (fb_depth_use(&self->model->order.settings) == FB_USES_MAP)
-    fb_model_notify(self->model, _("To blur by the photo's own depth, vary by depth."));
-  else
-    fb_model_set_photo_depth(self->model, origin);
-}
-
 static void choose_source(Chooser *self) {
   const int entry = fb_layer_list_get(self->list);
   if (self->refreshing || entry == FB_LISTED_FILE)
     return;
   if (entry == FROM_PHOTO || entry == ESTIMATED)
-    choose_photo(self, entry == ESTIMATED ? FB_DEPTH_ESTIMATE : FB_DEPTH_FROM_PHOTO);
+    fb_model_set_photo_depth(self->model,
+                             entry == ESTIMATED ? FB_DEPTH_ESTIMATE : FB_DEPTH_FROM_PHOTO);
   else if (entry <= FIRST_SIDECAR)
     fb_model_set_depth(self->model, self->model->order.depth,
                        self->sidecars->pdata[FIRST_SIDECAR - entry]);
@@ -192,7 +225,8 @@ static void suggest_file(GtkFileChooser *chooser, const FbModel *model) {
 static void choose_file(Chooser *self) {
   FbModel *model = self->model;
   g_autoptr(GtkFileChooserNative) chooser =
-      fb_file_chooser_new(self->list, _("Open Depth File"), _("Depth maps"), fb_map_extensions);
+      fb_file_chooser_new(self->list, self->for_map ? _("Open Map File") : _("Open Depth File"),
+                          self->for_map ? _("Maps") : _("Depth maps"), fb_map_extensions);
   suggest_file(GTK_FILE_CHOOSER(chooser), model);
   g_autofree char *file = fb_file_chooser_run(chooser);
   if (file)
@@ -236,28 +270,33 @@ static Remark remark_new(Chooser *self, GtkWidget *parent, const char *name, con
   return remark;
 }
 
+static GtkWidget *add_label(Chooser *self, GtkBox *row, bool for_map) {
+  GtkWidget *label =
+      fb_label_for(self->list, "depth", for_map ? _("Map") : _("Depth"), list_help(for_map));
+  gtk_widget_set_name(label, for_map ? "map-label" : "depth-label");
+  fb_widget_show_on_demand(label);
+  gtk_box_pack_start(row, label, FALSE, FALSE, 0);
+  return label;
+}
+
 static GtkWidget *source_row_new(Chooser *self) {
   GtkBox *row = GTK_BOX(gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 4));
-  const FbKey *key = fb_model_key(self->model, "depth-file");
-  GtkWidget *file = fb_icon_button(GTK_TYPE_BUTTON, "document-open-symbolic", _(key->label));
-  gtk_widget_set_tooltip_text(file, _(key->help));
-  gtk_widget_set_name(file, key->name);
-  gtk_widget_set_valign(file, GTK_ALIGN_FILL);
-  self->list = fb_layer_list_new(self->model, FB_LIST_EVERYTHING, _("None: the picture is flat"));
-  list_sidecars(self);
-  list_photo(self);
-  GtkWidget *label = fb_label_for(self->list, "depth", _("Depth"),
-                                  _("What says how far away each pixel is: the photo itself, a "
-                                    "file, or a layer, mask or channel of any open image."));
+  self->file = fb_icon_button(GTK_TYPE_BUTTON, "document-open-symbolic", "");
+  g_object_set(self->file, "name", "depth-file", "valign", GTK_ALIGN_FILL, NULL);
+  self->list = fb_layer_list_new(self->model, FB_LIST_EVERYTHING, "");
+  self->depth_label = add_label(self, row, false);
+  self->map_label = fb_model_key(self->model, "vary") ? add_label(self, row, true) : NULL;
   self->subject =
       fb_icon_button(GTK_TYPE_BUTTON, "find-location-symbolic", _("Fit to the main subject"));
   g_object_set(self->subject, "name", "find-subject", "valign", GTK_ALIGN_FILL, NULL);
+  fb_widget_show_on_demand(self->subject);
+  list_sidecars(self);
+  set_up_list(self);
   fb_on(self->subject, "clicked", find_subject, self);
   fb_on(self->list, "changed", choose_source, self);
-  fb_on(file, "clicked", choose_file, self);
-  gtk_box_pack_start(row, label, FALSE, FALSE, 0);
+  fb_on(self->file, "clicked", choose_file, self);
   gtk_box_pack_start(row, self->list, TRUE, TRUE, 0);
-  gtk_box_pack_start(row, file, FALSE, FALSE, 0);
+  gtk_box_pack_start(row, self->file, FALSE, FALSE, 0);
   gtk_box_pack_start(row, self->subject, FALSE, FALSE, 0);
   return GTK_WIDGET(row);
 }

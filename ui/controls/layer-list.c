@@ -142,6 +142,13 @@ void fb_layer_list_put(GtkWidget *list, int position, int id, const char *name,
                                       TRUE, -1);
 }
 
+void fb_layer_list_remove(GtkWidget *list, int id) {
+  const List *self = fb_widget_state(list);
+  GtkTreeIter row;
+  if (find_row(self, ID, id, &row))
+    gtk_list_store_remove(self->store, &row);
+}
+
 int fb_layer_list_get(GtkWidget *list) {
   const List *self = fb_widget_state(list);
   GtkTreeIter row;
@@ -149,10 +156,8 @@ int fb_layer_list_get(GtkWidget *list) {
 }
 
 static void list_file(List *self, const char *file) {
-  GtkTreeIter row;
   self->file = file;
-  if (find_row(self, ID, FB_LISTED_FILE, &row))
-    gtk_list_store_remove(self->store, &row);
+  fb_layer_list_remove(GTK_WIDGET(self->combo), FB_LISTED_FILE);
   if (!file)
     return;
   g_autofree char *name = g_filename_display_basename(file);

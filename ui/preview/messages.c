@@ -8,7 +8,7 @@ typedef struct {
 
 static const char *ask_for_depth(const FbOrder *order) {
   return fb_depth_use(&order->settings) == FB_USES_MAP
-             ? _("The blur needs a map. Choose one in the list at the right.")
+             ? _("The blur needs a map. Choose one in the Map list.")
              : _("The blur needs depth. Choose where it comes from in the Depth list.");
 }
 
