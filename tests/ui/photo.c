@@ -83,7 +83,7 @@ static void test_opens_fitted(void) {
   gtk_expander_set_expanded(rig_find(rig, "Depth and camera"), TRUE);
   rig_settle(rig);
   g_assert_cmpint(gtk_combo_box_get_active(rig_find(rig, "depth")), ==, 0);
-  rig_assert_says(rig, "swap-ends-note", "Estimated");
+  rig_assert_says(rig, "swap-ends-note", NULL); // the list says so
   rig_assert_only_colored(rig, rig_large_ball);
   g_assert_true(is_shown(rig, "fov"));
   g_assert_false(is_shown(rig, "depth-type") || is_shown(rig, "near") ||
@@ -286,6 +286,22 @@ static void test_depth_outlasts_a_map(void) {
   g_assert_cmpint(gtk_combo_box_get_active(rig_find(rig, "depth")), ==, 0);
 }
 
+static void test_only_a_stand_in_is_remarked_on(void) {
+  g_autofree char *photo = test_data_path("phones/iphone.jpg");
+  if (!photo || !begin("red.onnx", true))
+    return;
+  for (int cropped = 0; cropped < 2; cropped++) {
+    g_autoptr(Rig) rig = rig_new();
+    rig->document.photo_file = photo;
+    rig->document.has_embedded_depth = true;
+    rig_add(rig, 1, "photo", cropped ? rig_balls_photo() : rig_photo(300, 400));
+    rig_open(rig, &fb_color_spread, "");
+    g_assert_cmpint(fb_model_depth_info(rig->model)->origin, ==,
+                    cropped ? FB_DEPTH_ESTIMATE : FB_DEPTH_EMBEDDED);
+    rig_assert_says(rig, "swap-ends-note", cropped ? "Estimated" : NULL);
+  }
+}
+
 int main(int argc, char **argv) {
   rig_init_tests(&argc, &argv);
   g_test_add_func("/photo/opens-fitted", test_opens_fitted);
@@ -302,5 +318,6 @@ int main(int argc, char **argv) {
   g_test_add_func("/photo/download", test_download);
   g_test_add_func("/photo/maps-beside-the-photo", test_maps_beside_the_photo);
   g_test_add_func("/photo/depth-outlasts-a-map", test_depth_outlasts_a_map);
+  g_test_add_func("/photo/only-a-stand-in-is-remarked-on", test_only_a_stand_in_is_remarked_on);
   return rig_run_tests();
 }

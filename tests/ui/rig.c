@@ -42,7 +42,8 @@ static bool read_pixels(FbDocument *document, const FbOrder *order, FbPixels *pi
   if (g_cancellable_set_error_if_cancelled(cancellable, error))
     return false;
   const int depth = fb_order_depth_drawable(order);
-  *pixels = (FbPixels){{rig->pictures[order->target], .selection = rig->selection}};
+  *pixels = (FbPixels){{rig->pictures[order->target], .photo_file = document->photo_file,
+                        .selection = rig->selection}};
   if (fb_frosts_below(&order->settings)) {
     pixels->card =
         (FbCardPixels){pixels->inputs.picture, NULL, rig->card_opacity, rig->card_opacity / 100};

@@ -64,12 +64,24 @@ static bool photo_has_failed(const FbModel *model) {
   return frame && frame->depth_failed && fb_order_same_source(&frame->request.order, &model->order);
 }
 
+// The list says what the photo's own depth is, unless an estimate has had to stand in for the
+// phone's map. `info` may be NULL.
+static bool list_says_it_all(const Chooser *self, const FbDepthInfo *info) {
+  const FbModel *model = self->model;
+  // Until the frame has caught up, `info` may be of the entry that was chosen before.
+  const bool stands_in = info && fb_order_same_source(&self->described, &model->order) &&
+                         info->origin == FB_DEPTH_ESTIMATE && model->document->has_embedded_depth &&
+                         model->order.settings.depth.origin != FB_DEPTH_ESTIMATE;
+  return fb_order_uses_photo(&model->order) && !stands_in;
+}
+
 static void show_reading(Chooser *self) {
   const FbOrder *order = &self->model->order;
   const FbDepthInfo *info = fb_model_depth_info(self->model);
   // The note keeps its line while depth is on its way.
   if (fb_model_awaits_depth(self->model)) {
-    remark_set(&self->reading, _("Waiting for depth…"), false);
+    remark_set(&self->reading, list_says_it_all(self, NULL) ? NULL : _("Waiting for depth…"),
+               false);
     remark_set(&self->advice, NULL, false);
     self->waiting = true;
     return;
@@ -86,11 +98,8 @@ static void show_reading(Chooser *self) {
   g_autofree char *guess = info && info->guessed && info->unfit
                                ? g_strdup_printf(_("%s (a guess)"), info->summary)
                                : NULL;
-  remark_set(&self->reading,
-             guess  ? guess
-             : info ? info->summary
-                    : NULL,
-             info && info->origin == FB_DEPTH_GIVEN);
+  const char *summary = info && !list_says_it_all(self, info) ? info->summary : NULL;
+  remark_set(&self->reading, guess ? guess : summary, info && info->origin == FB_DEPTH_GIVEN);
   g_autofree char *advice =
       info ? fb_reword(self->model->document, order->settings.filter, info->advice) : NULL;
   remark_set(&self->advice, advice, info && info->unfit);
