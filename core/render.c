@@ -2,6 +2,7 @@
 #include "core/render.h"
 
 const FbFilter *const fb_filters[] = {&fb_frosted_glass, &fb_color_spread, NULL};
+const FbFilter *const fb_lens_filter = &fb_frosted_glass;
 
 FbRect fb_render_reads(const FbSettings *settings, FbSize layer, bool has_depth, FbRect rect) {
   // Depth is analyzed and upsampled with the help of the whole picture.

@@ -62,9 +62,6 @@ typedef struct {
   void *data;
 } FbProgress;
 
-// What Depth of Field goes by in place of its filter's name: as a procedure, a window and a file.
-#define FB_LENS_NAME "depth-of-field"
-
 typedef struct FbDocument FbDocument;
 
 struct FbDocument {

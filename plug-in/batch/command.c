@@ -154,6 +154,11 @@ int main(int argc, char **argv) {
     g_autofree char *help = fb_filter_help(*filter);
     printf("%s: %s\n\n", (*filter)->name, help);
   }
+  if (keys) {
+    printf(FB_LENS_NAME ": ");
+    printf(_("This is %s, with “preset=%s %s” in front of the settings.\n\n%s"),
+           fb_lens_filter->name, FB_LENS_PRESET, FB_LENS_SCRIPTED, "");
+  }
   if (version || keys)
     return 0;
 

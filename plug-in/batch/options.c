@@ -1,18 +1,20 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "plug-in/batch/options.h"
 
+#include "core/render.h"
 #include "plug-in/batch/paths.h"
 
 #include <string.h>
 
 const FbBatchArgumentInfo fb_batch_arguments[] = {
-    {"filter", N_("frosted-glass or color-spread")},
+    {"filter", N_("frosted-glass, depth-of-field or color-spread")},
     {"input", N_("A folder, or a pattern such as photos/*.jpg")},
     {"output", N_("The folder for the results, which is made if need be")},
     {"settings", N_("key=value words; the help lists them")},
 };
 
-const char fb_batch_blurb[] = N_("Runs Frosted Glass or Color Spread over many files.");
+const char fb_batch_blurb[] =
+    N_("Runs Frosted Glass, Depth of Field or Color Spread over many files.");
 
 #define FIELD(member) offsetof(FbBatchOptions, member)
 
@@ -65,13 +67,18 @@ static bool parse_own_keys(FbBatchOptions *options, const char *text, GError **e
 }
 
 static bool choose_filter(FbBatchOptions *options, const char *name, GError **error) {
+  if (g_ascii_strcasecmp(name, FB_LENS_NAME) == 0) {
+    options->settings = fb_settings_defaults(fb_lens_filter);
+    return fb_settings_parse(&options->settings, "preset=" FB_LENS_PRESET " " FB_LENS_SCRIPTED,
+                             error);
+  }
   for (const FbFilter *const *filter = fb_filters; *filter; filter++)
     if (g_ascii_strcasecmp(name, (*filter)->name) == 0) {
       options->settings = fb_settings_defaults(*filter);
       return true;
     }
   return fb_fail(error, FB_ERROR_SETTING, _("“%s” cannot be “%s”. It must be %s."), "filter", name,
-                 _("frosted-glass or color-spread"));
+                 _("frosted-glass, depth-of-field or color-spread"));
 }
 
 // What is wrong for any picture is refused before the first.

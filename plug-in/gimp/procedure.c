@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "plug-in/gimp/procedure.h"
 
-#include "ui/document.h"
+#include "core/render.h"
 
 const FbMenuEntry *fb_menu_entries(void) {
   static GArray *entries;
@@ -15,12 +15,12 @@ const FbMenuEntry *fb_menu_entries(void) {
   }
   const FbMenuEntry lens = {
       .name = FB_LENS_NAME,
-      .filter = fb_filter_with_key("focus-range"),
+      .filter = fb_lens_filter,
       .title = N_("Depth of Field"),
       .blurb = N_("Keeps the subject sharp, and blurs the rest of a photo as a lens would."),
       .menu_label = N_("_Depth of Field..."),
-      .preset = "portrait",
-      .scripted = "depth-source=photo aim=subject",
+      .preset = FB_LENS_PRESET,
+      .scripted = FB_LENS_SCRIPTED,
       .as_lens = true,
   };
   return (const FbMenuEntry *)g_array_append_val(entries, lens)->data;

@@ -8,7 +8,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-from job import RUN_GIMP, checker, files_in, is_frosted, save
+from PIL import Image
+
+from job import RUN_GIMP, SIZE, checker, files_in, is_frosted, save
 
 sys.path.append(str(Path(__file__).resolve().parent.parent / "support"))
 from tap import run_in_folders  # noqa: E402
@@ -33,6 +35,23 @@ def test_jobs_and_progress():
     assert [line[:5] for line in lines[:-1]] == [f"[{number}/6]" for number in range(1, 7)], log
     assert lines[-1] == "Written: 6. Skipped: 0. Failed: 0." and "旅行" in log, log
     assert Path("report").read_text(encoding="utf-8").splitlines()[-1] == "ok"
+
+
+def test_depth_of_field():
+    save(checker(), "in/a.png")
+    depth = Image.new("L", SIZE, 40)
+    depth.paste(220, (8, 16, 40, 48))
+    save(depth, "maps/a.png")
+    words = "radius=6 depth-pattern=../maps/{name}.png depth-type=inverse"
+    for name, more in [("depth-of-field", ""), ("frosted-glass", "preset=portrait aim=subject")]:
+        status, log = run(name, "in", name, more, words)
+        assert status == 0, log
+    result = Image.open("depth-of-field/a.png")
+    assert result.tobytes() == Image.open("frosted-glass/a.png").tobytes()
+    subject, background = (16, 24, 32, 40), (60, 24, 76, 40)
+    assert result.crop(subject).tobytes() == checker().crop(subject).tobytes()
+    assert result.crop(background).tobytes() != checker().crop(background).tobytes()
+    assert "depth-of-field: This is frosted-glass" in run("--keys")[1]
 
 
 def test_exit_status():
