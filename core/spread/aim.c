@@ -8,6 +8,8 @@ typedef struct {
   FbSize size;
   const FbStage *distances;
   double radius, room; // that takes in the subject, and from there on to what it must not take
+  int gain;            // the cells of the subject within that radius, less the others
+  bool *unreached;     // the cells of the subject that no center so far has a way to
 } PathFit;
 
 // The cell of the region that is nearest its centroid, and for preference well inside it.
@@ -44,8 +46,10 @@ static void fit_radius(FbScratch *scratch, void *data) {
     sorted[inside] = fb_scratch_new(scratch, float, (size.width * size.height));
     for (int i = 0; i < size.width * size.height; i++) {
       const float distance = *fb_tile_at(&plane, i % size.width, i / size.width);
-      if (fit->region[i] == inside && isfinite(distance))
+      if (fit->region[i] == inside && isfinite(distance)) {
         sorted[inside][counts[inside]++] = distance;
+        fit->unreached[i] = false;
+      }
     }
     fb_sort_floats(sorted[inside], counts[inside]);
   }
@@ -54,7 +58,7 @@ static void fit_radius(FbScratch *scratch, void *data) {
       spilled++;
     if (won - spilled <= best)
       continue;
-    best = won - spilled;
+    fit->gain = best = won - spilled;
     fit->radius = sorted[1][won];
     // The region is coarse, so a few cells of its outline are bound to count as outside.
     const int next = spilled + won / 50 + 1;
@@ -62,36 +66,64 @@ static void fit_radius(FbScratch *scratch, void *data) {
   }
 }
 
-// Replaces the center and the radius of a subject that was found.
-static bool fit_along_surfaces(const FbSettings *settings, const FbDepth *depth,
-                               const FbSubjectQuery *query, FbSubject *subject, GError **error) {
-  const FbSize layer = query->layer;
-  PathFit fit = {0};
-  g_autofree bool *region = fb_subject_region(depth, query, &fit.size);
-  if (!region)
-    return fb_fail(error, FB_ERROR_MEMORY, _("There is not enough memory to find the subject."));
-  fit.region = region;
-  int x = query->x, y = query->y;
-  if (!query->clicked || isinf(fb_depth_at(depth, x, y))) {
-    const int heart = heart_of(region, fit.size), row = heart / fit.size.width;
-    x = (int)((heart % fit.size.width + 0.5) * layer.width / fit.size.width);
-    y = (int)((row + 0.5) * layer.height / fit.size.height);
-  }
-  const FbCircle circle = {100 * (x + 0.5) / layer.width, 100 * (y + 0.5) / layer.height};
+// Gives `subject` this center, and the radius that suits it.
+static bool fit_from(const FbSettings *settings, const FbDepth *depth, FbSize layer, FbClick pixel,
+                     PathFit *fit, FbSubject *subject, GError **error) {
+  const FbCircle circle = {100 * (pixel.x + 0.5) / layer.width,
+                           100 * (pixel.y + 0.5) / layer.height};
   g_auto(FbSphere) sphere = {0};
   if (!fb_sphere_init_on(&sphere, depth, &(FbJob){settings, .view = {layer, layer}}, circle, error))
     return false;
-  g_autoptr(FbStage) distances = fb_distance_stage(&sphere, (FbView){layer, fit.size});
-  fit.distances = distances;
-  if (!fb_with_scratch(fit_radius, &fit, error))
+  g_autoptr(FbStage) distances = fb_distance_stage(&sphere, (FbView){layer, fit->size});
+  fit->distances = distances;
+  if (!fb_with_scratch(fit_radius, fit, error))
     return false;
   // Noise seldom eats more than three quarters of its length. The margin is for what is too thin
   // for the region's grid.
   const double noise = fb_length_in(fb_spread(settings)->noise, FB_SCENE, sphere.ruler);
-  subject->radius = fit.radius + 0.75 * noise + fmin(fit.room / 2, fit.radius / 2);
+  subject->radius = fit->radius + 0.75 * noise + fmin(fit->room / 2, fit->radius / 2);
   subject->center_x = circle.x;
   subject->center_y = circle.y;
   subject->center_z = sphere.center.z;
+  return true;
+}
+
+// Replaces the center and the radius of a subject that was found. Its heart may lie on a small part
+// that no surface joins to the rest, so the heart of what is left is tried too, while that could
+// gain more. Each trial is a search of the whole picture.
+static bool fit_along_surfaces(const FbSettings *settings, const FbDepth *depth,
+                               const FbSubjectQuery *query, FbSubject *subject, GError **error) {
+  enum { MOST_TRIALS = 6 };
+  const FbSize layer = query->layer;
+  FbSize size = {0};
+  g_autofree bool *region = fb_subject_region(depth, query, &size);
+  if (!region)
+    return fb_fail(error, FB_ERROR_MEMORY, _("There is not enough memory to find the subject."));
+  const int count = size.width * size.height;
+  g_autofree bool *unreached = g_memdup2(region, count * sizeof *region);
+  const PathFit blank = {region, size, .unreached = unreached};
+  if (query->clicked && !isinf(fb_depth_at(depth, query->x, query->y))) {
+    PathFit fit = blank;
+    return fit_from(settings, depth, layer, (FbClick){query->x, query->y}, &fit, subject, error);
+  }
+  for (int trial = 0, most = INT_MIN, left = count; trial < MOST_TRIALS && left > MAX(most, 0);
+       trial++) {
+    const int heart = heart_of(unreached, size), row = heart / size.width;
+    const FbClick pixel = {(int)((heart % size.width + 0.5) * layer.width / size.width),
+                           (int)((row + 0.5) * layer.height / size.height)};
+    PathFit fit = blank;
+    FbSubject fitted = *subject;
+    // What is left may be a thin part against the sky, which its cell's middle misses.
+    const bool fits = fit_from(settings, depth, layer, pixel, &fit, &fitted, trial ? NULL : error);
+    if (!fits && trial == 0)
+      return false;
+    if (fits && fit.gain > most)
+      most = fit.gain, *subject = fitted;
+    unreached[heart] = false;
+    left = 0;
+    for (int i = 0; i < count; i++)
+      left += unreached[i];
+  }
   return true;
 }
 

@@ -74,10 +74,18 @@ static void test_subject_along_surfaces(void) {
                (const Box[]){{0, 0, 100, 46}, {67, 0, 100, 100}, {56, 78, 100, 100}, {0}});
 }
 
+// The middle of this group is a scrap of a bicycle that is joined to nothing else.
+static void test_subject_in_pieces(void) {
+  static const Box bags[] = {{41, 56, 46, 62}, {54, 60, 56, 67}, {0}};
+  static const Box around[] = {{0, 0, 100, 35}, {0, 0, 28, 100}, {78, 0, 100, 100}, {0}};
+  check_choice("estimated/cyclists.jpg", "estimated/cyclists-depth.png", "", bags, around);
+}
+
 int main(int argc, char **argv) {
   test_init(&argc, &argv);
   g_test_add_func("/real/chair-alone", test_chair_alone);
   g_test_add_func("/real/pug-without-cushion", test_pug_without_cushion);
   g_test_add_func("/real/subject-along-surfaces", test_subject_along_surfaces);
+  g_test_add_func("/real/subject-in-pieces", test_subject_in_pieces);
   return g_test_run();
 }
