@@ -157,7 +157,7 @@ const FbKey fb_spread_keys[] = {
 // radius, which would stop an animation short of full color.
 const FbBuiltInPreset fb_spread_presets[] = {
   {"color-splash", N_("Color splash"), "fade=2 noise=0", N_("Keep a subject")},
-  {"cut-out", N_("Just the object"), "path=surface fade=1.5 noise=0", N_("Keep a subject")},
+  {"cut-out", N_("Connected parts"), "path=surface fade=1.5 noise=0", N_("Keep a subject")},
   {"soft-spotlight", N_("Soft spotlight"), "fade=30 noise=0", N_("Keep a subject")},
 
   {"flowing-ink", N_("Flowing ink"), "path=surface fade=2.5 noise=8 noise-size=3", N_("Ink")},

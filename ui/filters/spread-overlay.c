@@ -279,7 +279,7 @@ static char *readout(const FbModel *model, int x, int y) {
   const FbLength length = {fb_sphere_distance_at(sphere, x, y), FB_SCENE};
   g_autofree char *number = fb_overlay_format_length(model, length, sphere->ruler);
   g_autofree char *distance = isinf(length.value)
-                                  ? g_strdup(_("No surface leads here from the center"))
+                                  ? g_strdup(_("No surface leads here: Shift-click to add it"))
                                   : g_strdup_printf(_("From the center: %s"), number);
   g_autofree char *depth = sphere->depth ? describe_depth(model, sphere, z) : NULL;
   return g_strjoin(FB_READOUT_GAP, distance, depth, NULL);
