@@ -83,18 +83,25 @@ static void test_painting(void) {
   }
 }
 
-static void test_a_dab_costs_little(void) {
-  g_auto(Graph) graph = graph_new(&fb_frosted_glass, "radius=26", noise(), 0, 0);
+static void check_cost_of_a_dab(const char *words, int reach) {
+  g_auto(Graph) graph = graph_new(&fb_frosted_glass, words, noise(), 0, 0);
   fb_picture_unref(graph_render(&graph, ONE_PASS));
   graph_take_count(&graph);
   GeglRectangle spoiled = {0};
   g_signal_connect(graph.end, "invalidated", G_CALLBACK(note_rect), &spoiled);
   dab(&graph, (GeglRectangle){200, 200, 10, 10});
-  g_assert_cmpint(spoiled.width, <=, 10 + 2 * 28);
-  g_assert_cmpint(spoiled.height, <=, 10 + 2 * 28);
+  g_assert_cmpint(spoiled.width, <=, 10 + 2 * reach);
+  g_assert_cmpint(spoiled.height, <=, 10 + 2 * reach);
   fb_picture_unref(graph_render(&graph, 128));
   g_assert_cmpint(graph_take_count(&graph), <, AREA / 3);
   g_signal_handlers_disconnect_by_data(graph.end, &spoiled);
+}
+
+// The largest exact blur reaches two pixels past its radius. The next has a level of half the
+// size, and reads five of that level's pixels more.
+static void test_a_dab_costs_little(void) {
+  check_cost_of_a_dab("radius=25", 25 + 2);
+  check_cost_of_a_dab("radius=26", 26 + 2 + 5 * 2);
 }
 
 static void test_other_changes(void) {
