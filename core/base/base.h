@@ -26,6 +26,9 @@ uint64_t fb_physical_memory(void);
 // The file that a chain of symbolic links leads to, or else `path` itself.
 char *fb_path_follow_links(const char *path);
 
+// Writes all of the bytes to its standard input, or fails if it has closed that.
+bool fb_write_to_process(GSubprocess *process, const void *bytes, size_t count, GError **error);
+
 // The path of a file in the plug-in's folder. NULL gives the folder.
 char *fb_installed_file(const char *name);
 

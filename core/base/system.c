@@ -5,6 +5,7 @@
 
 #include "build-config.h"
 
+#include <errno.h>
 #ifdef G_OS_WIN32
 #include <windows.h>
 #else
@@ -33,6 +34,22 @@ char *fb_path_follow_links(const char *path) {
     end = g_path_is_absolute(target) ? g_strdup(target) : g_build_filename(folder, target, NULL);
   }
   return end;
+}
+
+// On Windows a broken pipe takes no bytes and gives no error. g_output_stream_write_all() answers
+// that with a critical warning, and leaves its error unset.
+bool fb_write_to_process(GSubprocess *process, const void *bytes, size_t count, GError **error) {
+  GOutputStream *input = g_subprocess_get_stdin_pipe(process);
+  for (size_t sent = 0; sent < count;) {
+    const gssize taken =
+        g_output_stream_write(input, (const char *)bytes + sent, count - sent, NULL, error);
+    if (taken == 0)
+      g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_BROKEN_PIPE, g_strerror(EPIPE));
+    if (taken <= 0)
+      return false;
+    sent += (size_t)taken;
+  }
+  return true;
 }
 
 // The program or module that holds this code.

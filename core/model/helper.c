@@ -114,9 +114,8 @@ static void *send_model_request(void *data) {
   const FbPicture *input = data;
   const FbModelHeader header = {FB_MODEL_MAGIC, (uint32_t)input->size.width,
                                 (uint32_t)input->size.height};
-  GOutputStream *pipe = g_subprocess_get_stdin_pipe(model_helper.process);
-  if (g_output_stream_write_all(pipe, &header, sizeof header, NULL, NULL, NULL))
-    g_output_stream_write_all(pipe, input->pixels, input->stride * header.height, NULL, NULL, NULL);
+  if (fb_write_to_process(model_helper.process, &header, sizeof header, NULL))
+    fb_write_to_process(model_helper.process, input->pixels, input->stride * header.height, NULL);
   return NULL;
 }
 

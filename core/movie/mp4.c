@@ -86,8 +86,8 @@ static bool show_in_mp4(void *encoder, const FbPicture *picture, int ticks, GErr
   const FbPicture *frame = self->frame;
   flatten_for_video(self, picture);
   for (int i = 0; i < ticks; i++)
-    if (!g_output_stream_write_all(g_subprocess_get_stdin_pipe(self->process), frame->pixels,
-                                   frame->stride * (size_t)frame->size.height, NULL, NULL, error))
+    if (!fb_write_to_process(self->process, frame->pixels,
+                             frame->stride * (size_t)frame->size.height, error))
       return false;
   return true;
 }
