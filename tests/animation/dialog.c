@@ -91,6 +91,10 @@ static int export_as(Rig *rig, const char *suggested, const char *typed, int rep
 }
 
 static void test_export(void) {
+#ifdef G_OS_WIN32
+  g_test_skip("the file chooser is Windows' own, which this test cannot answer");
+  return;
+#endif
   g_autofree char *folder = g_dir_make_tmp("animation-XXXXXX", NULL);
   g_autofree char *bare = g_build_filename(folder, "loop", NULL);
   g_autofree char *path = g_strconcat(bare, ".webp", NULL);

@@ -114,7 +114,7 @@ static void refuse_text(const char *text, const char *words) {
 
 static void test_wrong_and_huge_files(void) {
   assert_refused((Call){"depth-file=/no/such/map.png", .size = {8, 8}}, "/no/such/map.png");
-  assert_refused((Call){"depth-file=/", .size = {8, 8}}, "not a file");
+  assert_refused((Call){"depth-file=.", .size = {8, 8}}, "not a file");
   refuse_text("", "incomplete");
   refuse_text("GIF89a", "not PNG");
   refuse_text("Pf\n100000 100000\n-1\n", "too large");

@@ -132,7 +132,7 @@ static void test_other_changes(void) {
 
 static void test_depth(void) {
   const char *path = depth_file_new(2);
-  g_autofree char *words = g_strdup_printf("depth-file=%s depth-type=distance", path);
+  g_autofree char *words = g_strdup_printf("depth-file='%s' depth-type=distance", path);
   g_auto(Graph) graph = graph_new(&fb_color_spread, words, noise(), 5, 5);
   graph_assert_result(&graph, &fb_color_spread, words, 128);
   g_assert_cmpint(graph_take_count(&graph), ==, AREA);

@@ -116,7 +116,7 @@ static void count_call(int *count) {
 static void test_bad_depth_files(void) {
   g_autoptr(FbPicture) picture = small_noise();
   const char *path = depth_file_new(2);
-  g_autofree char *words = g_strdup_printf("depth-file=%s depth-type=distance", path);
+  g_autofree char *words = g_strdup_printf("depth-file='%s' depth-type=distance", path);
   g_auto(Graph) graph = graph_new(&fb_color_spread, words, picture, 0, 0);
   int notices = 0;
   g_signal_connect_swapped(graph.filter, "notify::error", G_CALLBACK(count_call), &notices);

@@ -5,6 +5,22 @@
 
 #include <string.h>
 
+#ifdef G_OS_WIN32
+// GTK's warnings about what Wine lacks, and about its theme's SVG files, for which the tests' GTK
+// has no reader. Any other warning ends the test, as elsewhere.
+static const char wine_warnings[] = "Failed to get device node property|DwmEnableBlurBehindWindow|"
+                                    "Could not load a pixbuf from /org/gtk/";
+
+static GLogWriterOutput write_log(GLogLevelFlags level, const GLogField *fields, size_t count,
+                                  void *data) {
+  for (size_t i = 0; i < count; i++)
+    if (g_str_equal(fields[i].key, "MESSAGE") && level & G_LOG_LEVEL_WARNING &&
+        g_regex_match_simple(wine_warnings, fields[i].value, 0, 0))
+      return G_LOG_WRITER_HANDLED;
+  return g_log_writer_default(level, fields, count, data);
+}
+#endif
+
 void test_init(int *argc, char ***argv) {
   static char *arguments[64];
   g_assert_cmpint(*argc, <, G_N_ELEMENTS(arguments) - 1);
@@ -15,7 +31,7 @@ void test_init(int *argc, char ***argv) {
   *argv = arguments;
   g_test_init(argc, argv, NULL);
 #ifdef G_OS_WIN32
-  g_log_set_always_fatal(G_LOG_LEVEL_ERROR); // GTK objects to the fonts and keyboards of Wine
+  g_log_set_writer_func(write_log, NULL, NULL);
 #endif
   fb_init();
 }

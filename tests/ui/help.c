@@ -16,7 +16,8 @@ static void put(const char *name, const char *text) {
 static void assert_opens(const FbFilter *filter, const char *words, bool as_lens,
                          const char *page) {
   g_autofree char *name = g_strdup_printf("plug in #1/manual/%s.html", page);
-  g_autofree char *opened = g_build_filename(home, "opened", NULL);
+  g_autofree char *path = g_build_filename(home, name, NULL);
+  const char *opened = g_getenv("TEST_OPENED");
   put(name, "<!DOCTYPE html>");
   g_autoptr(Rig) rig = rig_new();
   rig->document.as_lens = as_lens;
@@ -25,12 +26,14 @@ static void assert_opens(const FbFilter *filter, const char *words, bool as_lens
   rig_press(rig, GDK_KEY_F1, 0);
   g_assert_cmpstr(rig->model->notice, ==, NULL);
   g_autofree char *target = NULL;
-  for (int wait = 0; wait < 6000 && !(target = g_file_read_link(opened, NULL)); wait++)
+  for (int wait = 0; wait < 6000 && !g_file_get_contents(opened, &target, NULL, NULL); wait++)
     g_usleep(10000);
   g_assert_nonnull(target);
-  g_assert_true(g_str_has_suffix(target, name));
+  g_autoptr(GFile) shown = g_file_new_for_commandline_arg(target);
+  g_autoptr(GFile) expected = g_file_new_for_path(path);
+  g_assert_true(g_file_equal(shown, expected));
   g_assert_true(gtk_widget_get_visible(rig->dialog));
-  g_assert_cmpint(g_remove(opened) + g_remove(target), ==, 0);
+  g_assert_cmpint(g_remove(opened) + g_remove(path), ==, 0);
 }
 
 static void test_right_page(void) {
@@ -46,15 +49,22 @@ static void test_missing(void) {
   rig_open(rig, &fb_color_spread, "");
   rig_click(rig, "help");
   g_assert_nonnull(strstr(rig->model->notice, "The manual is missing"));
-  g_assert_nonnull(strstr(rig->model->notice, "plug in #1/manual/color-spread.html"));
+  g_autofree char *page = g_build_filename("plug in #1", "manual", "color-spread.html", NULL);
+  g_assert_nonnull(strstr(rig->model->notice, page));
 }
 
 int main(int argc, char **argv) {
+  // This program is the browser, too. On Windows, build-aux/windows/test has registered it.
+  if (g_getenv("TEST_OPENED"))
+    return !g_file_set_contents(g_getenv("TEST_OPENED"), argv[1], -1, NULL);
   home = g_dir_make_tmp("frostbloom-XXXXXX", NULL);
+  g_autofree char *opened = g_build_filename(home, "opened", NULL);
+  g_autofree char *program = g_canonicalize_filename(argv[0], NULL);
+  g_setenv("TEST_OPENED", opened, TRUE);
   g_autofree char *locale = g_build_filename(home, "plug in #1", "locale", NULL);
   g_autofree char *browser = g_strdup_printf("[Desktop Entry]\nType=Application\nName=Browser\n"
-                                             "MimeType=text/html;\nExec=ln -s %%f %s/opened\n",
-                                             home);
+                                             "MimeType=text/html;\nExec='%s' %%f\n",
+                                             program);
   put("applications/browser.desktop", browser);
   put("mimeapps.list", "[Default Applications]\ntext/html=browser.desktop\n");
   g_setenv("XDG_DATA_HOME", home, TRUE);

@@ -43,8 +43,10 @@ if manual.length() > 0
   test('manual', find_program('manual.py'), args: manual, suite: 'docs')
 endif
 
+held_depth_helper = executable('held-depth-helper', 'held-helper.c', '../model/downloads.c',
+  dependencies: depth_helper_dep)
 test('ui-photo', find_program('with-models.py'),
-  args: [mock_depth_helper, xvfb_run.full_path(), '-a', '-s', '-screen 0 1366x768x24',
+  args: [held_depth_helper, xvfb_run.full_path(), '-a', '-s', '-screen 0 1366x768x24',
          executable('test-ui-photo', 'photo.c', dependencies: ui_rig_dep)],
   depends: depth_helper,
   suite: 'ui', protocol: 'tap', env: test_env, timeout: 300, is_parallel: false)

@@ -6,12 +6,32 @@
 #include "ui/pairing.h"
 
 #include <glib/gstdio.h>
+#ifdef G_OS_WIN32
+#include <windows.h>
+#else
 #include <signal.h>
+#endif
 
 #define WAIT_UNTIL(condition)                   \
   while (!(condition))                          \
     if (!g_main_context_iteration(NULL, FALSE)) \
   g_usleep(1000)
+
+// Says whether the process was running. With `end`, it is then killed.
+static bool reach_process(int process, bool end) {
+#ifdef G_OS_WIN32
+  HANDLE handle = OpenProcess(SYNCHRONIZE | PROCESS_TERMINATE, FALSE, (DWORD)process);
+  if (!handle)
+    return false;
+  const bool running = WaitForSingleObject(handle, 0) == WAIT_TIMEOUT;
+  if (end)
+    TerminateProcess(handle, 1);
+  CloseHandle(handle);
+  return running;
+#else
+  return kill(process, end ? SIGKILL : 0) == 0;
+#endif
+}
 
 static void touch(const char *path) {
   g_assert_true(g_file_set_contents(path, "", 0, NULL));
@@ -46,7 +66,7 @@ static unsigned count_helpers(int *last) {
 
 // A helper that is held never ends by itself, so the dialog has stopped it and not waited for it.
 static void assert_ends_while_held(int helper) {
-  WAIT_UNTIL(kill(helper, 0) != 0);
+  WAIT_UNTIL(!reach_process(helper, false));
   g_assert_true(g_file_test("hold", G_FILE_TEST_EXISTS));
 }
 
@@ -134,7 +154,7 @@ static void test_usable_while_estimating(void) {
   WAIT_UNTIL(rig->model->frame->request.serial == rig->model->serial);
   g_assert_true(fb_model_awaits_depth(rig->model));
   g_assert_cmpuint(count_helpers(NULL), ==, 1);
-  g_assert_cmpint(kill(helper, 0), ==, 0);
+  g_assert_true(reach_process(helper, false));
 
   gtk_combo_box_set_active(rig_find(rig, "depth"), 1);
   assert_ends_while_held(helper);
@@ -178,7 +198,7 @@ static void test_a_killed_helper(void) {
     return;
   touch("hold");
   g_autoptr(Rig) rig = show_photo(&fb_color_spread, "");
-  kill(await_estimate(rig), SIGKILL);
+  g_assert_true(reach_process(await_estimate(rig), true));
   rig_settle(rig);
   rig_assert_says(rig, "problem", "stopped before it was done");
   const unsigned count = count_helpers(NULL);
@@ -245,18 +265,29 @@ static void test_download(void) {
   rig_assert_only_colored(rig, rig_large_ball);
 }
 
+// A name that is not valid markup. Windows allows no angle brackets.
+#ifdef G_OS_WIN32
+#define STEM "a&b"
+#else
+#define STEM "a&<b>"
+#endif
+
 static void test_maps_beside_the_photo(void) {
-  static const char *const maps[] = {"a&<b>-depth.exr", "a&<b>.depth.npy", "a&<b>.jpg.Depth.PNG",
-                                     "a&<b>_depth.png", "depth/a&<b>.png", "depth_a&<b>.tif"};
-  static const char *const others[] = {"a&<b>.png",      "a&<b>2_depth.png", "a&<b>_depth.txt",
-                                       "a&<b>_zoom.png", "depth/other.png",  "other_depth.png"};
+  static const char *const maps[] = {STEM "-depth.exr",
+                                     STEM ".depth.npy",
+                                     STEM ".jpg.Depth.PNG",
+                                     STEM "_depth.png",
+                                     "depth" G_DIR_SEPARATOR_S STEM ".png",
+                                     "depth_" STEM ".tif"};
+  static const char *const others[] = {STEM ".png",      STEM "2_depth.png", STEM "_depth.txt",
+                                       STEM "_zoom.png", "depth/other.png",  "other_depth.png"};
   begin("", false);
   g_mkdir("depth", 0700);
   for (size_t i = 0; i < G_N_ELEMENTS(maps); i++) {
     touch(maps[i]);
     touch(others[i]);
   }
-  g_autofree char *photo = g_canonicalize_filename("a&<b>.jpg", NULL);
+  g_autofree char *photo = g_canonicalize_filename(STEM ".jpg", NULL);
   g_autoptr(Rig) rig = rig_new();
   rig->document.photo_file = photo;
   rig_add(rig, 1, "photo", rig_balls_photo());
@@ -303,6 +334,8 @@ static void test_only_a_stand_in_is_remarked_on(void) {
 }
 
 int main(int argc, char **argv) {
+  // Only the helpers read this. ThreadSanitizer cannot see the locks inside ONNX Runtime.
+  g_setenv("TSAN_OPTIONS", "report_bugs=0", TRUE);
   rig_init_tests(&argc, &argv);
   g_test_add_func("/photo/opens-fitted", test_opens_fitted);
   g_test_add_func("/photo/frost-waits-until-it-varies-by-depth",

@@ -1,15 +1,14 @@
 #!/usr/bin/python3 -B
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""Usage: with-models.py MOCK-HELPER COMMAND...
+"""Usage: with-models.py HELD-HELPER COMMAND...
 
 Runs the command in a new folder that has tiny models, with no model installed, and with a server
-on loopback to download one from. Each helper that starts adds its process to the file "pids"."""
+on loopback to download one from."""
 
 import contextlib
 import hashlib
 import http.server
 import os
-import shlex
 import subprocess
 import sys
 import tempfile
@@ -38,31 +37,27 @@ class Handler(http.server.BaseHTTPRequestHandler):
         pass
 
 
-def environment(mock_helper, server):
+def environment(helper, server):
     model = Path(models.channel_model()).read_bytes()
     digest = hashlib.sha256(model).hexdigest()
-    helper = Path("helper").resolve()
-    helper.write_text(f'#!/bin/sh\necho $$ >>pids\nwhile [ -e hold ]; do sleep 0.01; done\n'
-                      f'TSAN_OPTIONS=report_bugs=0 exec {shlex.quote(mock_helper)} "$@"\n')
-    helper.chmod(0o755)
     own = {name: value for name, value in os.environ.items() if not (
         name.startswith(("FROSTBLOOM_", "HF_")) or name.lower().endswith("_proxy"))}
     with contextlib.suppress(Skip):
-        own["FROSTBLOOM_ONNXRUNTIME"] = models.runtime()
-    return own | {"FROSTBLOOM_DEPTH_HELPER": str(helper), "FROSTBLOOM_DEPTH_CACHE_MB": "0",
+        own["FROSTBLOOM_ONNXRUNTIME"] = os.environ.get("FROSTBLOOM_ONNXRUNTIME") or models.runtime()
+    return own | {"FROSTBLOOM_DEPTH_HELPER": helper, "FROSTBLOOM_DEPTH_CACHE_MB": "0",
                   "XDG_DATA_HOME": os.path.abspath("data"),
                   "TEST_SERVER": f"http://127.0.0.1:{server.server_port}",
                   "MOCK_MODEL": f"{len(model)} {digest} {digest}", "MOCK_RUNTIME": "0 0 0"}
 
 
-def main(mock_helper, *command):
-    mock_helper = os.path.abspath(mock_helper)
+def main(helper, *command):
+    helper = os.path.abspath(helper)
     command = [os.path.abspath(word) if os.path.isfile(word) else word for word in command]
     server = http.server.ThreadingHTTPServer(("127.0.0.1", 0), Handler)
     server.handle_error = lambda *_: None  # the helper is killed on purpose
     threading.Thread(target=server.serve_forever, daemon=True).start()
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
-        return subprocess.run(command, env=environment(mock_helper, server), check=False).returncode
+        return subprocess.run(command, env=environment(helper, server), check=False).returncode
 
 
 if __name__ == "__main__":
