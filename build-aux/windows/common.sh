@@ -19,10 +19,12 @@ export PKG_CONFIG_LIBDIR=$prefix/lib/pkgconfig:$prefix/share/pkgconfig
 packages=(
   zlib libffi pcre2 gettext glib2.0 libpng1.6 libjpeg-turbo lcms2 json-glib babl pixman expat freetype
   fontconfig cairo harfbuzz fribidi pango1.0 gdk-pixbuf gegl tiff libwebp libarchive exiv2 gexiv2
-  at-spi2-core libepoxy gtk+3.0 json-c libmypaint gimp giflib libimagequant curl
+  at-spi2-core libepoxy gtk+3.0 json-c libmypaint gimp giflib libimagequant curl imath openexr
+  libde265 libheif
 )
 
 # Those that become part of Frostbloom's own files.
 linked_in=(
   zlib libpng1.6 libjpeg-turbo tiff libwebp libarchive expat exiv2 gexiv2 giflib libimagequant curl
+  imath openexr libde265 libheif
 )

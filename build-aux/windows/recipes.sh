@@ -27,9 +27,26 @@ recipe() {
       -DPOSIX_REGEX_LIB=NONE
     ;;
   curl) # With Windows' own TLS and certificates.
-    with_cmake -D{CURL_USE_SCHANNEL,HTTP_ONLY,ENABLE_UNICODE}=ON -DCURL_{ZLIB,BROTLI,ZSTD}=OFF \
+    with_cmake_in_one_piece -D{CURL_USE_SCHANNEL,HTTP_ONLY,ENABLE_UNICODE}=ON -DCURL_{ZLIB,BROTLI,ZSTD}=OFF \
       -D{BUILD_CURL_EXE,BUILD_EXAMPLES,BUILD_LIBCURL_DOCS,BUILD_MISC_DOCS,ENABLE_CURL_MANUAL}=OFF \
       -D{CURL_USE_LIBPSL,CURL_USE_LIBSSH2,USE_NGHTTP2,USE_LIBIDN2}=OFF
+    ;;
+  imath) with_cmake -DIMATH_HALF_USE_LOOKUP_TABLE=OFF ;;
+  openexr)
+    sed -i '/OpenEXRUtil/d' src/lib/CMakeLists.txt
+    sed -i 's/ -lOpenEXRUtil[^ ]*//' cmake/OpenEXR.pc.in
+    with_cmake -DOPENEXR_{BUILD_TOOLS,INSTALL_EXAMPLES}=OFF -DOPENEXR_INSTALL_PKG_CONFIG=ON
+    ;;
+  libde265) # Only the decoder.
+    sed -i -E '/add_subdirectory \(encoder\)|^ *en265\.cc/d' libde265/CMakeLists.txt
+    with_cmake -DENABLE_{SDL,DECODER}=OFF
+    ;;
+  libheif) # In the one piece, the names in these files would be defined twice.
+    sed -i '1i #pragma once' libheif/plugins/nalu_utils.h
+    echo 'set_source_files_properties(plugins/encoder_mask.cc plugins/nalu_utils.cc image-items/tiled.cc
+      PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)' >>libheif/CMakeLists.txt
+    with_cmake_in_one_piece -DWITH_{EXAMPLES,GDK_PIXBUF,LIBSHARPYUV}=OFF \
+      -D{BUILD_DOCUMENTATION,ENABLE_PLUGIN_LOADING,ENABLE_MULTITHREADING_SUPPORT}=OFF
     ;;
 
   libffi) with_configure --disable-{shared,docs,multi-os-directory} ;;
@@ -45,7 +62,11 @@ recipe() {
     ;;
   lcms2) with_meson ;;
   json-glib) with_meson -Dtests=false -Dconformance=false ;;
-  babl) CFLAGS+=' -O1' with_meson -Denable-{gir,vapi}=false -Dwith-docs=false ;;
+  babl) # Without its conversions' copies for newer processors.
+    sed -i -e "s/^if host_cpu_family == 'x86_64'/if false/" -e "s/, '-DBABL_SIMDFREE'//" extensions/meson.build
+    sed -i -E "/^subdir\('(tests|tools|bin)'\)/d" meson.build
+    CFLAGS+=' -O1' with_meson -Denable-{gir,vapi}=false -Dwith-docs=false
+    ;;
   gegl) # Only the basic operations, and without their copies for newer processors.
     sed -i "s/^if host_cpu_family == 'x86_64'/if false/" operations/*/meson.build
     sed -i -E "/^subdir\('(common-gpl3.|common-cxx|external|json|seamless-clone)'\)/d" operations/meson.build
@@ -78,8 +99,7 @@ recipe() {
   exiv2)
     CXXFLAGS+=' -O0 -Wa,-mbig-obj' with_cmake -DEXIV2_ENABLE_{BROTLI,INIH,VIDEO,NLS,LENSDATA}=OFF \
       -DEXIV2_BUILD_{EXIV2_COMMAND,SAMPLES,UNIT_TESTS}=OFF
-    echo "Libs: -lexpat -lz -lws2_32 -lpsapi -lshell32 $("$tools-g++" -print-file-name=libstdc++.a)" \
-      >>"$prefix/lib/pkgconfig/exiv2.pc"
+    echo 'Libs: -lexpat -lz -lws2_32 -lpsapi -lshell32 -lstdc++' >>"$prefix/lib/pkgconfig/exiv2.pc"
     ;;
   gexiv2)
     # Its DLL has another name from version 0.16 on, so Frostbloom carries a copy of its own. The
@@ -98,6 +118,11 @@ recipe() {
   gimp) build_gimp ;;
   *) die "there is no recipe for $1" ;;
   esac
+}
+
+# As one file a library compiles many times as fast. None of this C++ needs to be quick.
+with_cmake_in_one_piece() {
+  CXXFLAGS+=' -Os -Wa,-mbig-obj' with_cmake -DCMAKE_UNITY_BUILD{=ON,_BATCH_SIZE=0} "$@"
 }
 
 # compile_library NAME SOURCE... -- HEADER...
@@ -126,34 +151,31 @@ build_gimp() {
   done
   echo brushesdir=/ >>"$prefix/lib/pkgconfig/mypaint-brushes-1.0.pc"
   {
-    echo '#include <gio/gio.h>'
+    echo '#include <gdk-pixbuf/gdk-pixbuf.h>'
     grep -ohE '\bAs[A-Z][a-z]+' "${users[@]}" | sort -u | sed 's/.*/typedef GObject &;/'
     grep -ohE '\bAS_[A-Z_]+' "${users[@]}" | sort -u | sed 's/.*/#define & 0/'
     grep -ohP '\bas_[a-z_]+(?= \()' "${users[@]}" | sort -u | sed 's/.*/#define &(...) 0/'
   } >"$prefix/include/appstream-glib.h"
 
-  if [[ ! -f adapted ]]; then
-    sed -i -E -e 's/^if not pygobject_found/if false/' -e "s/bz2 = .*/bz2 = no_dep/" \
-      -e "/^subdir\('(tools|po.*|desktop|menus|themes|extensions|modules|app-tools|docs|devel-docs)'\)/d" \
-      -e "s|^subdir\('gimp-data'\)|cursors_sources = []\npickers_sources = []\nicons_imgs_sources = []\nicons_core_sources = []|" \
-      -e "s|^subdir\('plug-ins'\)|plugin_executables = []\nsubdir('plug-ins/script-fu')|" \
-      -e "s|^subdir\('data'\)|subdir('data/environ')|" \
-      -e '/^# Make GIMP runnable without being installed/,/^subdir..libgimp.tests/d' meson.build
-    sed -i -E -e "/^subdir\('(actions|dialogs|display|gui|menus|propgui|tools|widgets|tests)'\)/d" \
-      -e '/^(libapp = |libapp_dep = )/,/^\)/d' -e '/^gui_libapps = /,/^\]/d' \
-      -e '/gimpdbusservice_gen/d' -e '/^gimpmain_exe = /,$d' app/meson.build
-    sed -i "/^test('app-config'/,\$d" app/config/meson.build
-    sed -i 's/! gegl_has_operation (.*)/FALSE)/' app/sanity.c
-    sed -i '/\bICON\b/d' build/windows/*.rc.in
-    sed -i -E -e 's/^if not meson.is_cross_build\(\)/if true/' -e 's/if platform_windows/if false/' \
-      -e "/^ *subdir\('(server|interpreter|test)'\)/d" plug-ins/script-fu/meson.build
-    sed -i -E -e '/girepository.h/c typedef void GIRepository, GITypelib;' \
-      -e '/Fetch the typelib/,/^    }/d' -e '/^ts_init_enum \(/,/^}/c unused (void) {}' \
-      -e '/^ts_init_enums \(/,/^}/c ts_init_enums (scheme *sc, void *repo, const char *name) {}' \
-      -e '/^static void +ts_init_enum /,/;/d' plug-ins/script-fu/libscriptfu/scheme-wrapper.c
-    echo '(define RUN-NONINTERACTIVE 1)' >>plug-ins/script-fu/scripts/init/init.scm
-    touch adapted
-  fi
+  sed -i -E -e 's/^if not pygobject_found/if false/' -e "s/bz2 = .*/bz2 = no_dep/" \
+    -e "/^subdir\('(tools|po.*|desktop|menus|themes|extensions|modules|app-tools|docs|devel-docs)'\)/d" \
+    -e "s|^subdir\('gimp-data'\)|cursors_sources = []\npickers_sources = []\nicons_imgs_sources = []\nicons_core_sources = []|" \
+    -e "s|^subdir\('plug-ins'\)|plugin_executables = []\nsubdir('plug-ins/script-fu')|" \
+    -e "s|^subdir\('data'\)|subdir('data/environ')|" \
+    -e '/^# Make GIMP runnable without being installed/,/^subdir..libgimp.tests/d' meson.build
+  sed -i -E -e "/^subdir\('(actions|dialogs|display|gui|menus|propgui|tools|widgets|tests)'\)/d" \
+    -e '/^(libapp = |libapp_dep = )/,/^\)/d' -e '/^gui_libapps = /,/^\]/d' \
+    -e '/gimpdbusservice_gen/d' -e '/^gimpmain_exe = /,$d' app/meson.build
+  sed -i "/^test('app-config'/,\$d" app/config/meson.build
+  sed -i 's/! gegl_has_operation (.*)/FALSE)/' app/sanity.c
+  sed -i '/\bICON\b/d' build/windows/*.rc.in
+  sed -i -E -e 's/^if not meson.is_cross_build\(\)/if true/' -e 's/if platform_windows/if false/' \
+    -e "/^ *subdir\('(server|interpreter|test)'\)/d" plug-ins/script-fu/meson.build
+  sed -i -E -e '/girepository.h/c typedef void GIRepository, GITypelib;' \
+    -e '/Fetch the typelib/,/^    }/d' -e '/^ts_init_enum \(/,/^}/c unused (void) {}' \
+    -e '/^ts_init_enums \(/,/^}/c ts_init_enums (scheme *sc, void *repo, const char *name) {}' \
+    -e '/^static void +ts_init_enum /,/;/d' plug-ins/script-fu/libscriptfu/scheme-wrapper.c
+  echo '(define RUN-NONINTERACTIVE 1)' >>plug-ins/script-fu/scripts/init/init.scm
   # The DLL of gexiv2 exports its copy of zlib.
   CFLAGS+=' -fpermissive -DLIBARCHIVE_STATIC' LDFLAGS+=' -Wl,--allow-multiple-definition' \
     with_meson -D{libunwind,libbacktrace}=false -Dcheck-update=no
