@@ -2,12 +2,14 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """Usage: zip.py GIMP LOCAL-APP-DATA RUNTIME-WHEEL [TEST...]
 
-The unpacked zip under Wine, as a user has it: folder runs, their command, the on-canvas filters, the
-translations and the depth helper. build-aux/windows/test starts this in the user's GIMP folder, whose
-name has Chinese letters, a space and brackets."""
+The unpacked zip under Wine, as a user has it: folder runs, their command, exports, the on-canvas
+filters, the translations and the depth helper. build-aux/windows/test starts this in the user's GIMP
+folder, whose name has Chinese letters, a space and brackets."""
 
+import contextlib
 import http.server
 import json
+import math
 import os
 import shutil
 import subprocess
@@ -15,7 +17,7 @@ import sys
 import threading
 from pathlib import Path
 
-from PIL import Image, ImageChops
+from PIL import Image, ImageChops, ImageSequence
 
 sys.path.append(str(Path(__file__).resolve().parent.parent / "support"))
 import models
@@ -95,6 +97,14 @@ def test_the_command_tells_how_the_run_went():
     assert command("frosted-glass").returncode == 2
 
 
+def test_the_command_gets_a_bare_pattern_whole():
+    # On Windows it is the program's C library that may expand one, and not the shell.
+    with contextlib.chdir(WORK):
+        done = command("frosted-glass", "*.*G", "两张", "radius=5")
+    assert done.returncode == 0
+    assert {path.name for path in (WORK / "两张").iterdir()} == {"海.png", "山.JPG"}
+
+
 def test_the_command_on_a_chinese_windows():
     done = command("frosted-glass", f"{ON_WINDOWS}\\海.png", f"{ON_WINDOWS}\\国", LANG="zh_CN.UTF-8")
     assert done.returncode == 0 and "海.png: 已完成。" in done.stdout
@@ -159,6 +169,24 @@ def test_on_canvas_filter_matches_the_folder_run():
     assert "GParamSpec type unsupported" not in done.stdout
     on_canvas, by_plug_in = (WORK / "canvas").read_text().splitlines()
     assert on_canvas == by_plug_in and 0 < int(on_canvas.strip("()").split()[0]) < 255
+
+
+def test_animations_are_exported():
+    for kind in "gif", "webp":
+        settings = json.dumps(f"frames=5 export='{ON_WINDOWS}\\动画.{kind}'", ensure_ascii=False)
+        done = gimp(f"""
+            (let* ((image (car (gimp-image-new 64 48 0)))
+                   (layer (car (gimp-layer-new image "" 64 48 0 100 28))))
+              (gimp-image-insert-layer image layer 0 0)
+              (gimp-context-set-foreground '(220 60 20))
+              (gimp-drawable-fill layer 0)
+              (plug-in-color-spread #:run-mode 1 #:image image #:drawables (vector layer)
+                                    #:settings {settings}))""")
+        assert done.returncode == 0
+        with Image.open(WORK / f"动画.{kind}") as movie:
+            first, *_, last = (frame.convert("RGB").getpixel((2, 2))
+                               for frame in ImageSequence.Iterator(movie))
+        assert max(first) - min(first) < 8 and math.dist(last, (220, 60, 20)) < 12
 
 
 class Mirror(http.server.SimpleHTTPRequestHandler):
