@@ -44,21 +44,13 @@ static void cache_fill(const FbStage *stage, FbScratch *scratch, const FbTile *t
 
 static void cache_tile(FbRect rect, FbScratch *scratch, void *data) {
   const Cache *self = data;
-  const FbStage *input = self->stage.inputs[0];
-  if (input->class->wanted)
-    rect = input->class->wanted(input, rect);
-  if (fb_rect_is_empty(rect))
-    return;
-  const FbTile tile = fb_stage_read(input, scratch, rect);
+  const FbTile tile = fb_stage_read(self->stage.inputs[0], scratch, rect);
   for (int y = rect.y; y < fb_rect_bottom(rect); y++)
     memcpy(ring_at(self, rect.x, y), fb_tile_row(&tile, y), fb_tile_row_bytes(&tile));
 }
 
 static bool cache_can_slide(const Cache *self, FbRect rect) {
   const FbRect held = self->held;
-  // What is wanted is known only for the columns that are being prepared.
-  if (self->stage.inputs[0]->class->wanted && rect.width != held.width)
-    return false;
   return rect.x >= held.x && fb_rect_right(rect) <= fb_rect_right(held) && rect.y >= held.y &&
          rect.y <= fb_rect_bottom(held) && rect.height <= self->capacity;
 }

@@ -55,8 +55,6 @@ typedef struct {
   bool (*prepare)(FbStage *stage, FbRect rect, GCancellable *cancellable, GError **error);
   // Frees what the stage holds besides its inputs.
   void (*clear)(FbStage *stage);
-  // The part of `rect` that anything will use, so that a cache can leave out the rest.
-  FbRect (*wanted)(const FbStage *stage, FbRect rect);
   // Is all of `rect` surely zero? It runs as `fill` does.
   bool (*is_blank)(const FbStage *stage, FbScratch *scratch, FbRect rect);
 } FbStageClass;
