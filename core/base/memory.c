@@ -10,6 +10,14 @@
 #include <sys/mman.h>
 #endif
 
+// AddressSanitizer is told which parts of the scratch memory are in use.
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+#else
+#define ASAN_POISON_MEMORY_REGION(start, bytes) ((void)0)
+#define ASAN_UNPOISON_MEMORY_REGION(start, bytes) ((void)0)
+#endif
+
 enum { HUGE_PAGE = 2 << 20 };
 
 // GLib's g_aligned_alloc() would end the process where this returns NULL.
@@ -50,16 +58,23 @@ void fb_free(void *block) {
 #endif
 }
 
-// ---- Scratch memory
+// ---- Scratch memory. It is an arena: blocks lie end to end in a few large chunks, so a thread
+// touches no more memory than its deepest stack needs, and reuses what is still in its cache.
 
-enum { MAX_BLOCKS = 96 };
+enum { MAX_BLOCKS = 96, LEAST_CHUNK = 8 << 20 };
 
 typedef struct {
-  void *memory;
+  uint8_t *memory;
   size_t bytes;
+} ScratchChunk;
+
+typedef struct {
+  int chunk;
+  size_t start, end; // in that chunk
 } ScratchBlock;
 
 struct FbScratch {
+  ScratchChunk chunks[MAX_BLOCKS];
   ScratchBlock blocks[MAX_BLOCKS];
   unsigned used;
   jmp_buf *escape;
@@ -69,7 +84,7 @@ struct FbScratch {
 static void scratch_free(void *data) {
   FbScratch *scratch = data;
   for (int i = 0; i < MAX_BLOCKS; i++)
-    fb_free(scratch->blocks[i].memory);
+    fb_free(scratch->chunks[i].memory);
   g_free(scratch);
 }
 
@@ -102,14 +117,26 @@ bool fb_with_scratch(FbScratchFunc func, void *data, GError **error) {
 
 void *fb_scratch_alloc(FbScratch *scratch, size_t bytes) {
   g_assert(scratch->used < MAX_BLOCKS);
-  ScratchBlock *block = &scratch->blocks[scratch->used++];
-  if (!block->memory || block->bytes < bytes) {
-    fb_free(block->memory);
-    *block = (ScratchBlock){fb_alloc(bytes, &scratch->error), bytes};
-    if (!block->memory)
+  // A cache line lies between two blocks. A size that would overflow is left for fb_alloc() to
+  // refuse.
+  const size_t usable = MIN(bytes, SIZE_MAX / 2) + FB_MEMORY_SLACK;
+  const size_t taken = (usable / FB_CACHE_LINE + 2) * FB_CACHE_LINE;
+  const ScratchBlock last = scratch->used ? scratch->blocks[scratch->used - 1] : (ScratchBlock){0};
+  const bool follows = last.end == 0 || taken <= scratch->chunks[last.chunk].bytes - last.end;
+  const ScratchBlock block = follows ? (ScratchBlock){last.chunk, last.end, last.end + taken}
+                                     : (ScratchBlock){last.chunk + 1, 0, taken};
+  ScratchChunk *chunk = &scratch->chunks[block.chunk];
+  if (chunk->bytes < block.end) {
+    fb_free(chunk->memory);
+    chunk->memory = fb_alloc(MAX(taken, LEAST_CHUNK), &scratch->error);
+    chunk->bytes = chunk->memory ? MAX(taken, LEAST_CHUNK) : 0;
+    if (!chunk->memory)
       longjmp(*scratch->escape, 1);
+    ASAN_POISON_MEMORY_REGION(chunk->memory, chunk->bytes);
   }
-  return block->memory;
+  scratch->blocks[scratch->used++] = block;
+  ASAN_UNPOISON_MEMORY_REGION(chunk->memory + block.start, usable);
+  return chunk->memory + block.start;
 }
 
 unsigned fb_scratch_mark(const FbScratch *scratch) {
@@ -117,5 +144,9 @@ unsigned fb_scratch_mark(const FbScratch *scratch) {
 }
 
 void fb_scratch_release(FbScratch *scratch, unsigned mark) {
+  for (const ScratchBlock *block = scratch->blocks + mark; block < scratch->blocks + scratch->used;
+       block++)
+    ASAN_POISON_MEMORY_REGION(scratch->chunks[block->chunk].memory + block->start,
+                              block->end - block->start);
   scratch->used = mark;
 }
