@@ -19,7 +19,7 @@ enum { COC_CACHE_AHEAD = 448, COC_CACHE_BEHIND = 72 };
 
 // For the blocks of all levels: enough for a piece of 24 MP, and its reach, in which several bands
 // are everywhere. With less, blocks are worked out again.
-enum { LEVEL_BYTES = 16 << 20 };
+enum { LEVEL_BYTES = 24000000 };
 
 enum { CACHED_COC, OCCUPANCY, COC }; // the first inputs; the layers follow
 

@@ -117,7 +117,8 @@ static void *make_block(const void *data, int number, FbScratch *scratch, uint64
 
 // ---- The upsampler
 
-enum { BUDGET = 25000000, PATCH = 16 };
+// The budget, in bytes, holds the rows of 24 MP that a wide blur reads at a time.
+enum { BUDGET = 6000000, PATCH = 16 };
 
 struct FbUpsampler {
   BlockMaker maker;
