@@ -74,6 +74,16 @@ def job(results):
             f"{times['the model alone']:.1f} s.\nThese were timed with {model}.")
 
 
+def dialog(results):
+    rows = results.rows("dialog", "scene").values()
+    if not rows:
+        return None
+    medians = [row[zoom] for row in rows for zoom in ("fitted", "at 100%")]
+    return (f"In the dialog, the preview of the same 24 MP typically follows a slider in {min(medians):.0f} to "
+            f"{max(medians):.0f} ms. Where\nthat is a draft, the exact picture is there within "
+            f"{max(row['exact'] for row in rows):.0f} ms.")
+
+
 def blur(results):
     peers, cases = results.rows("blur", "peers"), [f"r = {radius}" for radius in (8, 30, 64, 400)]
     if not peers:
@@ -109,7 +119,7 @@ def write(folder):
     """A part whose sections have not run stays as it is."""
     results, path = Results(folder), DOCS / "performance.md"
     text = path.read_text()
-    for part in machine, calls, job, blur:
+    for part in machine, calls, dialog, job, blur:
         start, end = f"<!-- {part.__name__} -->\n", "\n<!-- end -->"
         before, _, rest = text.partition(start)
         if figures := part(results):
