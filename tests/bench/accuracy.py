@@ -49,6 +49,7 @@ def pictures(run, radius):
             yield "faint discs and rings of that radius", contrast * (1 + np.sin(frequency * depth)) / 2
     for frequency in 1.2, 1.7, 2.2, 2.7:
         yield "rings of full contrast around it", (1 + np.sin(frequency * depth)) / 2
+        yield "square-wave rings around it", np.sin(frequency * depth) > 0
     for side in 96, 128, 200, 256, 384, 512, 768, 1024:
         y, x = np.mgrid[:side, :side] - side / 2
         yield "zone plates", 0.5 + 0.5 * np.cos(np.pi * (x * x + y * y) / side)
