@@ -219,13 +219,14 @@ static void convolution_clear(FbStage *stage) {
   g_free(self->column_is_read);
 }
 
-// Rows above and below a tile are swept for it too, so tiles grow taller with the reach.
+// Rows above and below a tile are swept for it too, so tiles grow taller with the reach. Columns
+// beside it are only read, which matters once they are several times its width.
 static FbSize sweep_tile_size(int reach) {
   if (reach <= 6)
     return (FbSize){512, 32};
   if (reach <= 40)
     return (FbSize){1024, 256};
-  return (FbSize){256, CLAMP(fb_round_up(6 * reach, 512), 512, 2048)};
+  return (FbSize){reach <= 256 ? 256 : 384, CLAMP(fb_round_up(6 * reach, 512), 512, 2048)};
 }
 
 FbStage *fb_convolve_stage(FbStage *input, FbSweep sweep) {
