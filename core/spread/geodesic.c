@@ -112,14 +112,39 @@ static void solve_block(Sweeper *sweeper, FbRect block, int number) {
   }
 }
 
-// The front is a few dozen blocks long, so a plain search beats a heap.
-static void solve_blocks(Sweeper *sweeper, GCancellable *cancellable) {
-  float *waiting = sweeper->waiting;
+// A pixel blends three cells each way. So one that is within `reach` reads no greater distance
+// than this, which can be far more where the reach ends at an edge.
+static float farthest_read(const Sweeper *sweeper, float reach) {
+  const FbSize size = sweeper->links->size;
+  const ptrdiff_t stride = sweeper->links->stride;
+  const float *distances = sweeper->distances[0];
+  float farthest = reach;
+  for (int y = 0; y < size.height; y++)
+    for (int x = 0; x < size.width; x++) {
+      if (distances[y * stride + x] > reach)
+        continue;
+      const FbRect near = fb_rect_intersect((FbRect){x - 2, y - 2, 5, 5}, fb_rect_of_size(size));
+      for (int j = near.y; j < fb_rect_bottom(near); j++)
+        for (int i = near.x; i < fb_rect_right(near); i++)
+          farthest = MAX(farthest, distances[j * stride + i]);
+    }
+  return farthest;
+}
+
+// Returns the distance up to which the cells are solved, or infinity if all are. The front is a few
+// dozen blocks long, so a plain search beats a heap.
+static float solve_blocks(Sweeper *sweeper, float reach, GCancellable *cancellable) {
+  float *waiting = sweeper->waiting, enough = reach;
   while (sweeper->length > 0 && !g_cancellable_is_cancelled(cancellable)) {
     int nearest = 0;
     for (int i = 1; i < sweeper->length; i++)
       nearest = waiting[sweeper->queue[i]] < waiting[sweeper->queue[nearest]] ? i : nearest;
     const int number = sweeper->queue[nearest];
+    // What is still to solve may shorten the way round an edge, so this is asked again in a while.
+    if (waiting[number] > enough)
+      enough = MIN(farthest_read(sweeper, reach), 1.5F * waiting[number]);
+    if (waiting[number] > enough)
+      return waiting[number];
     sweeper->queue[nearest] = sweeper->queue[--sweeper->length];
     waiting[number] = INFINITY;
     const FbRect block = fb_rect_intersect((FbRect){(number % BLOCKS_ACROSS - 1) * FB_SWEEP_BLOCK,
@@ -129,6 +154,7 @@ static void solve_blocks(Sweeper *sweeper, GCancellable *cancellable) {
     if (!fb_rect_is_empty(block))
       solve_block(sweeper, block, number);
   }
+  return INFINITY;
 }
 
 static Sweeper *sweeper_new(const FbLinks *links, FbScratch *scratch) {
@@ -259,11 +285,12 @@ static void measure_field(FbRect one, FbScratch *scratch, void *data) {
   const FbLinks *links = field->terrain->links;
   Sweeper *sweeper = sweeper_new(links, scratch);
   plant_source(measurement, sweeper);
-  solve_blocks(sweeper, measurement->cancellable);
+  const float solved = solve_blocks(sweeper, field->reach, measurement->cancellable);
   const FbSize size = links->size;
   for (int y = 0; y < size.height; y++)
-    memcpy(field->distances + y * size.width, sweeper->distances[0] + y * links->stride,
-           sizeof(float) * (size_t)size.width);
+    for (int x = 0; x < size.width; x++)
+      field->distances[y * size.width + x] =
+          MIN(sweeper->distances[0][y * links->stride + x], solved);
   bound_blocks(field);
 }
 
@@ -276,7 +303,8 @@ void fb_geodesic_unref(void *field) {
   g_atomic_rc_box_release_full(field, geodesic_clear);
 }
 
-static FbGeodesic *geodesic_new(FbTerrain *terrain, const FbSphere *sphere, GError **error) {
+static FbGeodesic *geodesic_new(FbTerrain *terrain, const FbSphere *sphere, float reach,
+                                GError **error) {
   const FbSize size = terrain->size;
   const size_t cells = (size_t)size.width * (size_t)size.height;
   const size_t blocks =
@@ -285,8 +313,9 @@ static FbGeodesic *geodesic_new(FbTerrain *terrain, const FbSphere *sphere, GErr
   if (!memory)
     return NULL;
   FbGeodesic *field = g_atomic_rc_box_new(FbGeodesic);
-  *field = (FbGeodesic){g_atomic_rc_box_acquire(terrain), sphere->pixel_x, sphere->pixel_y, memory,
-                        (FbDepthBounds *)(memory + cells)};
+  *field = (FbGeodesic){
+      g_atomic_rc_box_acquire(terrain), sphere->pixel_x, sphere->pixel_y, reach, memory,
+      (FbDepthBounds *)(memory + cells)};
   return field;
 }
 
@@ -311,28 +340,45 @@ static void shelf_unref(void *shelf) {
 }
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FieldShelf, shelf_unref)
 
-static FbGeodesic *find_on_shelf(const FieldShelf *shelf, double x, double y) {
+static FbGeodesic *find_on_shelf(const FieldShelf *shelf, double x, double y, float reach) {
   for (int i = 0; shelf && i < shelf->count; i++)
-    if (shelf->fields[i]->pixel_x == x && shelf->fields[i]->pixel_y == y)
+    if (shelf->fields[i]->pixel_x == x && shelf->fields[i]->pixel_y == y &&
+        shelf->fields[i]->reach >= reach)
       return shelf->fields[i];
   return NULL;
 }
 
 static void put_on_shelf(FieldShelf *shelf, FbGeodesic *field) {
-  if (shelf->count < KEPT_FIELDS && !find_on_shelf(shelf, field->pixel_x, field->pixel_y))
+  if (shelf->count < KEPT_FIELDS &&
+      !find_on_shelf(shelf, field->pixel_x, field->pixel_y, field->reach))
     shelf->fields[shelf->count++] = g_atomic_rc_box_acquire(field);
 }
 
-bool fb_geodesics_measure(FbSphere *first, FbTerrain *terrain, const FbJob *job, GError **error) {
+// How far a render reads a sphere's distances. An animation is paced by all of them, and with depth
+// a pixel also reads cells across an outline, which a path may reach last.
+static float reach_of_render(const FbSphere *sphere, const FbTerrain *terrain,
+                             const FbSettings *settings) {
+  if (terrain->has_depth || fb_settings_animate(settings))
+    return INFINITY;
+  const double fade = fb_length_in(fb_spread(settings)->fade, FB_PIXELS, sphere->ruler);
+  const double glow = fb_has_glow(settings) ? fb_glow_fade(sphere->layer) / 2 : 0;
+  const double pixels = 1.01 * (sphere->radius + fade + glow) + 1; // with room for rounding
+  return fb_bounded(pixels / (terrain->middle * sphere->ruler.pixels_per_scene));
+}
+
+bool fb_geodesics_measure(FbSphere *first, FbTerrain *terrain, const FbJob *job,
+                          FbPathExtent extent, GError **error) {
   g_autoptr(FieldShelf) old = fb_memo_find(job->memo, "spread-geodesics", terrain->key);
   g_autoptr(FieldShelf) shelf = g_atomic_rc_box_new0(FieldShelf);
   Measurement missing[FB_MAX_SPHERES];
   int count = 0;
   for (int i = 0; i < fb_sphere_count(first); i++) {
     FbSphere *sphere = i == 0 ? first : &first->others[i - 1];
-    FbGeodesic *known = find_on_shelf(old, sphere->pixel_x, sphere->pixel_y);
+    const float reach =
+        extent == FB_PATHS_RENDERED ? reach_of_render(sphere, terrain, job->settings) : INFINITY;
+    FbGeodesic *known = find_on_shelf(old, sphere->pixel_x, sphere->pixel_y, reach);
     sphere->geodesic =
-        known ? g_atomic_rc_box_acquire(known) : geodesic_new(terrain, sphere, error);
+        known ? g_atomic_rc_box_acquire(known) : geodesic_new(terrain, sphere, reach, error);
     if (!sphere->geodesic)
       return false;
     if (!known)

@@ -39,7 +39,7 @@ static void cover_cells(FbRect rows, FbScratch *scratch, void *data) {
   float *own = fb_scratch_new(scratch, float, width + FB_ROW_SLACK);
   for (int i = 0; i < tracing->fronts.count; i++) {
     FbFront front = tracing->fronts.items[i];
-    const float wide = (float)MAX(tracing->grid.layer.width, tracing->grid.layer.height) / 4;
+    const float wide = fb_glow_fade(tracing->grid.layer);
     front.radius += (front.fade - wide) / 2;
     front.fade = wide;
     front.sky = 0;

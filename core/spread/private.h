@@ -120,12 +120,14 @@ enum { FB_GEODESIC_BLOCK = 4 }; // cells
 struct FbGeodesic {
   FbTerrain *terrain;
   double pixel_x, pixel_y;
+  float reach; // pixels that are further than this may read too little, but still more than this
   float *distances;      // of each cell; infinite where no path leads
   FbDepthBounds *blocks; // bounds on those, in which `sky` stands for the infinite ones
 };
 
 // Gives each of the spheres its `geodesic`, by way of the memo.
-bool fb_geodesics_measure(FbSphere *first, FbTerrain *terrain, const FbJob *job, GError **error);
+bool fb_geodesics_measure(FbSphere *first, FbTerrain *terrain, const FbJob *job,
+                          FbPathExtent extent, GError **error);
 void fb_geodesic_unref(void *field);
 
 // The distances of one `row` of the view, times `scale`. `guide` holds the row's z, and may be the
@@ -278,6 +280,11 @@ FB_DECLARE_KERNELS(FbCoverageKernels, fb_coverage_kernels)
 // ---- The glow (glow.c)
 
 bool fb_has_glow(const FbSettings *settings);
+
+// The soft edge, in pixels, in whose middle the glow's line is traced.
+static inline float fb_glow_fade(FbSize layer) {
+  return (float)MAX(layer.width, layer.height) / 4;
+}
 
 // Straight alpha in and out. It reads no other pixels of `painted`, and passes on a NULL one.
 FbStage *fb_glow_stage(FbStage *painted, const FbJob *job, const FbSphere *sphere, GError **error);

@@ -91,14 +91,14 @@ static bool place_circle(FbSphere *sphere, FbCircle circle, const char *key, GEr
   return true;
 }
 
-static bool find_paths(FbSphere *sphere, const FbJob *job, GError **error) {
+static bool find_paths(FbSphere *sphere, const FbJob *job, FbPathExtent extent, GError **error) {
   if (fb_spread(job->settings)->path == FB_PATH_STRAIGHT)
     return true;
   g_autoptr(FbTerrain) terrain = fb_terrain_get(job, sphere->depth, error);
-  return terrain && fb_geodesics_measure(sphere, terrain, job, error);
+  return terrain && fb_geodesics_measure(sphere, terrain, job, extent, error);
 }
 
-bool fb_sphere_init(FbSphere *sphere, const FbJob *job, GError **error) {
+bool fb_sphere_init(FbSphere *sphere, const FbJob *job, FbPathExtent extent, GError **error) {
   const FbCircles *also = &fb_spread(job->settings)->also;
   const FbCircles *except = &fb_spread(job->settings)->except;
   g_autoptr(FbDepth) depth = NULL;
@@ -118,13 +118,14 @@ bool fb_sphere_init(FbSphere *sphere, const FbJob *job, GError **error) {
                       adds ? "also" : "except", error))
       return false;
   }
-  return find_paths(sphere, job, error);
+  return find_paths(sphere, job, extent, error);
 }
 
 bool fb_sphere_init_on(FbSphere *sphere, const FbDepth *depth, const FbJob *job, FbCircle circle,
                        GError **error) {
   *sphere = sphere_in_scene(depth, job);
-  return place_circle(sphere, circle, "also", error) && find_paths(sphere, job, error);
+  return place_circle(sphere, circle, "also", error) &&
+         find_paths(sphere, job, FB_PATHS_EVERYWHERE, error);
 }
 
 bool fb_sphere_init_at(FbSphere *sphere, const FbJob *job, FbCircle circle, GError **error) {

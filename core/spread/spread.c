@@ -45,7 +45,7 @@ static FbStage *spread_build(const FbJob *job, GError **error) {
     return depth ? fb_nearness_stage(depth, job->view) : NULL;
   }
   g_auto(FbSphere) sphere = {0};
-  if (!fb_sphere_init(&sphere, job, error))
+  if (!fb_sphere_init(&sphere, job, FB_PATHS_RENDERED, error))
     return NULL;
   FbStage *painted = fb_paint_stage(job, &sphere, error);
   return fb_has_glow(settings) ? fb_glow_stage(painted, job, &sphere, error) : painted;

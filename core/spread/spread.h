@@ -66,8 +66,11 @@ typedef struct FbSphere {
   int n_also, n_except;
 } FbSphere;
 
+// Under `path=surface`, distances are right everywhere, or only as far as the job's render needs.
+typedef enum { FB_PATHS_EVERYWHERE, FB_PATHS_RENDERED } FbPathExtent;
+
 // The main sphere. Prepares the depth, if there is any. Fails if the user put a center on sky.
-bool fb_sphere_init(FbSphere *sphere, const FbJob *job, GError **error);
+bool fb_sphere_init(FbSphere *sphere, const FbJob *job, FbPathExtent extent, GError **error);
 // A sphere by itself, on the surface at the middle of `circle`. Fails on sky.
 bool fb_sphere_init_at(FbSphere *sphere, const FbJob *job, FbCircle circle, GError **error);
 void fb_sphere_clear(FbSphere *sphere);

@@ -186,6 +186,43 @@ static void test_edges_are_no_short_cut(void) {
       g_assert_cmpfloat((1.0 - test_value(ramp, x, y, 0)) * 1e5, >, hypot(x - 150, y - 100) - 2);
 }
 
+// Grainy rings and tiles, whose edges are of every strength.
+static void paint_tiles(int x, int y, float rgba[4], const void *data) {
+  const int patch = x / 47 + 13 * (y / 31) + 101 * (int)(hypot(x - 90, y - 150) / 55);
+  for (int c = 0; c < 3; c++)
+    rgba[c] = (float)(patch * (7919 + 606 * c) % 97 / 97.0 * g_test_rand_double_range(0.9, 1));
+  rgba[3] = 1;
+}
+
+// A render measures only as far as it reads. One that finds whole fields in the memo uses those.
+static void test_measuring_less_changes_nothing(void) {
+  static const char *const looks[] = {"output=mask noise=0", "output=mask invert=true",
+                                      "boundary-style=glow boundary-opacity=100"};
+  g_autoptr(FbPicture) picture = test_picture("RGB float", 330, 240, paint_tiles, NULL);
+  for (int i = 0; i < 9; i++) {
+    int n[9];
+    for (int k = 0; k < 9; k++)
+      n[k] = g_test_rand_int_range(0, 100);
+    g_autofree char *words = g_strdup_printf(
+        "path=surface %s center-x=%d center-y=%d radius=%d fade=%d also=%d,%d,%d except=%d,%d,2",
+        looks[i % 3], n[0], n[1], n[2] / 3, n[3] % 7, n[4], n[5], n[6] / 9, n[7], n[8]);
+    g_test_message("%s", words);
+    const FbSettings settings = test_settings(&fb_color_spread, words);
+    g_autoptr(FbMemo) memo = fb_memo_new();
+    const FbJob job = {&settings, &(FbInputs){picture}, {picture->size, picture->size}, memo};
+    g_auto(FbSphere) part = {0}, whole = {0};
+    g_assert_true(fb_sphere_init(&part, &job, FB_PATHS_RENDERED, NULL));
+    g_assert_true(fb_sphere_init(&whole, &job, FB_PATHS_EVERYWHERE, NULL));
+    g_assert_true(part.geodesic != whole.geodesic);
+
+    g_autoptr(FbPicture) result = test_render(&fb_color_spread, words, job.inputs);
+    g_autoptr(FbPicture) wanted = fb_picture_new(result->format, result->size, result->area, NULL);
+    g_autoptr(FbStage) graph = fb_render_graph(&job, NULL);
+    g_assert_true(fb_encode(graph, wanted, NULL, NULL));
+    test_assert_same_pixels(result, wanted);
+  }
+}
+
 static void test_memo_keeps_each_center(void) {
   g_autoptr(FbPicture) map = test_picture("Y float", 320, 240, paint_slit, NULL);
   g_autoptr(FbMemo) memo = fb_memo_new();
@@ -199,7 +236,7 @@ static void test_memo_keeps_each_center(void) {
     const FbSettings settings = test_settings(&fb_color_spread, words);
     const FbJob job = {
         &settings, &(FbInputs){map, .depth = {map}}, {map->size, {320 - i, 240}}, memo};
-    g_assert_true(fb_sphere_init(&spheres[i], &job, NULL));
+    g_assert_true(fb_sphere_init(&spheres[i], &job, FB_PATHS_EVERYWHERE, NULL));
   }
   g_assert_true(spheres[1].geodesic == spheres[0].geodesic);
   g_assert_true(spheres[1].others[1].geodesic == spheres[0].others[1].geodesic);
@@ -240,6 +277,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/paths/unreached-come-last", test_unreached_come_last);
   g_test_add_func("/paths/without-depth", test_without_depth);
   g_test_add_func("/paths/edges-are-no-short-cut", test_edges_are_no_short_cut);
+  g_test_add_func("/paths/measuring-less-changes-nothing", test_measuring_less_changes_nothing);
   g_test_add_func("/paths/memo-keeps-each-center", test_memo_keeps_each_center);
   g_test_add_func("/paths/odd-maps", test_odd_maps);
   return g_test_run();

@@ -94,7 +94,7 @@ static bool examine_order(const Work *work, GError **error) {
   }
   if (!job->settings->filter->has_sphere)
     return true;
-  frame->has_sphere = fb_sphere_init(&frame->sphere, job, error);
+  frame->has_sphere = fb_sphere_init(&frame->sphere, job, FB_PATHS_EVERYWHERE, error);
   return frame->has_sphere;
 }
 
