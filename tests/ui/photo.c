@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 // The photo's own depth, and the download that it needs. Run it through with-models.py. The model
 // red.onnx takes red for near, and a helper waits for as long as there is a file named "hold".
+#include "core/io/io.h"
 #include "tests/ui/rig.h"
 #include "ui/controls/layer-list.h"
 #include "ui/pairing.h"
@@ -321,11 +322,13 @@ static void test_only_a_stand_in_is_remarked_on(void) {
   g_autofree char *photo = test_data_path("phones/iphone.jpg");
   if (!photo || !begin("red.onnx", true))
     return;
+  g_auto(FbPictureFile) file = {0};
+  g_assert_true(fb_file_read(&file, photo, FB_READ_PICTURE, NULL));
   for (int cropped = 0; cropped < 2; cropped++) {
     g_autoptr(Rig) rig = rig_new();
     rig->document.photo_file = photo;
     rig->document.has_embedded_depth = true;
-    rig_add(rig, 1, "photo", cropped ? rig_balls_photo() : rig_photo(300, 400));
+    rig_add(rig, 1, "photo", cropped ? rig_balls_photo() : g_steal_pointer(&file.picture));
     rig_open(rig, &fb_color_spread, "");
     g_assert_cmpint(fb_model_depth_info(rig->model)->origin, ==,
                     cropped ? FB_DEPTH_ESTIMATE : FB_DEPTH_EMBEDDED);

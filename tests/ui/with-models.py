@@ -40,7 +40,7 @@ class Handler(http.server.BaseHTTPRequestHandler):
 def environment(helper, server):
     model = Path(models.channel_model()).read_bytes()
     digest = hashlib.sha256(model).hexdigest()
-    own = {name: value for name, value in os.environ.items() if not (
+    own = {name: value for name, value in os.environ.items() if name == "FROSTBLOOM_TEST_DATA" or not (
         name.startswith(("FROSTBLOOM_", "HF_")) or name.lower().endswith("_proxy"))}
     with contextlib.suppress(Skip):
         own["FROSTBLOOM_ONNXRUNTIME"] = os.environ.get("FROSTBLOOM_ONNXRUNTIME") or models.runtime()
