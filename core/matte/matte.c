@@ -43,7 +43,7 @@ enum {
   SIDE = FB_PATCH_SIDE,
   SIDE_SHIFT = 6,
   PIECES = SIDE / FB_PIECE, // in a row
-  BUDGET = 14000000, // bytes: the rows of 24 MP that a wide blur reads at a time
+  BUDGET = 14000000,        // bytes: the rows of 24 MP that a wide blur reads at a time
 };
 
 typedef struct {
