@@ -52,7 +52,14 @@ static void run_with_isa(const void *data) {
 }
 
 void test_add_for_each_isa(const char *path, void (*test)(void)) {
-  for (FbIsa isa = FB_ISA_BASELINE; isa < FB_N_ISAS; isa++) {
+#ifdef __SANITIZE_THREAD__
+  // Threads share out the work alike in every instruction set, and the widest vectors are the ones
+  // that reach furthest into a neighbor's pixels.
+  const FbIsa first = fb_isa(), end = first + 1;
+#else
+  const FbIsa first = FB_ISA_BASELINE, end = FB_N_ISAS;
+#endif
+  for (FbIsa isa = first; isa < end; isa++) {
     g_autofree char *name = g_strconcat(path, "/", fb_isa_name(isa), NULL);
     g_test_add_data_func_full(name, g_memdup2(&(IsaTest){test, isa}, sizeof(IsaTest)), run_with_isa,
                               g_free);

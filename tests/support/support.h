@@ -7,7 +7,8 @@
 // Starts GLib's test runner with a fixed seed, unless --seed gives another, and the core.
 void test_init(int *argc, char ***argv);
 
-// Registers `test` once for each instruction set that this processor has.
+// Registers `test` once for each instruction set that this processor has, but under ThreadSanitizer
+// only for the best.
 void test_add_for_each_isa(const char *path, void (*test)(void));
 
 // The path of one of the real pictures. If no folder is named, skips the test and returns NULL. A
