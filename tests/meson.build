@@ -20,7 +20,9 @@ support_dep = declare_dependency(
 
 subdir('scene')
 
-# The suite "core" needs neither GIMP nor a display, and also runs under the sanitizers.
+# The suite "core" needs neither GIMP nor a display, and also runs under the sanitizers. Those of its
+# tests that are also in "survey" try many inputs on code that the others run on threads already, or
+# that has no threads, so ThreadSanitizer leaves them out.
 subdir('reference')
 subdir('core')
 subdir('kernels')
@@ -29,13 +31,13 @@ subdir('fit')
 subdir('formats')
 subdir('model')
 subdir('vary')
-subdir('lens')
 subdir('matte')
 subdir('spread')
 subdir('presets')
 subdir('docs')
 subdir('ui')
 subdir('canvas')
+subdir('lens')
 subdir('gegl')
 subdir('batch')
 

@@ -5,7 +5,8 @@ depth_support_dep = declare_dependency(
 
 foreach name : ['auto', 'colors', 'upsample', 'files', 'fuzz', 'reading', 'real']
   test('depth-' + name, executable('test-depth-' + name, name + '.c', dependencies: depth_support_dep),
-    suite: 'core', protocol: 'tap', env: test_env, timeout: 900)
+    suite: name == 'auto' ? ['core', 'survey'] : 'core',
+    protocol: 'tap', env: test_env, timeout: 900)
 endforeach
 
 test('depth-embedded',

@@ -7,5 +7,5 @@ corpus_dep = declare_dependency(
 executable('fit-depth-weights', 'depth-weights.c', dependencies: corpus_dep)
 
 test('depth-corpus', executable('test-depth-corpus', 'test-corpus.c', dependencies: corpus_dep),
-  suite: 'core', protocol: 'tap', env: test_env, timeout: 900,
+  suite: ['core', 'survey'], protocol: 'tap', env: test_env, timeout: 900,
 )

@@ -4,4 +4,5 @@ check_kernels = executable('check-kernels',
   c_args: '-DCORE_SOURCES="@0@"'.format(meson.project_source_root() / 'core'),
   dependencies: support_dep,
 )
-test('kernels', check_kernels, suite: 'core', protocol: 'tap', env: test_env, timeout: 900)
+test('kernels', check_kernels, suite: ['core', 'survey'],
+  protocol: 'tap', env: test_env, timeout: 900)

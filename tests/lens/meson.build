@@ -5,6 +5,5 @@ endforeach
 
 test('lens-histogram', find_program('xvfb-run', required: false, disabler: true),
   args: ['-a', '-s', '-screen 0 1366x768x24',
-         executable('test-lens-histogram', 'histogram.c', '../ui/rig.c',
-           dependencies: [ui_dep, reference_dep])],
+         executable('test-lens-histogram', 'histogram.c', dependencies: ui_rig_dep)],
   suite: 'ui', protocol: 'tap', env: test_env, timeout: 300, is_parallel: false)
