@@ -82,6 +82,7 @@ def script_fu_3(run):
 
 
 def huge(run):
+    """The copy has no target here. It shows how much of any slowing is GIMP's own."""
     radius, = run.radii(64, 1000)
     run.report.table("Script-Fu in GIMP 2.10, 240 MP RGB 8-bit", "ms", "a pixel, × 24 MP", "spare MB")
     with Gimp(run) as gimp:
@@ -89,12 +90,15 @@ def huge(run):
                  "Color Spread, no depth": gimp.call(SPREAD, "")}
         gimp.use(photos.Photo(run.core.picture(run.size(24e6), "uint8", 3)), alpha=False)
         usual = [gimp.best_ms(code, 2) for code in calls.values()]
+        copy_ms = gimp.best_ms(gimp.copy, 2)
         gimp.use(photos.Photo(run.core.picture(run.size(240e6), "uint8", 3)), alpha=False)
         for (case, code), usual_ms in zip(calls.items(), usual):
             ms, peak = gimp.watch(code)
             ms = min(ms, gimp.time_ms(code))
             run.report.row(case, ms, at_most(ms / usual_ms / 10, targets.HUGE),
                            peak and at_most(peak - gimp.photo.megabytes(3), targets.SPARE_MB))
+        ms = gimp.best_ms(gimp.copy, 2)
+        run.report.row("the copy", ms, ms / copy_ms / 10)
 
 
 def folder(run):
